@@ -1,0 +1,36 @@
+"""`indicmwe info`."""
+
+import json
+from typing import Annotated, Any
+
+from typer import Argument, Option
+
+
+def info(
+    model: Annotated[str | None, Argument(help="A model file, hi or ur; both bundled models if left out.")] = None,
+    as_json: Annotated[bool, Option("--json", help="Print JSON, with the feature templates.")] = False,
+) -> None:
+    """Print a model's card: its tags, scores, corpora and licence.
+
+    Example: indicmwe info hi
+    """
+    from indicmwe.model import load_model
+    from indicmwe.text.language import LANGUAGES
+
+    for name in [model] if model else LANGUAGES:
+        loaded = load_model(name)
+        card = {"model": name, "language": loaded.language, "sha256": loaded.checksum, **loaded.card}
+        templates = loaded.mwe_crfs[-1].templates if loaded.mwe_crfs else None
+        print(json.dumps(card | {"templates": templates}, ensure_ascii=False) if as_json else _readable(card))
+
+
+def held_out_summary(scores: dict[str, Any]) -> str:
+    return "P {p:.1f}, R {r:.1f}, F1 {f1:.1f} on {gold:,} MWEs in {sentences:,} held-out sentences".format(**scores)
+
+
+def _readable(card: dict[str, Any]) -> str:
+    rows = {name: card[name] for name in ("model", "language", "licence", "made_by", "sha256", "features")}
+    rows["tags"] = " ".join(card["tags"])
+    rows["scores"] = held_out_summary(card["held_out"]) if "held_out" in card else "none taken"
+    corpora = ["  {name}: {sentences:,} sentences; {licence}; {use}\n".format(**entry) for entry in card["corpora"]]
+    return "".join([*(f"{name.replace('_', ' '):10}{value}\n" for name, value in rows.items()), "corpora\n", *corpora])

@@ -1,0 +1,56 @@
+"""Idioms for ragged data, which is kept as one flat array and the bounds of its rows."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import numpy.typing as npt
+
+Array = npt.NDArray[Any]
+
+
+def bounds_of(lengths: Array | Sequence[int]) -> Array:
+    """Row `i` is `flat[bounds[i]:bounds[i + 1]]`."""
+    bounds = np.zeros(len(lengths) + 1, np.int64)
+    bounds[1:] = lengths
+    return bounds.cumsum()
+
+
+def lengths_of(bounds: Array) -> Array:
+    return bounds[1:] - bounds[:-1]
+
+
+def row_of_each(bounds: Array) -> Array:
+    """The row that each element of the flat array belongs to."""
+    return np.arange(len(bounds) - 1).repeat(lengths_of(bounds))
+
+
+def ranges(starts: Array, lengths: Array) -> Array:
+    """`start, start + 1, ...` for each start and length, end to end."""
+    bounds = bounds_of(lengths)
+    return np.arange(bounds[-1]) + (starts - bounds[:-1]).repeat(lengths)
+
+
+def objects(items: Sequence[Any]) -> Array:
+    """A flat object array, even when the items are tuples."""
+    return np.fromiter(items, object, len(items))
+
+
+def code_points(text: str) -> Array:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+
+
+class Growing:
+    """An array that is appended to in amortised constant time."""
+
+    def __init__(self, rows: Array) -> None:
+        self._buffer = self.rows = rows
+
+    def extend(self, rows: Array | Sequence[Any]) -> None:
+        old, new = len(self.rows), len(self.rows) + len(rows)
+        if new > len(self._buffer):
+            # Untouched pages cost no memory, so growing fourfold only saves copies.
+            self._buffer = np.empty((4 * new, *self.rows.shape[1:]), self.rows.dtype)
+            self._buffer[:old] = self.rows
+        self._buffer[old:new] = rows
+        self.rows = self._buffer[:new]

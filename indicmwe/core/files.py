@@ -1,0 +1,38 @@
+"""Writes a file so that it is either complete or not there."""
+
+import os
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from indicmwe.core.errors import InputError
+
+StrPath = str | os.PathLike[str]
+
+
+@contextmanager
+def atomic_write(path: StrPath) -> Iterator[BinaryIO]:
+    """Whatever was at `path` stays as it was unless the block ends without an error."""
+    target = Path(path)
+    if target.exists() and not target.is_file():  # a device or a named pipe cannot be swapped
+        with target.open("wb") as stream:
+            yield stream
+        return
+    target = target.resolve()
+    draft = target.with_name(f".{target.name[:60]}.{os.urandom(4).hex()}.part")
+    try:
+        file = draft.open("xb")
+    except OSError as error:
+        raise InputError(f"cannot write there: {error.strerror}", path) from error
+    try:
+        with file:
+            if target.exists():
+                shutil.copymode(target, draft)
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)

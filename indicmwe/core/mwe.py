@@ -1,0 +1,98 @@
+"""MWEs in their two forms: arrays while a batch is worked on, objects for whoever reads the result."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import chain, pairwise
+from typing import NamedTuple
+
+import numpy as np
+
+from indicmwe.core.arrays import Array, bounds_of, lengths_of, objects, ranges
+
+
+class MWE(NamedTuple):
+    """One expression in a line. `spans` has a `(start, end)` pair of code-point offsets for each member."""
+
+    tag: str
+    spans: Sequence[tuple[int, int]]
+    text: str = ""
+    lemma: str = ""
+    kind: str = ""
+    source: str = ""
+    gloss: str = ""
+    confidence: float | None = None
+
+
+class Label(NamedTuple):
+    """What a finder knows about an MWE. An empty `kind` or `lemma` is worked out from the words when needed."""
+
+    tag: str
+    source: str = ""
+    kind: str = ""
+    lemma: str = ""
+    gloss: str = ""
+    confidence: float | None = None
+
+
+@dataclass(slots=True)
+class MweTable:
+    members: Array  # token positions in the batch, ascending within an MWE
+    bounds: Array  # (mwes + 1,) into `members`
+    labels: Array  # (mwes,) of Label
+
+    @classmethod
+    def of(cls, members: Sequence[Sequence[int]] = (), labels: Sequence[Label] = ()) -> "MweTable":
+        flat = np.fromiter(chain.from_iterable(members), np.int64)
+        return cls(flat, bounds_of([len(row) for row in members]), objects(labels))
+
+    @classmethod
+    def of_ranges(cls, firsts: Array, lasts: Array, labels: Array) -> "MweTable":
+        sizes = lasts - firsts + 1
+        return cls(ranges(firsts, sizes), bounds_of(sizes), labels)
+
+    @classmethod
+    def concatenate(cls, tables: Sequence["MweTable"]) -> "MweTable":
+        tables = [table for table in tables if len(table)]
+        if len(tables) < 2:
+            return tables[0] if tables else NO_MWES
+        return cls(
+            np.concatenate([table.members for table in tables]),
+            bounds_of(np.concatenate([table.sizes for table in tables])),
+            np.concatenate([table.labels for table in tables]),
+        )
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    @property
+    def sizes(self) -> Array:
+        return lengths_of(self.bounds)
+
+    @property
+    def firsts(self) -> Array:
+        return self.members[self.bounds[:-1]]
+
+    @property
+    def lasts(self) -> Array:
+        return self.members[self.bounds[1:] - 1]
+
+    def take(self, which: Array) -> "MweTable":
+        """The MWEs at these indices, or under this mask."""
+        sizes = self.sizes[which]
+        return MweTable(self.members[ranges(self.bounds[:-1][which], sizes)], bounds_of(sizes), self.labels[which])
+
+    def in_text_order(self) -> "MweTable":
+        return self.take(np.lexsort((-self.lasts, self.firsts)))
+
+    def member_lists(self) -> list[list[int]]:
+        flat = self.members.tolist()
+        return [flat[start:end] for start, end in pairwise(self.bounds.tolist())]
+
+
+NO_MWES = MweTable.of()
+
+
+def numbers_within(table: MweTable, token_bounds: Array) -> Array:
+    """Number MWEs that are in text order from 1, afresh in each sentence or segment."""
+    unit = token_bounds.searchsorted(table.firsts, "right")
+    return np.arange(1, len(table) + 1) - unit.searchsorted(unit)

@@ -1,0 +1,1 @@
+"""Feature templates, and the trainer, weights and decoder of a linear-chain CRF."""

@@ -1,0 +1,109 @@
+"""Finds the best labels for a batch from the tokens' scores, and how probable they are."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from indicmwe.core import jit
+from indicmwe.core.arrays import Array, bounds_of
+from indicmwe.crf.weights import Chain
+
+
+class Decoder:
+    def __init__(self, chains: Sequence[Chain], scale: float) -> None:
+        self.chains, self._scale = chains, scale
+        self._first_columns = bounds_of([len(chain.labels) for chain in chains]).tolist()
+        # gains[best, other]: the most that going on from `other` can win back against going on from `best`
+        self._gains = [(chain.transitions[None] - chain.transitions[:, None]).max(2) for chain in chains]
+
+    def best_labels(self, scores: Array, sentence_bounds: Array) -> Array:
+        """(chains, tokens) of indices into each chain's labels."""
+        paths = np.empty((len(self.chains), len(scores)), np.int64)
+        for chain, first, gains, path in zip(self.chains, self._first_columns, self._gains, paths, strict=False):
+            back = np.empty((len(scores), len(chain.labels)), np.uint8)
+            work = np.empty((2, len(chain.labels)), np.int32)
+            _viterbi(scores, first, chain.transitions, gains, sentence_bounds, back, work, path)
+        return paths
+
+    def stretch_probabilities(
+        self, index: int, scores: Array, sentence_bounds: Array, path: Array, stretches: Array, closing: Array
+    ) -> Array:
+        """For each (first, last) of `stretches`, the marginal probability that chain `index` has the labels of
+        `path` there and goes on with a label under the mask `closing`."""
+        chain, first = self.chains[index], self._first_columns[index]
+        own = scores[:, first : first + len(chain.labels)] / self._scale
+        emissions = np.exp(own - own.max(1, keepdims=True))
+        steps = np.exp(chain.transitions / self._scale)
+        forward, backward, norms = np.empty_like(emissions), np.empty_like(emissions), np.empty(len(emissions))
+        _forward_backward(emissions, steps, sentence_bounds, forward, backward, norms)
+        tokens = np.arange(len(path))
+        log_steps = np.log(steps[np.roll(path, 1), path] * emissions[tokens, path] / norms + 1e-300)
+        firsts, lasts = stretches.T
+        inside = np.add.reduceat(np.append(log_steps, 0), np.stack([firsts, lasts + 1], 1).ravel())[::2]
+        probability = forward[firsts, path[firsts]] * np.exp(inside - log_steps[firsts])
+        after = np.minimum(lasts + 1, len(path) - 1)
+        closed = (steps[path[lasts]] * emissions[after] * backward[after] * closing).sum(1) / norms[after]
+        return probability * np.where(np.isin(lasts + 1, sentence_bounds), 1, closed)
+
+
+@jit.kernel
+def _viterbi(
+    scores: Array, first: int, transitions: Array, gains: Array, bounds: Array, back: Array, work: Array, path: Array
+) -> None:
+    """Exact, but skips each previous label that is too far behind the best to catch up, which is most of them."""
+    count = len(transitions)
+    total, arriving = work[0], work[1]
+    for sentence in range(len(bounds) - 1):
+        start, end = bounds[sentence], bounds[sentence + 1]
+        for label in range(count):
+            arriving[label] = 0
+        best = 0
+        for i in range(start, end):
+            own = scores[i][first:]
+            best, top = 0, arriving[0] + own[0]
+            for label in range(count):
+                value = arriving[label] + own[label]
+                total[label] = value
+                if value > top:
+                    best, top = label, value
+            came_from, onward, gain = back[i], transitions[best], gains[best]
+            for label in range(count):
+                arriving[label] = onward[label]
+                came_from[label] = best
+            for other in range(count):
+                behind = total[other] - top
+                if behind + gain[other] > 0:
+                    for label in range(count):
+                        value = behind + transitions[other, label]
+                        if value > arriving[label]:
+                            arriving[label] = value
+                            came_from[label] = other
+        path[end - 1] = best
+        for i in range(end - 2, start - 1, -1):
+            path[i] = back[i, path[i + 1]]
+
+
+@jit.kernel
+def _forward_backward(
+    emissions: Array, steps: Array, bounds: Array, forward: Array, backward: Array, norms: Array
+) -> None:
+    """Both are scaled by `norms`, so that their product is a label's marginal."""
+    count = len(steps)
+    for sentence in range(len(bounds) - 1):
+        start, end = bounds[sentence], bounds[sentence + 1]
+        for i in range(start, end):
+            norms[i] = 0.0
+            for label in range(count):
+                arriving = 1.0 if i == start else 0.0
+                for other in range(count if i > start else 0):
+                    arriving += forward[i - 1, other] * steps[other, label]
+                forward[i, label] = arriving * emissions[i, label]
+                norms[i] += forward[i, label]
+            for label in range(count):
+                forward[i, label] /= norms[i]
+        for i in range(end - 1, start - 1, -1):
+            for label in range(count):
+                onward = 1.0 if i == end - 1 else 0.0
+                for other in range(count if i < end - 1 else 0):
+                    onward += steps[label, other] * emissions[i + 1, other] * backward[i + 1, other] / norms[i + 1]
+                backward[i, label] = onward

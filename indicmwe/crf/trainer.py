@@ -1,0 +1,120 @@
+"""Fits chains with CRFsuite and packs their weights into a `Crf`."""
+
+import ctypes
+import sys
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from indicmwe.core.arrays import Array, bounds_of, lengths_of, objects
+from indicmwe.core.errors import InputError
+from indicmwe.crf.weights import Chain, Crf, padded_width
+
+MAX_LABELS = 255
+_SMALL_CORPUS = 40_000  # tokens; below this L-BFGS is quick enough, and better than SGD
+
+
+class Problem(NamedTuple):
+    """The training data of one chain."""
+
+    name: str
+    labels: list[str]  # the first is the background: no MWE, or the commonest POS
+    keys: Array  # (templates, tokens) of feature keys
+    gold: Array  # (tokens,) indices into `labels`
+    sentence_bounds: Array
+    auxiliary: Array  # (tokens,) true where the annotation follows other conventions than the ones to learn
+    penalty: float  # L2
+    smallest_weight: float  # a feature with no weight as large as this is dropped
+
+    def only(self, sentences: Array) -> "Problem":
+        """The problem reduced to the sentences under this mask."""
+        lengths = lengths_of(self.sentence_bounds)
+        tokens = sentences.repeat(lengths)
+        return self._replace(
+            keys=self.keys[:, tokens],
+            gold=self.gold[tokens],
+            sentence_bounds=bounds_of(lengths[sentences]),
+            auxiliary=self.auxiliary[tokens],
+        )
+
+
+class Fitted(NamedTuple):
+    name: str
+    labels: list[str]
+    transitions: Array  # (from, to)
+    keys: Array
+    weights: Array  # (keys, labels)
+    largest_score: float  # no token's score for a label can be further from 0
+
+
+def number_features(problem: Problem) -> tuple[Array, Array]:
+    """The keys worth learning, and (templates, tokens) of their numbers counted from 1, with 0 for the others."""
+    kept, numbers, count = [], np.zeros(problem.keys.shape, np.int32), 0
+    # A feature seen just once says little, unless it was seen on an MWE or the corpus is small.
+    evidence = np.where(problem.gold > 0, 2, 1 if len(problem.gold) > _SMALL_CORPUS else 2)
+    for template, row in enumerate(problem.keys):
+        keys, inverse = np.unique(row, return_inverse=True)
+        keep = np.bincount(inverse, evidence) >= 2
+        numbers[template] = ((keep.cumsum() + count) * keep)[inverse]
+        kept.append(keys[keep])
+        count += len(kept[-1])
+    return np.concatenate(kept), numbers
+
+
+def run_crfsuite(problem: Problem, numbers: Array) -> Any:
+    from sklearn_crfsuite import CRF
+
+    count = int(numbers.max())
+    names = objects([b"", *(b"%d" % n for n in range(1, 2 * count + 1))])
+
+    def features(start: int, end: int) -> list[list[bytes]]:
+        rows = numbers[:, start:end].T
+        if problem.auxiliary[start]:
+            # A private copy of each feature soaks up what is peculiar to the corpus, and is thrown away.
+            rows = np.hstack([rows, (rows + count) * (rows > 0)])
+        return [list(filter(None, token)) for token in names[rows].tolist()]
+
+    if len(problem.gold) < _SMALL_CORPUS:
+        crf = CRF("lbfgs", c2=problem.penalty, max_iterations=80, all_possible_transitions=True)
+    else:
+        crf = CRF("l2sgd", c2=problem.penalty, max_iterations=15, all_possible_transitions=True)
+        crf.set_params(calibration_eta=0.05, calibration_candidates=1, calibration_max_trials=1)
+    # CRFsuite shuffles with the C library's generator, which it never seeds.
+    ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None).srand(1)
+    sentences = list(pairwise(problem.sentence_bounds.tolist()))
+    gold = problem.gold.astype(str).tolist()
+    return crf.fit((features(*span) for span in sentences), (gold[start:end] for start, end in sentences))
+
+
+def fit(problem: Problem) -> Fitted:
+    labels = len(problem.labels)
+    if labels > MAX_LABELS:
+        raise InputError(f"the {problem.name} layer needs {labels} labels; the limit is {MAX_LABELS}")
+    keys, numbers = number_features(problem)
+    crf = run_crfsuite(problem, numbers)
+    transitions, weights = np.zeros((labels, labels)), np.zeros((len(keys) + 1, labels), np.float32)
+    for (before, after), weight in crf.transition_features_.items():
+        transitions[int(before), int(after)] = weight
+    state = crf.state_features_
+    cells = np.array([(int(feature), int(label)) for feature, label in state], np.int64).reshape(-1, 2)
+    shared = cells[:, 0] <= len(keys)
+    weights[cells[shared, 0], cells[shared, 1]] = np.fromiter(state.values(), np.float32)[shared]
+    weights[numbers[0, 0], np.bincount(problem.gold, minlength=labels) == 0] = -30  # the bias rules out the unseen
+    size = np.abs(weights).max(1)
+    keep = size[1:] >= problem.smallest_weight
+    largest = float(sum(size[row].max() for row in numbers))
+    return Fitted(problem.name, problem.labels, transitions, keys[keep], weights[1:][keep], largest)
+
+
+def pack(templates: str, chains: Sequence[Fitted]) -> Crf:
+    """Put the chains side by side in one matrix of 16-bit weights."""
+    scale = min(1024.0, 30_000 / max([1.0, *(chain.largest_score for chain in chains)]))
+    keys = np.unique(np.concatenate([np.zeros(0, np.uint64), *(chain.keys for chain in chains)]))
+    columns = bounds_of([len(chain.labels) for chain in chains])
+    weights = np.zeros((len(keys) + 1, padded_width(int(columns[-1]))), np.int16)
+    for chain, (first, end) in zip(chains, pairwise(columns), strict=True):
+        weights[keys.searchsorted(chain.keys) + 1, first:end] = np.rint(chain.weights * scale)
+    packed = [Chain(c.name, c.labels, np.rint(c.transitions * scale).astype(np.int32)) for c in chains]
+    return Crf(templates, packed, keys, weights, scale)

@@ -1,0 +1,37 @@
+"""What a model knows about words from unlabelled text and word lists, such as their clusters."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from indicmwe.core.arrays import Array
+from indicmwe.crf.features import SMALL_NUMBERS, string_attributes
+from indicmwe.crf.table import KeyTable
+
+FACTS = ("cluster", "broad_cluster", "name_use", "mwe_use")
+
+
+@dataclass(eq=False)
+class WordFacts:
+    """Each fact is a small number for each word; 0 stands for unknown."""
+
+    keys: Array = field(default_factory=lambda: np.zeros(0, np.uint64))  # sorted hashes of the words' keys
+    columns: dict[str, Array] = field(default_factory=dict)  # (words + 1,) uint16, with a 0 in front
+
+    @classmethod
+    def of(cls, facts: dict[str, dict[str, int]]) -> "WordFacts":
+        words = list({word: None for values in facts.values() for word in values})
+        keys, firsts = np.unique(string_attributes(words)[:, 0], return_index=True)
+        words = [words[i] for i in firsts]
+        return cls(keys, {n: np.array([0, *(v.get(word, 0) for word in words)], np.uint16) for n, v in facts.items()})
+
+    @cached_property
+    def _lookup(self) -> tuple[KeyTable, Array]:
+        unknown = np.zeros(len(self.keys) + 1, np.uint16)
+        return KeyTable(self.keys), np.stack([self.columns.get(name, unknown) for name in FACTS], 1)
+
+    def values(self, word_hashes: Array) -> Array:
+        """(words, FACTS) of attribute values."""
+        table, numbers = self._lookup
+        return SMALL_NUMBERS[numbers[table.rows(word_hashes)]]

@@ -1,0 +1,106 @@
+"""A model as plain data, and how it is laid out in its file."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, BinaryIO
+from zipfile import BadZipFile
+
+import numpy as np
+
+from indicmwe.core.arrays import Array
+from indicmwe.core.data import PACKAGE
+from indicmwe.core.errors import InputError
+from indicmwe.core.files import StrPath, atomic_write
+from indicmwe.core.tagset import MWE_TAGS
+from indicmwe.crf.archive import read_archive, write_archive
+from indicmwe.crf.weights import Chain, Crf, padded_width
+from indicmwe.crf.word_facts import WordFacts
+from indicmwe.morphology.lemmatiser import LemmaTable
+from indicmwe.text.language import LANGUAGES
+
+
+@dataclass(eq=False)
+class Model:
+    language: str
+    pos: Crf
+    lemmas: LemmaTable
+    facts: WordFacts
+    mwe_crfs: list[Crf]  # the last one decides, and each sees the labels of the one before
+    card: dict[str, Any]  # tags, corpora, licences and scores
+    seen: Array  # sorted hashes of the training MWEs, to tell seen from unseen ones
+    transformer: dict[str, Any] = field(default_factory=dict)  # its files, if it decides in place of a CRF
+    checksum: str = ""  # of the file it was read from
+
+    @property
+    def has_our_tags(self) -> bool:
+        return set(self.card["tags"]) <= set(MWE_TAGS)
+
+    def save(self, path: StrPath) -> None:
+        with atomic_write(path) as file:
+            self.write(file)
+
+    def write(self, file: BinaryIO) -> None:
+        members = {
+            "model.json": {"language": self.language, "mwe_crfs": len(self.mwe_crfs), "card": self.card},
+            "lemmas.json": self.lemmas,
+            "seen.npy": self.seen,
+            "words/keys.npy": self.facts.keys,
+            **{f"facts/{name}.npy": column for name, column in self.facts.columns.items()},
+            **_crf_members("pos", self.pos),
+            **{f"transformer/{name}": content for name, content in self.transformer.items()},
+        }
+        for index, crf in enumerate(self.mwe_crfs):
+            members |= _crf_members(f"mwe{index}", crf)
+        write_archive(file, members)
+
+
+def load_model(name: StrPath) -> Model:
+    """`name` is a language, for its bundled model, or a path."""
+    path = PACKAGE / "models" / f"{name}.model" if name in LANGUAGES else Path(name)
+    if not path.is_file():
+        raise InputError(f"no such model; give a model file, or {' or '.join(LANGUAGES)} for a bundled one", name)
+    try:
+        members, checksum = read_archive(path)
+        top = members["model.json"]
+        facts = {Path(name).stem: column for name, column in _folder(members, "facts").items()}
+        return Model(
+            top["language"],
+            _read_crf(_folder(members, "pos")),
+            members["lemmas.json"],
+            WordFacts(members["words/keys.npy"], facts),
+            [_read_crf(_folder(members, f"mwe{index}")) for index in range(top["mwe_crfs"])],
+            top["card"],
+            members["seen.npy"],
+            _folder(members, "transformer"),
+            checksum,
+        )
+    except InputError:
+        raise
+    except (BadZipFile, LookupError, TypeError, ValueError) as error:
+        raise InputError(f"the model is damaged: {error!r}", path) from error
+
+
+def _folder(members: dict[str, Any], folder: str) -> dict[str, Any]:
+    return {name.partition("/")[2]: value for name, value in members.items() if name.startswith(folder + "/")}
+
+
+def _crf_members(folder: str, crf: Crf) -> dict[str, Any]:
+    cells = np.flatnonzero(crf.weights)
+    chains = [chain._replace(transitions=chain.transitions.tolist())._asdict() for chain in crf.chains]
+    return {
+        f"{folder}/crf.json": {"templates": crf.templates, "scale": crf.scale, "chains": chains},
+        f"{folder}/keys.npy": crf.keys,
+        f"{folder}/steps.npy": np.diff(cells, prepend=0).astype(np.uint16),  # from one weight that isn't 0 to the next
+        f"{folder}/weights.npy": crf.weights.ravel()[cells],
+    }
+
+
+def _read_crf(members: dict[str, Any]) -> Crf:
+    top, keys = members["crf.json"], members["keys.npy"].astype(np.uint64, copy=False)
+    chains = [
+        Chain(c["name"], c["labels"], np.array(c["transitions"], np.int32).reshape((len(c["labels"]),) * 2))
+        for c in top["chains"]
+    ]
+    weights = np.zeros((len(keys) + 1, padded_width(sum(len(chain.labels) for chain in chains))), np.int16)
+    weights.ravel()[members["steps.npy"].cumsum(dtype=np.int64)] = members["weights.npy"]
+    return Crf(top["templates"], chains, keys, weights, top["scale"])

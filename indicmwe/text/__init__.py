@@ -1,0 +1,1 @@
+"""Tokens, sentences, lookup keys and citation forms."""

@@ -1,0 +1,71 @@
+"""Folds words into the keys they are looked up by. The tables are in `rules/keys.toml`.
+
+Every step runs on many words joined into one string, which is many times faster than word by word.
+"""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import cache
+
+from indicnlp.normalize.indic_normalize import DevanagariNormalizer
+
+from indicmwe.core import vocabulary as flag
+from indicmwe.core.data import read_toml
+
+_TABLES = read_toml("rules", "keys.toml")
+_DROPPED = re.compile(_TABLES["drop"])
+_LOOKALIKE = re.compile("|".join(sorted(_TABLES["lookalikes"], key=len, reverse=True)))
+_RESPELLINGS = [(re.compile(pattern), replacement) for pattern, replacement in _TABLES["respellings"].items()]
+_PUNCTUATION = {mark: key for key, marks in _TABLES["punctuation"].items() for mark in marks}
+_OTHER_DIGIT = re.compile(r"[०-९٠-٩۰-۹]")
+_DEVANAGARI = DevanagariNormalizer(remove_nuktas=True, nasals_mode="to_anusvaara_strict")
+_MARK_FLAGS = {"-": flag.HYPHEN, **dict.fromkeys("।.?!", flag.STOP), **dict.fromkeys("\"')]}", flag.CLOSER)}
+ABBREVIATION_MARKS = (".", "॰", "۔")
+
+
+def clean(text: str) -> str:
+    """The text without invisible marks, presentation forms and look-alike letters."""
+    text = unicodedata.normalize("NFKC", _DROPPED.sub("", text))
+    return _LOOKALIKE.sub(lambda match: _TABLES["lookalikes"][match[0]], _DROPPED.sub("", text))
+
+
+def _spellings_and_keys(words: Sequence[str]) -> tuple[list[str], list[str]]:
+    text = "\n".join(words)
+    if text.count("\n") >= len(words):
+        text = "\n".join([word.replace("\n", " ") for word in words])
+    spelt = clean(text)
+    text = _DEVANAGARI.normalize(spelt.lower()) + "\n"
+    for pattern, replacement in _RESPELLINGS:
+        text = pattern.sub(replacement, text)
+    keys = _OTHER_DIGIT.sub(lambda match: str(int(match[0])), text).split("\n")[: len(words)]
+    return spelt.split("\n"), list(map(_PUNCTUATION.get, words, keys))
+
+
+def fold(words: Sequence[str]) -> list[str]:
+    return _spellings_and_keys(words)[1]
+
+
+@cache
+def _flags_of_character(character: str) -> int:
+    category = unicodedata.category(character)[0] if character else "P"
+    if category == "N":
+        return flag.NUMBER
+    if category not in "LM":
+        return flag.PUNCTUATION
+    if "\u0900" <= character <= "\u097f":
+        return flag.DEVANAGARI
+    return flag.ARABIC if "\u0600" <= character <= "\u077f" else flag.LATIN
+
+
+def _flags(word: str, key: str) -> int:
+    flags = _flags_of_character(key[:1])
+    if flags != flag.PUNCTUATION:
+        return flags | flag.DOTTED if word.endswith(ABBREVIATION_MARKS) else flags
+    return next(filter(flags.__ne__, map(_flags_of_character, key)), flags | _MARK_FLAGS.get(key, 0))
+
+
+def analyse(words: list[str]) -> tuple[list[str], list[str], list[int]]:
+    """The clean spelling, key and flags of each word."""
+    spellings, keys = _spellings_and_keys(words)
+    return spellings, keys, list(map(_flags, words, keys))

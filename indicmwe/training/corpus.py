@@ -1,0 +1,40 @@
+"""Corpora to learn from, and the part of them that is held out."""
+
+from dataclasses import dataclass, replace
+from hashlib import sha256
+from typing import Any
+
+from indicmwe.core.segment import Segment
+
+_BLOCK = 10  # sentences held out together, since neighbours share their names and topics
+
+
+@dataclass
+class Corpus:
+    name: str
+    segments: list[Segment]
+    licence: str = "not stated"
+    verbal_only: bool = False  # only MWEs with a verb are marked, so it says nothing about the nominal layer
+    auxiliary: bool = False  # its conventions differ from those to be learnt; only what carries over is used
+    machine_labelled: bool = False  # by a teacher or a lexicon; no scores are taken on it
+
+    def description(self) -> dict[str, Any]:
+        """Its entry in a model's card."""
+        digest = sha256("\n".join(segment.text for segment in self.segments).encode()).hexdigest()
+        entry = {"name": self.name, "licence": self.licence, "sentences": len(self.segments), "sha256": digest[:16]}
+        notes = [note for note in ("verbal_only", "auxiliary", "machine_labelled") if getattr(self, note)]
+        return entry | {"use": ", ".join(notes).replace("_", " ") or "gold"}
+
+
+def hold_out(corpora: list[Corpus], share: float) -> tuple[list[Corpus], list[Segment]]:
+    """Take evenly spread blocks of sentences out of the fully annotated corpora."""
+    kept, held = [], []
+    for corpus in corpora:
+        segments = corpus.segments
+        if not (corpus.verbal_only or corpus.auxiliary):
+            block = _BLOCK if len(segments) * share >= 5 * _BLOCK else 1
+            out = [int((i // block + 1) * share) > int(i // block * share) for i in range(len(segments))]
+            held += [segment for segment, is_out in zip(segments, out, strict=True) if is_out]
+            segments = [segment for segment, is_out in zip(segments, out, strict=True) if not is_out]
+        kept.append(replace(corpus, segments=segments))
+    return kept, held

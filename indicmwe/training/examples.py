@@ -1,0 +1,47 @@
+"""Corpora as one batch, with what is known about each of its sentences."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from indicmwe.core.arrays import Array, lengths_of
+from indicmwe.core.batch import Batch
+from indicmwe.core.segment import Segment
+from indicmwe.morphology.pos import given_pos
+from indicmwe.mwe import layers
+from indicmwe.training.corpus import Corpus
+
+
+def segments_of(corpora: Sequence[Corpus]) -> list[Segment]:
+    return [segment for corpus in corpora for segment in corpus.segments]
+
+
+class Examples:
+    def __init__(self, corpora: Sequence[Corpus], batch: Batch) -> None:
+        self.corpora, self.batch = corpora, batch
+        self._segment = batch.segment_of(batch.sentence_bounds[:-1])
+        self._corpus = np.arange(len(corpora)).repeat([len(corpus.segments) for corpus in corpora])[self._segment]
+        self.gold_pos = given_pos(batch)[0]
+
+    def sentences_where(self, corpus_property: str) -> Array:
+        return np.array([getattr(corpus, corpus_property) for corpus in self.corpora])[self._corpus]
+
+    def per_token(self, of_each_sentence: Array) -> Array:
+        return of_each_sentence.repeat(lengths_of(self.batch.sentence_bounds))
+
+    def sentences_with_pos(self) -> Array:
+        return np.minimum.reduceat(self.gold_pos, self.batch.sentence_bounds[:-1]) >= 0
+
+    def layers(self) -> list[tuple[str, list[str], Array, Array]]:
+        """Of each layer that has any MWE: its name and labels, each token's label, and the sentences it covers."""
+        batch = self.batch
+        annotated = np.array([segment.mwes is not None for segment in batch.segments])[self._segment]
+        pos = np.where(self.gold_pos >= 0, self.gold_pos, batch.pos)
+        found = []
+        for name, gold in layers.encode(batch, batch.annotated_mwes(), pos).items():
+            covered = annotated & ~self.sentences_where("verbal_only") if name == layers.NOMINAL else annotated
+            used = {label for label, counts in zip(gold, self.per_token(covered).tolist(), strict=True) if counts}
+            if labels := sorted(used - {"O"}):
+                index = {label: i for i, label in enumerate(labels, 1)}
+                found.append((name, ["O", *labels], np.array([index.get(label, 0) for label in gold]), covered))
+        return found

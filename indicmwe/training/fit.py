@@ -1,0 +1,109 @@
+"""From corpora to a model."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from indicmwe import __version__
+from indicmwe.core.errors import InputError
+from indicmwe.core.tagset import POS
+from indicmwe.core.vocabulary import Readings
+from indicmwe.crf.word_facts import WordFacts
+from indicmwe.evaluation.scores import identities, score_batches
+from indicmwe.model import Model, load_model
+from indicmwe.morphology.analyser import Analyser, set_pos
+from indicmwe.morphology.lemmatiser import Lemmatiser
+from indicmwe.mwe.learned import crf_finder
+from indicmwe.pipeline import Options, Tagger
+from indicmwe.text.tokeniser import Tokeniser
+from indicmwe.training.corpus import Corpus, hold_out
+from indicmwe.training.examples import Examples, segments_of
+from indicmwe.training.jobs import Progress
+from indicmwe.training.morphology import learn_lemma_table, learn_pos
+from indicmwe.training.mwe_crf import learn_mwe_crf, read_templates
+
+if TYPE_CHECKING:
+    from indicmwe.training.transformer import FineTuning
+
+
+@dataclass(frozen=True)
+class Recipe:
+    language: str
+    features: str = "full"  # a name, or the path of a template file
+    base: Model | None = None  # gives POS, lemmas and word facts, and its MWEs as features
+    learn_pos: bool = False  # and lemmas, from the corpora, so that nothing comes from another model
+    facts: WordFacts | None = None  # with `learn_pos`
+    transformer: "FineTuning | None" = None  # in place of the MWE CRF
+    held_out: float = 0.1  # the share of sentences that scores are taken on
+    jobs: int = -1
+
+
+def train(corpora: Sequence[Corpus], recipe: Recipe, progress: Progress = lambda message: None) -> Model:
+    """The model learns from all sentences. The scores in its card are those of a twin that was denied some."""
+    for corpus in corpora:
+        if not corpus.segments:
+            raise InputError("the corpus is empty", corpus.name)
+    if not any(segment.mwes for segment in segments_of(corpora)):
+        raise InputError("the corpus has no annotated MWEs", ", ".join(corpus.name for corpus in corpora))
+    model = _fit(corpora, recipe, progress)
+    kept, held = hold_out(list(corpora), recipe.held_out)
+    if any(segment.mwes for segment in held) and any(segment.mwes for segment in segments_of(kept)):
+        progress(f"learning once more without {len(held):,} sentences, to score on them")
+        twin = Tagger(_fit(kept, recipe, progress), Options("crf", use_given_pos=False))
+        scores = score_batches(twin.batches(segment for segment in held if segment.mwes is not None))
+        model.card["held_out"] = {"sentences": len(held), **scores.as_dict()["slices"]["all"]}
+    return model
+
+
+def _fit(corpora: Sequence[Corpus], recipe: Recipe, progress: Progress) -> Model:
+    templates = read_templates(recipe.features, with_base=recipe.base is not None)
+    model, examples = analysed(corpora, recipe, progress)
+    batch = examples.batch
+    mwes = batch.annotated_mwes()
+    progress(f"learning {len(mwes):,} MWEs in {len(batch):,} tokens")
+    if recipe.transformer:
+        from indicmwe.training.transformer import fine_tune
+
+        model.mwe_crfs, model.transformer = [], fine_tune(examples, recipe.transformer, progress)
+    else:
+        base = crf_finder(model.mwe_crfs, model.facts)
+        model.mwe_crfs.append(learn_mwe_crf(examples, templates, model.facts, base, recipe.jobs, progress))
+    gold = mwes.take(~examples.per_token(examples.sentences_where("machine_labelled"))[mwes.firsts])
+    model.seen = np.union1d(model.seen, identities(batch, gold))
+    model.card |= {
+        "made_by": f"indicmwe {__version__}",
+        "features": recipe.transformer.encoder if recipe.transformer else recipe.features,
+        "tags": sorted({label.tag for label in mwes.labels}),
+        "corpora": [corpus.description() for corpus in corpora] + model.card["corpora"],
+    }
+    return model
+
+
+def analysed(corpora: Sequence[Corpus], recipe: Recipe, progress: Progress) -> tuple[Model, Examples]:
+    """A model with all that comes before its own MWEs, and the corpora with predicted POS and lemmas."""
+    language, nothing_seen = recipe.language, np.zeros(0, np.uint64)
+    if recipe.learn_pos:
+        progress("learning POS and lemmas")
+        facts, batch = recipe.facts or WordFacts(), Tokeniser().batch(segments_of(corpora))
+        examples = Examples(corpora, batch)
+        crf, pos = learn_pos(examples, facts, recipe.jobs, progress)
+        lemmas = learn_lemma_table(examples, language)
+        set_pos(batch, language, pos, Readings(batch.vocabulary, Lemmatiser(language, lemmas), len(POS)))
+        return Model(
+            language, crf, lemmas, facts, [], {"licence": "that of its corpora", "corpora": []}, nothing_seen
+        ), examples
+    donor = recipe.base or load_model(language)
+    if donor.transformer:
+        raise InputError("a transformer cannot be a base; use it as --teacher")
+    use = "through the base model" if recipe.base else "through the bundled POS tagger and lemmas"
+    card: dict[str, Any] = {
+        "licence": donor.card["licence"],
+        "corpora": [entry | {"use": use} for entry in donor.card["corpora"]],
+    }
+    model = replace(donor, card=card, mwe_crfs=list(donor.mwe_crfs), checksum="")
+    if not recipe.base:
+        model.mwe_crfs, model.seen = [], nothing_seen
+    analyser = Analyser(language, model.pos, model.lemmas, model.facts)
+    return model, Examples(corpora, analyser.analyse(segments_of(corpora), use_given_pos=False))

@@ -1,0 +1,56 @@
+"""Learns a POS tagger and lemmas from the corpus itself."""
+
+import numpy as np
+
+from indicmwe.core.arrays import Array
+from indicmwe.core.data import data_path
+from indicmwe.core.errors import InputError
+from indicmwe.core.segment import UNTAGGED
+from indicmwe.core.tagset import POS
+from indicmwe.crf.attributes import FOR_POS, observe_words
+from indicmwe.crf.features import Features
+from indicmwe.crf.templates import parse_templates
+from indicmwe.crf.trainer import Problem, pack
+from indicmwe.crf.weights import Crf
+from indicmwe.crf.word_facts import WordFacts
+from indicmwe.morphology.lemmatiser import LemmaTable, learn_lemmas
+from indicmwe.morphology.pos import PosTagger
+from indicmwe.text.keys import clean
+from indicmwe.training.examples import Examples
+from indicmwe.training.jobs import Progress, fit_all
+
+FOLDS = 4
+
+
+def learn_pos(examples: Examples, facts: WordFacts, jobs: int, progress: Progress) -> tuple[Crf, Array]:
+    """The tagger, and each token's POS by a tagger that has not seen it, so that it errs as it will on new text."""
+    batch, tagged = examples.batch, examples.sentences_with_pos()
+    if not tagged.any():
+        raise InputError("the corpus has no POS tags to learn from", examples.corpora[0].name)
+    text = data_path("rules", "features", "pos.txt").read_text(encoding="utf-8")
+    seen = observe_words(batch, facts)
+    keys = Features(parse_templates(text, FOR_POS), FOR_POS).keys(seen.columns(FOR_POS), seen.room)
+    auxiliary = examples.per_token(examples.sentences_where("auxiliary"))
+    problem = Problem("POS", list(POS), keys, examples.gold_pos, batch.sentence_bounds, auxiliary, 0.3, 0.05)
+    # Long runs of each corpus, so that a document's names are not on both sides.
+    fold = np.concatenate([np.arange(len(c.segments)) * FOLDS // len(c.segments) for c in examples.corpora])
+    fold = fold[batch.segment_of(batch.sentence_bounds[:-1])]
+    folds = [k for k in range(FOLDS) if (tagged & (fold == k)).any() and (tagged & (fold != k)).any()]
+    problems = [problem.only(tagged), *(problem.only(tagged & (fold != k)) for k in folds)]
+    whole, *partial = (pack(text, [fitted]) for fitted in fit_all(problems, jobs, progress))
+    pos = PosTagger(whole, facts).tag(batch, use_given=False)
+    for k, crf in zip(folds, partial, strict=True):
+        tokens = examples.per_token(fold == k)
+        pos[tokens] = PosTagger(crf, facts).tag(batch, use_given=False)[tokens]
+    return whole, pos
+
+
+def learn_lemma_table(examples: Examples, language: str) -> LemmaTable:
+    batch, tokens = examples.batch, []
+    pos = examples.gold_pos.tolist()
+    for segment, first in zip(batch.segments, batch.segment_bounds.tolist(), strict=False):
+        if segment.words and segment.lemmas:
+            words, lemmas = (clean("\n".join(column)).split("\n") for column in (segment.words, segment.lemmas))
+            rows = zip(words, pos[first : first + len(words)], lemmas, strict=False)
+            tokens += [row for row in rows if row[1] >= 0 and row[2] not in UNTAGGED]
+    return learn_lemmas(language, tokens)

@@ -1,0 +1,52 @@
+"""Learns the MWE layers of a CRF."""
+
+from pathlib import Path
+
+from indicmwe.core.data import data_path
+from indicmwe.core.errors import InputError
+from indicmwe.crf.attributes import observe_readings
+from indicmwe.crf.features import Features
+from indicmwe.crf.trainer import Problem, pack
+from indicmwe.crf.weights import Crf
+from indicmwe.crf.word_facts import WordFacts
+from indicmwe.formats.lines import read_lines
+from indicmwe.mwe.layers import may_follow
+from indicmwe.mwe.learned import LearnedFinder, base_attributes, parse_mwe_templates
+from indicmwe.training.examples import Examples
+from indicmwe.training.jobs import Progress, fit_all
+
+FEATURE_SETS = ("type1", "type2", "type3", "full")
+_PENALTY = 0.5
+_SMALLEST_WEIGHT = 0.02
+_ILLEGAL_STEP = -8.0  # enough to rule it out, and small enough for the decoder to prune
+
+
+def read_templates(features: str, *, with_base: bool) -> str:
+    """The text of a named feature set, or of the user's own file."""
+    folder = data_path("rules", "features")
+    path = folder / f"{features}.txt" if features in FEATURE_SETS else Path(features)
+    if not path.is_file():
+        raise InputError(f"unknown features {features!r}; give a template file or one of {', '.join(FEATURE_SETS)}")
+    text = "\n".join(read_lines(path))
+    parse_mwe_templates(text, path)
+    return "\n".join([text, *read_lines(folder / "base.txt")]) if with_base else text
+
+
+def learn_mwe_crf(
+    examples: Examples, text: str, facts: WordFacts, base: LearnedFinder | None, jobs: int, progress: Progress
+) -> Crf:
+    batch, templates = examples.batch, parse_mwe_templates(text)
+    seen = observe_readings(batch, facts, base_attributes(batch, base))
+    names = sorted({name for template in templates for name, _ in template.items})
+    columns = seen.columns(names)
+    auxiliary = examples.per_token(examples.sentences_where("auxiliary"))
+    problems = []
+    for layer, labels, gold, covered in examples.layers():
+        features = Features([t for t in templates if not t.chains or layer in t.chains], names)
+        keys = features.keys(columns, seen.room)
+        problem = Problem(layer, labels, keys, gold, batch.sentence_bounds, auxiliary, _PENALTY, _SMALLEST_WEIGHT)
+        problems.append(problem.only(covered))
+    chains = list(fit_all(problems, jobs, progress))
+    for chain in chains:
+        chain.transitions[~may_follow(chain.labels)] = _ILLEGAL_STEP
+    return pack(text, chains)

@@ -1,0 +1,101 @@
+"""Fine-tunes a Hugging Face encoder on the same layers of labels as the CRF."""
+
+import random
+from dataclasses import dataclass
+from hashlib import sha256
+from pathlib import Path
+from time import monotonic
+from typing import Any
+
+import numpy as np
+
+from indicmwe.core.arrays import bounds_of
+from indicmwe.core.files import atomic_write
+from indicmwe.mwe.transformer import Encoder, Window, torch
+from indicmwe.training.examples import Examples
+from indicmwe.training.jobs import Progress
+
+_IGNORED = -100
+_SECONDS_BETWEEN_CHECKPOINTS = 300
+
+
+@dataclass(frozen=True)
+class FineTuning:
+    encoder: str = "FacebookAI/xlm-roberta-base"
+    epochs: int = 3
+    rate: float = 7e-5
+    sentences_per_step: int = 24
+    frozen_layers: int = 0  # the lowest ones; the word embeddings are always frozen
+    checkpoint: Path | None = None  # an interrupted run goes on from here
+
+
+def fine_tune(examples: Examples, settings: FineTuning, progress: Progress) -> dict[str, Any]:
+    """The files of the trained encoder, for `Model.transformer`."""
+    torch.manual_seed(0)
+    layers = examples.layers()
+    encoder = Encoder.pretrained(settings.encoder, {name: labels for name, labels, _, _ in layers})
+    gold = np.stack([np.where(examples.per_token(covered), gold, _IGNORED) for _, _, gold, covered in layers], 1)
+    windows = [window for window in encoder.windows(examples.batch) if (gold[window.tokens] != _IGNORED).any()]
+    steps = _steps(windows, settings)
+    columns = bounds_of([len(labels) for _, labels, _, _ in layers]).tolist()
+    network = encoder.network.train()
+    trained = _unfrozen(network, settings.frozen_layers)
+    head = [p for name, p in trained.items() if name.startswith("classifier")]
+    body = [p for name, p in trained.items() if not name.startswith("classifier")]
+    optimiser = torch.optim.AdamW([{"params": body}, {"params": head}], fused=True)
+    run = sha256(repr((settings, examples.batch.text)).encode() + gold.tobytes()).hexdigest()
+    done, saved_at, losses = _resume(settings.checkpoint, run, network, optimiser), monotonic(), []
+    for step in range(done, len(steps)):
+        torch.manual_seed(step)  # dropout is then the same whether or not the run was interrupted
+        rate = settings.rate * min((step + 1) / (0.06 * len(steps) + 1), (len(steps) - step) / len(steps))
+        optimiser.param_groups[0]["lr"], optimiser.param_groups[1]["lr"] = rate, 20 * rate  # the head starts blank
+        logits = encoder.logits(steps[step])
+        wanted = torch.from_numpy(np.concatenate([gold[window.tokens] for window in steps[step]])).to(logits.device)
+        loss = sum(
+            torch.nn.functional.cross_entropy(logits[:, columns[k] : columns[k + 1]], wanted[:, k], reduction="sum")
+            for k in range(len(layers))
+        ) / len(wanted)
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(trained.values(), 1.0)
+        optimiser.step()
+        optimiser.zero_grad()
+        losses.append(loss.item())
+        if len(losses) == 20 or step + 1 == len(steps):
+            progress(f"step {step + 1} of {len(steps)}: loss {np.mean(losses):.3f}")
+            losses = []
+        if settings.checkpoint and monotonic() - saved_at > _SECONDS_BETWEEN_CHECKPOINTS:
+            with atomic_write(settings.checkpoint) as file:
+                torch.save({"run": run, "done": step + 1, "weights": trained, "adam": optimiser.state_dict()}, file)
+            saved_at = monotonic()
+    return encoder.files()
+
+
+def _steps(windows: list[Window], settings: FineTuning) -> list[list[Window]]:
+    """Shuffled groups of windows of about one length, so that little time goes on padding."""
+    shuffler, size, steps = random.Random(0), settings.sentences_per_step, []
+    for _ in range(settings.epochs):
+        ordered = sorted(windows, key=lambda window: len(window.pieces) + shuffler.random())
+        groups = [ordered[start : start + size] for start in range(0, len(ordered), size)]
+        steps += shuffler.sample(groups, len(groups))
+    return steps
+
+
+def _unfrozen(network: Any, frozen_layers: int) -> dict[str, Any]:
+    for name, parameter in network.named_parameters():
+        depth = next((int(part) for part in name.split(".") if part.isdigit()), None)
+        below = frozen_layers > 0 and ("embeddings" in name if depth is None else depth < frozen_layers)
+        parameter.requires_grad = not below
+    network.get_input_embeddings().requires_grad_(False)
+    return {name: parameter for name, parameter in network.named_parameters() if parameter.requires_grad}
+
+
+def _resume(checkpoint: Path | None, run: str, network: Any, optimiser: Any) -> int:
+    """The number of steps already done by a run with the same data and settings."""
+    if not (checkpoint and checkpoint.exists()):
+        return 0
+    state = torch.load(checkpoint, map_location="cpu", weights_only=True)
+    if state["run"] != run:
+        return 0
+    network.load_state_dict(state["weights"], strict=False)
+    optimiser.load_state_dict(state["adam"])
+    return state["done"]
