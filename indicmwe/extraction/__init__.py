@@ -1,0 +1,1 @@
+"""Discovering new MWEs in a corpus: candidates, counts, scores and thresholds."""
