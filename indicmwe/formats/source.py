@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
+from pathlib import Path
 
 from indicmwe.core.errors import InputError, check_choice
 from indicmwe.core.files import StrPath
@@ -26,6 +27,18 @@ READERS: dict[str, Callable[[Iterable[str], str], Iterator[Segment]]] = {
 }
 
 
+@dataclass(frozen=True)
+class ReadOptions:
+    """Whatever is None is recognised from the file."""
+
+    format: str | None = None
+    column: str | None = None  # of a TSV: its number, from 1, or its name in the first row
+    field: str | None = None  # of JSONL; a dot leads into a nested object
+    pos_tagset: str | None = None
+    language: str | None = None  # picks the side of a TMX, and the word lists for a treebank
+    joiner: str = "_"  # of `joined` and `factors`
+
+
 @dataclass
 class Source:
     name: str
@@ -38,9 +51,9 @@ class Source:
         return recognise_language(self.sample, self.name, 1)
 
 
-def open_source(path: StrPath, format: str | None = None, *, annotated: bool = False) -> Source:
+def open_source(path: StrPath, options: ReadOptions = ReadOptions(), *, annotated: bool = False) -> Source:  # noqa: B008
     """With `annotated`, the file is read for the MWEs that it holds."""
-    name, lines = display_name(path), read_lines(path)
+    name, lines, format = display_name(path), read_lines(path), options.format
     head = [line for _, line in zip(range(50), lines, strict=False)]
     if format is None:
         is_cupt = any(re.match(r"# global\.columns|\d+(\t[^\t]*){9}", line) for line in head)
@@ -72,3 +85,17 @@ def _with_tagset(segments: Iterator[Segment], tagset: str) -> Iterator[Segment]:
     for segment in segments:
         segment.tagset = tagset
         yield segment
+
+
+def expand_paths(paths: Iterable[StrPath] | None) -> list[Path]:
+    """Each folder gives way to the files under it, in order of name, less hidden ones. No paths is standard input."""
+    files: list[Path] = []
+    for path in map(Path, paths or ["-"]):
+        if str(path) == "-" or not path.is_dir():
+            files.append(path)
+            continue
+        visible = (file for file in path.rglob("*") if not any(p.startswith(".") for p in file.relative_to(path).parts))
+        if not (found := sorted(filter(Path.is_file, visible))):
+            raise InputError("the folder holds no files", path)
+        files += found
+    return files
