@@ -9,6 +9,7 @@ import numpy as np
 
 from indicmwe.core.batch import Batch
 from indicmwe.core.errors import InputError, check_choice
+from indicmwe.core.files import StrPath
 from indicmwe.core.mwe import MWE, MweTable
 from indicmwe.core.segment import Segment, in_batches
 from indicmwe.core.tagset import MWE_TAGS
@@ -29,6 +30,8 @@ class Options:
     confidence: bool = False
     min_confidence: float = 0.0
     use_given_pos: bool = True
+    lexicons: tuple[StrPath, ...] = ()
+    rules: tuple[StrPath, ...] = ()
 
 
 class TaggedLine(NamedTuple):

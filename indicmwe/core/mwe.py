@@ -76,6 +76,10 @@ class MweTable:
     def lasts(self) -> Array:
         return self.members[self.bounds[1:] - 1]
 
+    def tagged(self, *tags: str) -> Array:
+        """A mask of the MWEs with one of these tags."""
+        return np.array([label.tag in tags for label in self.labels.tolist()], bool)
+
     def take(self, which: Array) -> "MweTable":
         """The MWEs at these indices, or under this mask."""
         sizes = self.sizes[which]

@@ -48,6 +48,12 @@ class Inflection:
                 return [form for form in regular if owner(form, lemma) == lemma] + self._irregular.get(lemma, [])
         return []
 
+    def singulars(self, word: str) -> list[str]:
+        """The nouns that this word could be an inflection of."""
+        if not word.endswith(self.endings["noun"]):
+            return []
+        return [word.removesuffix(old) + new for old, new in self.analyses(word, "noun") if len(word) > len(old) + 1]
+
     def analyses(self, word: str, word_class: str) -> Iterator[tuple[str, str]]:
         """Each ending the word may have, longest first, with the ending of the dictionary form it implies."""
         sources = self._sources[word_class]

@@ -1,0 +1,70 @@
+"""Word lists as people and spreadsheets save them, and tables that spreadsheets open safely."""
+
+import csv
+import io
+import re
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+from indicmwe.core.errors import InputError
+from indicmwe.core.files import StrPath
+from indicmwe.formats.lines import display_name, read_lines
+
+_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
+_DELIMITERS = "\t;,"
+_LINES_SAMPLED = 30
+MAX_ROWS = 2_000_000
+
+
+class Table(NamedTuple):
+    header: list[str] | None  # in lower case
+    rows: list[tuple[int, list[str]]]  # each with its line number; none is blank or a # comment
+
+
+def write_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
+    """TSV with the BOM by which Excel knows UTF-8. Text that would run as a formula gets an apostrophe."""
+    out = io.StringIO()
+    writer = csv.writer(out, delimiter="\t", lineterminator="\n")
+    writer.writerow(header)
+    writer.writerows([_as_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    return "\ufeff" + out.getvalue()
+
+
+def _as_text(cell: str) -> str:
+    cell = " ".join(cell.split())
+    return "'" + cell if cell.startswith(_FORMULA_STARTS) else cell
+
+
+def read_table(path: StrPath, key_names: Collection[str]) -> Table:
+    """A header is a row with one of `key_names` in it; any title above it is skipped."""
+    name, lines = display_name(path), []
+    for line in read_lines(path):
+        lines += line.split("\r")  # as Excel for the Mac ends lines
+        if len(lines) > MAX_ROWS:
+            raise InputError(f"the list is over the limit of {MAX_ROWS:,} rows", name)
+    skipped, header, delimiter = _layout(lines[:_LINES_SAMPLED], key_names)
+    reader = csv.reader((line + "\n" for line in lines[skipped:]), delimiter=delimiter, strict=True)
+    rows, number = [], skipped + 1
+    try:
+        for cells in reader:
+            if any(cells := [cell.strip() for cell in cells]) and not cells[0].startswith("#"):
+                rows.append((number, cells))
+            number = skipped + reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(
+            f"a cell that starts with a quotation mark must end with one ({error})", name, number
+        ) from error
+    return Table(header, rows)
+
+
+def _layout(lines: list[str], key_names: Collection[str]) -> tuple[int, list[str] | None, str]:
+    """The number of lines up to and with the header, the header, and the delimiter."""
+    for index, line in enumerate(lines):
+        for delimiter in _DELIMITERS:
+            cells = [cell.strip('" ').lower() for cell in line.split(delimiter)]
+            if any(cell in key_names for cell in cells):
+                return index + 1, cells, delimiter
+    # A proverb may hold a comma, but a further cell is empty or starts with a Latin tag or gloss.
+    sample = "\n".join(lines)
+    used = (d for d in _DELIMITERS if re.search("\t" if d == "\t" else f'(?m){d} ?("|[A-Za-z]|{d}|$)', sample))
+    return 0, None, next(used, "\t")
