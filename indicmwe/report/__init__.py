@@ -1,0 +1,1 @@
+"""Results to look at: HTML pages, coloured terminal output and evaluation reports."""
