@@ -1,0 +1,138 @@
+"""Reads and validates a file of patterns. `docs/rule-format.md` describes the format."""
+
+import re
+from functools import cache
+from itertools import product
+from math import prod
+from typing import NamedTuple
+
+from indicmwe.core.data import data_path
+from indicmwe.core.errors import InputError, check_choice
+from indicmwe.core.files import StrPath
+from indicmwe.core.tagset import MWE_TAGS, POS, POS_CLASSES, pos_mask
+from indicmwe.core.vocabulary import PUNCTUATION
+from indicmwe.formats.lines import display_name, read_lines
+from indicmwe.text.keys import analyse
+from indicmwe.text.language import LANGUAGES, grammar, word_list
+from indicmwe.text.tokens import split_words
+
+MAX_WORDS = 20  # that one match may cover
+MAX_SHAPES = 10_000  # in one file, counting each way to repeat or leave out items
+
+_ITEM = re.compile(r"(?:\[(?P<gap>[^][{}?]+)\]|(?P<member>[^][{}?]+))(?P<times>\?|\{\d{1,4}(?:,\d{1,4})?\})?")
+_QUOTED = re.compile("[\"“”'‘’](.+)[\"“”'‘’]")
+
+
+class Choice(NamedTuple):
+    """Holds for a word that has one of these tags, forms or lemmas."""
+
+    pos: frozenset[int]
+    forms: frozenset[str]
+    lemmas: frozenset[str]
+    negated: bool
+
+    def holds(self, pos: int, form: str, lemma: str) -> bool:
+        return (pos in self.pos or form in self.forms or lemma in self.lemmas) != self.negated
+
+
+class Item(NamedTuple):
+    choices: tuple[Choice, ...]  # all must hold
+    is_member: bool
+    times: range
+
+
+class Rule(NamedTuple):
+    name: str
+    tag: str
+    kind: str  # empty: it follows from the words
+    items: tuple[Item, ...]
+
+    def shapes(self) -> list[tuple[Item, ...]]:
+        """Each sequence of items, one for a word, that the rule can stand for."""
+        return [
+            tuple(item for item, count in zip(self.items, counts, strict=True) for _ in range(count))
+            for counts in product(*(item.times for item in self.items))
+        ]
+
+
+def read_rules(path: StrPath) -> list[Rule]:
+    rules, shapes, source = [], 0, display_name(path)
+    for number, line in enumerate(read_lines(path), 1):
+        if not (text := line.partition("#")[0].strip()):
+            continue
+        try:
+            rules.append(parse_rule(text))
+        except InputError as error:
+            raise InputError(error.cause, source, number) from None
+        shapes += prod(len(item.times) for item in rules[-1].items)
+        if shapes > MAX_SHAPES:
+            cause = f"expected at most {MAX_SHAPES:,} word sequences in a file; use fewer optional items, or a lexicon"
+            raise InputError(cause, source, number)
+    if not rules:
+        raise InputError("expected at least one rule, such as `noun-noun MWE_C_N = NN NN`", source)
+    return rules
+
+
+@cache
+def bundled_rules(language: str, name: str = "compounds") -> list[Rule]:
+    """By default the compound patterns of Gupta and Joshi (2022), which are too broad to do more than propose."""
+    files = {path.stem: path for path in sorted(data_path("rules", language).glob("*.rules"))}
+    return read_rules(files[check_choice(f"rule set for {language}", name, files)])
+
+
+def parse_rule(text: str) -> Rule:
+    head, _, pattern = text.partition("=")
+    fields = head.split()
+    if len(fields) not in (2, 3) or not pattern.strip():
+        raise InputError(f"expected `NAME TAG = ITEMS` or `NAME TAG KIND = ITEMS`, found {text[:60]!r}")
+    name, tag, kind = (*fields, "")[:3]
+    check_choice("tag", tag, MWE_TAGS)
+    items = tuple(map(_item, re.sub(r" ?([|&,]) ?", r"\1", " ".join(pattern.split())).split()))
+    if not any(item.is_member and item.times.start for item in items):
+        raise InputError("expected at least one item that is neither optional nor in [brackets]")
+    if sum(item.times[-1] for item in items) > MAX_WORDS:
+        raise InputError(f"expected a pattern of at most {MAX_WORDS} words")
+    return Rule(name, tag, kind, items)
+
+
+def _item(text: str) -> Item:
+    if not (match := _ITEM.fullmatch(text)):
+        raise InputError(f"expected an item such as NN, NN?, NN{{1,3}} or [any]{{0,2}}, found {text[:60]!r}")
+    counts = [0, 1] if match["times"] == "?" else [int(n) for n in re.findall(r"\d+", match["times"] or "1")]
+    if counts[-1] < max(counts[0], 1):
+        raise InputError(f"expected {{LEAST,MOST}} with MOST at least 1 and not below LEAST, found {text[:60]!r}")
+    choices = tuple(map(_choice, (match["gap"] or match["member"]).split("&")))
+    return Item(choices, not match["gap"], range(counts[0], counts[-1] + 1))
+
+
+def _choice(text: str) -> Choice:
+    pos: set[int] = set()
+    forms: set[str] = set()
+    lemmas: set[str] = set()
+    for test in text.removeprefix("!").split("|"):
+        if quoted := _QUOTED.fullmatch(test):
+            forms.add(_key(quoted[1]))
+        elif test.startswith("<") and test.endswith(">"):
+            lemmas.add(_key(test[1:-1]))
+        elif test.startswith("@"):
+            name = check_choice("word list", test[1:], grammar(LANGUAGES[0])["words"])
+            words = frozenset().union(*(word_list(language, name) for language in LANGUAGES))  # their scripts differ
+            forms |= words
+            lemmas |= words
+        elif test == "any":
+            pos.update(range(len(POS)))
+        elif test in POS or test in POS_CLASSES:
+            pos.update(pos_mask(test).nonzero()[0].tolist())
+        else:
+            raise InputError(
+                f'expected "form", <lemma>, @list, any, a class ({", ".join(POS_CLASSES)}) '
+                f"or a POS tag ({', '.join(POS)}), found {test[:60]!r}"
+            )
+    return Choice(frozenset(pos), frozenset(forms), frozenset(lemmas), text.startswith("!"))
+
+
+def _key(word: str) -> str:
+    _, (key,), (flags,) = analyse([word])
+    if flags & PUNCTUATION or len(split_words(word)) != 1:
+        raise InputError(f"expected one word without punctuation (hyphens need no item), found {word[:60]!r}")
+    return key
