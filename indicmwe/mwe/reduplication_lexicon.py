@@ -1,0 +1,68 @@
+"""The fixed pairs of `rules/*/reduplications.tsv`, looked up in any inflection."""
+
+from collections import defaultdict
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from indicmwe.core.data import data_path
+from indicmwe.core.errors import InputError
+from indicmwe.morphology.inflection import inflection
+from indicmwe.text.keys import fold
+
+TYPES = ("onomatopoeic", "full", "partial", "semantic")
+COMPOUND_TAGS = {"noun": "MWE_C_N", "verb": "MWE_C_V", "adjective": "MWE_C_ADJ", "adverb": "MWE_C_ADV"}
+
+
+class Entry(NamedTuple):
+    first: str  # keys
+    second: str
+    expression: str
+    type: str
+    word_class: str  # of a semantic pair; otherwise empty
+
+
+def read_entries(path: Path) -> list[Entry]:
+    rows = []
+    for number, line in enumerate(path.read_text(encoding="utf-8-sig").split("\n")[1:], 2):
+        expression, kind, word_class = (line + "\t\t").split("\t")[:3]
+        if expression.count(" ") == 1 and (word_class in COMPOUND_TAGS if kind == "semantic" else kind in TYPES):
+            rows.append((expression, kind, word_class))
+        elif line.strip():
+            expected = f"two words, a type ({', '.join(TYPES)}) and, if semantic, a class ({', '.join(COMPOUND_TAGS)})"
+            raise InputError(f"expected {expected}, separated by tabs", path, number)
+    keys = fold([word for row in rows for word in row[0].split(" ")])
+    return [Entry(first, second, *row) for first, second, row in zip(keys[::2], keys[1::2], rows, strict=True)]
+
+
+class PairLexicon:
+    def __init__(self, language: str) -> None:
+        self._inflection = inflection(language)
+        self._forms = cache(self._forms_of)  # worked out on demand, which keeps start-up short
+        self._as_listed: dict[tuple[str, str], Entry] = {}
+        self._by_initials: dict[str, list[Entry]] = defaultdict(list)
+        # Two words can only be an entry if their masks share a bit.
+        self.first_masks: dict[str, int] = {}
+        self.second_masks: dict[str, int] = {}
+        for i, entry in enumerate(read_entries(data_path("rules", language, "reduplications.tsv"))):
+            first, second, bit = entry.first, entry.second, 1 << i % 63
+            self._as_listed[first, second] = entry
+            self.first_masks[first] = self.first_masks.get(first, 0) | bit
+            self.second_masks[second] = self.second_masks.get(second, 0) | bit
+            if entry.type != "onomatopoeic":
+                self._by_initials[first[:1] + second[:1]].append(entry)
+
+    def find(self, first: str, second: str) -> Entry | None:
+        if (entry := self._as_listed.get((first, second))) or first == second:
+            return entry
+        verb = self._inflection.irregular_verb.get
+        for initials in dict.fromkeys((first[0] + second[0], verb(first, first)[0] + verb(second, second)[0])):
+            for entry in self._by_initials.get(initials, ()):
+                word_class = entry.word_class
+                if first in self._forms(entry.first, word_class) and second in self._forms(entry.second, word_class):
+                    return entry
+        return None
+
+    def _forms_of(self, lemma: str, word_class: str) -> frozenset[str]:
+        classes = {"": ("noun", "adjective"), "adverb": ()}.get(word_class, (word_class,))
+        return frozenset([lemma, *(form for name in classes for form in self._inflection.forms(lemma, name))])
