@@ -10,13 +10,15 @@ import numpy as np
 from indicmwe.core.batch import Batch
 from indicmwe.core.errors import InputError, check_choice
 from indicmwe.core.files import StrPath
-from indicmwe.core.mwe import MWE, MweTable
+from indicmwe.core.mwe import MWE, NO_MWES, MweTable
 from indicmwe.core.segment import Segment, in_batches
 from indicmwe.core.tagset import MWE_TAGS
 from indicmwe.model import Model
 from indicmwe.morphology.analyser import Analyser
-from indicmwe.mwe.conflicts import Claim, settle
+from indicmwe.mwe.finders import Finders, UserLists
 from indicmwe.mwe.learned import LearnedFinder, crf_finder
+from indicmwe.mwe.lexicon_file import read_lexicon
+from indicmwe.mwe.rules_file import read_rules
 from indicmwe.text.citation import mwes_by_segment
 from indicmwe.text.language import SCRIPT_FLAG
 
@@ -41,14 +43,35 @@ class TaggedLine(NamedTuple):
 
 
 class Tagger:
-    def __init__(self, model: Model, options: Options | None = None) -> None:
+    def __init__(self, model: Model, options: Options | None = None, lists: UserLists | None = None) -> None:
+        """`lists` stands in for the files that the options name, so that a pickled tagger needs none of them."""
         self.model, self.options = model, options or Options()
-        check_choice("engine", self.options.engine, ENGINES)
-        for tag in self.options.tags:
-            check_choice("tag", tag, MWE_TAGS if model.has_our_tags else model.card["tags"])
+        engine = check_choice("engine", self.options.engine, ENGINES)
+        if engine == "rules" and not model.has_our_tags:
+            raise InputError("the rules engine gives our ten tags, but this model has a tag inventory of its own")
+        if not 0 <= self.options.min_confidence <= 1:
+            raise InputError(f"the minimum confidence must be between 0 and 1, not {self.options.min_confidence}")
+        self._lists = lists or self._read_lists()
+        self._check_tags()
         self._lock = threading.Lock()  # the stages share a growing vocabulary
         self._analyser = Analyser(model.language, model.pos, model.lemmas, model.facts)
         self._learned = self._learned_finder()
+        bundled = model.has_our_tags and engine != "crf"
+        self._finders = Finders(model.language, self._lists, bundled=bundled, patterns=engine == "rules")
+
+    def _read_lists(self) -> UserLists:
+        return UserLists(
+            [entry for path in self.options.lexicons for entry in read_lexicon(path)],
+            [rule for path in self.options.rules for rule in read_rules(path)],
+        )
+
+    def _check_tags(self) -> None:
+        valid = MWE_TAGS if self.model.has_our_tags else self.model.card["tags"]
+        for tag in (*self.options.tags, *(rule.tag for rule in self._lists.rules)):
+            check_choice("tag", tag, valid)
+        for entry in self._lists.entries:
+            if entry.accept:
+                check_choice("tag", entry.tag, valid, entry.source, entry.line)
 
     def _learned_finder(self) -> LearnedFinder | None:
         if self.options.engine == "rules":
@@ -62,7 +85,7 @@ class Tagger:
         return crf_finder(self.model.mwe_crfs, self.model.facts)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Tagger, (self.model, self.options)
+        return Tagger, (self.model, self.options, self._lists)
 
     def tag(self, text: str) -> TaggedLine:
         return TaggedLine(1, text, mwes_by_segment(self.annotate([Segment(text)]))[0])
@@ -85,16 +108,13 @@ class Tagger:
     def annotate(self, segments: list[Segment]) -> Batch:
         batch = self.analyse(segments)
         with self._lock:
-            batch.mwes = self._selected(settle(batch, self._claims(batch)))
+            mwes = self._finders.settle(batch, self._learned_mwes(batch)) if len(batch) else NO_MWES
+        batch.mwes = mwes.take(mwes.tagged(*self.options.tags)) if self.options.tags else mwes
         return batch
 
-    def _claims(self, batch: Batch) -> list[Claim]:
-        """In order of trust."""
-        return [Claim(self._learned_mwes(batch), may_overlap=True)]
-
     def _learned_mwes(self, batch: Batch) -> MweTable:
-        if not self._learned or not len(batch):
-            return MweTable.of()
+        if not self._learned:
+            return NO_MWES
         options = self.options
         found = self._learned.find(batch, confidence=options.confidence or options.min_confidence > 0)
         if options.min_confidence:
@@ -102,7 +122,3 @@ class Tagger:
         # To a model, a sentence in another script looks like one long name.
         native = np.bitwise_or.reduceat(batch.flags, batch.sentence_bounds[:-1]) & SCRIPT_FLAG[batch.language] > 0
         return found if native.all() else found.take(native[batch.sentence_of(found.firsts)])
-
-    def _selected(self, mwes: MweTable) -> MweTable:
-        tags = self.options.tags
-        return mwes.take(np.array([label.tag in tags for label in mwes.labels.tolist()], bool)) if tags else mwes

@@ -6,25 +6,74 @@ from typing import Annotated
 from typer import Argument, Option
 
 from indicmwe.cli.info import held_out_summary
+from indicmwe.cli.options import InputFormat, Lang, PosTagset
 from indicmwe.cli.output import note, open_output
+from indicmwe.core.errors import InputError, check_choice
+
+Paths = list[Path] | None
 
 
 def train(
-    corpora: Annotated[list[Path], Argument(help="Annotated corpora.")],
+    corpora: Annotated[list[Path], Argument(help="Annotated corpora: .cupt, token columns, treebanks and more.")],
     output: Annotated[Path, Option("--output", "-o", help="The model file to write.")],
+    features: Annotated[str, Option(help="type1, type2, type3, full, or a file of templates.")] = "full",
+    base: Annotated[str | None, Option(help="Build on what this model knows: hi, ur or a model file.")] = None,
+    learn_pos: Annotated[
+        bool, Option("--learn-pos", help="Learn POS and lemmas from the corpora, and use no bundled model.")
+    ] = False,
+    verbal_only: Annotated[Paths, Option(help="A further corpus in which only verbal MWEs are marked.")] = None,
+    lexicon: Annotated[Paths, Option(help="First annotate the corpora with this list or review list.")] = None,
+    teacher: Annotated[str | None, Option(help="A model that annotates the --unlabelled text.")] = None,
+    unlabelled: Annotated[Paths, Option(help="Text for --teacher and, with --learn-pos, for word clusters.")] = None,
+    held_out: Annotated[float, Option(min=0, max=0.5, help="The share of sentences to score on; 0 for none.")] = 0.1,
+    licence: Annotated[str, Option(help="The corpora's licence, for the model's card.")] = "not stated",
+    engine: Annotated[str, Option(help="crf or transformer.")] = "crf",
+    encoder: Annotated[
+        str, Option(help="The transformer's Hugging Face name or folder.")
+    ] = "FacebookAI/xlm-roberta-base",
+    epochs: Annotated[int, Option(min=1, help="The transformer's passes over the corpora.")] = 3,
+    rate: Annotated[float, Option(min=0, help="The transformer's learning rate.")] = 7e-5,
+    frozen_layers: Annotated[int, Option(min=0, help="Leave the transformer's lowest layers as they are.")] = 0,
+    jobs: Annotated[int | None, Option(min=1, help="Processes to use; all cores if left out.")] = None,
+    lang: Lang = None,
+    input_format: InputFormat = None,
+    pos_tagset: PosTagset = None,
 ) -> None:
-    """Learn a model from annotated corpora.
+    """Learn a model from annotated corpora, or from plain text and a reviewed list.
 
     Example: indicmwe train corpus.cupt -o my.model
     """
-    from indicmwe.formats.source import open_source
+    from indicmwe.formats.source import ReadOptions
+    from indicmwe.model import load_model
     from indicmwe.training import fit
-    from indicmwe.training.corpus import Corpus
+    from indicmwe.training.inputs import Inputs
 
-    sources = [open_source(path, annotated=True) for path in corpora]
-    with open_output(output, corpora) as file:
-        data = [Corpus(Path(source.name).name, list(source.segments)) for source in sources]
-        model = fit.train(data, fit.Recipe(sources[0].language() or "hi"), note)
+    if base and learn_pos:
+        raise InputError("--base brings its own POS tagger, so it cannot go with --learn-pos")
+    if bool(unlabelled) != bool(teacher) and not (unlabelled and learn_pos):
+        raise InputError("--teacher needs --unlabelled text, and --unlabelled needs --teacher or --learn-pos")
+    checkpoint, tuning = output.with_name(output.name + ".checkpoint"), None
+    if check_choice("engine", engine, ("crf", "transformer")) == "transformer":
+        from indicmwe.training.transformer import FineTuning
+
+        tuning = FineTuning(encoder, epochs, rate, frozen_layers=frozen_layers, checkpoint=checkpoint)
+    used = [*corpora, *(verbal_only or ()), *(lexicon or ()), *(unlabelled or ()), features, base, teacher]
+    with open_output(output, used) as file:
+        inputs = Inputs(ReadOptions(input_format, pos_tagset=pos_tagset, language=lang), licence, note)
+        data = inputs.labelled_by_lexicon(corpora, lexicon) if lexicon else inputs.annotated(corpora)
+        data += inputs.annotated(verbal_only or [], verbal_only=True)
+        text = inputs.plain(unlabelled or [])
+        facts = inputs.word_clusters(text) if learn_pos else None
+        if teacher:
+            data += inputs.labelled_by_teacher(text, load_model(teacher), data)
+        base_model = load_model(base) if base else None
+        recipe = fit.Recipe(inputs.language, features, base_model, learn_pos, facts, tuning, held_out, jobs or -1)
+        model = fit.train(data, recipe, note)
         model.write(file)
+    if tuning:
+        checkpoint.unlink(missing_ok=True)
     if "held_out" in model.card:
         note(held_out_summary(model.card["held_out"]))
+    elif held_out:
+        note("too few MWEs to hold any out, so no scores were taken")
+    note(f"wrote {output}; its licence: {model.card['licence']}")

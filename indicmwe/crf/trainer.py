@@ -1,14 +1,17 @@
 """Fits chains with CRFsuite and packs their weights into a `Crf`."""
 
 import ctypes
+import re
 import sys
 from collections.abc import Sequence
 from itertools import pairwise
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from indicmwe.core.arrays import Array, bounds_of, lengths_of, objects
+from indicmwe.core.arrays import Array, bounds_of, objects
 from indicmwe.core.errors import InputError
 from indicmwe.crf.weights import Chain, Crf, padded_width
 
@@ -27,15 +30,16 @@ class Problem(NamedTuple):
     auxiliary: Array  # (tokens,) true where the annotation follows other conventions than the ones to learn
     penalty: float  # L2
     smallest_weight: float  # a feature with no weight as large as this is dropped
+    passes: int = 10  # of SGD
 
-    def only(self, sentences: Array) -> "Problem":
-        """The problem reduced to the sentences under this mask."""
-        lengths = lengths_of(self.sentence_bounds)
-        tokens = sentences.repeat(lengths)
+    def only(self, tokens: Array) -> "Problem":
+        """The problem reduced to the tokens under this mask. A sentence falls apart where some are left out."""
+        opens = ~np.roll(tokens, 1)
+        opens[self.sentence_bounds[:-1]] = True
         return self._replace(
             keys=self.keys[:, tokens],
             gold=self.gold[tokens],
-            sentence_bounds=bounds_of(lengths[sentences]),
+            sentence_bounds=np.append(opens[tokens].nonzero()[0], tokens.sum()),
             auxiliary=self.auxiliary[tokens],
         )
 
@@ -79,13 +83,28 @@ def run_crfsuite(problem: Problem, numbers: Array) -> Any:
     if len(problem.gold) < _SMALL_CORPUS:
         crf = CRF("lbfgs", c2=problem.penalty, max_iterations=80, all_possible_transitions=True)
     else:
-        crf = CRF("l2sgd", c2=problem.penalty, max_iterations=15, all_possible_transitions=True)
+        crf = CRF("l2sgd", c2=problem.penalty, max_iterations=problem.passes, all_possible_transitions=True)
         crf.set_params(calibration_eta=0.05, calibration_candidates=1, calibration_max_trials=1)
     # CRFsuite shuffles with the C library's generator, which it never seeds.
     ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None).srand(1)
     sentences = list(pairwise(problem.sentence_bounds.tolist()))
     gold = problem.gold.astype(str).tolist()
     return crf.fit((features(*span) for span in sentences), (gold[start:end] for start, end in sentences))
+
+
+def _learnt_weights(crf: Any) -> tuple[Array, Array]:
+    """Rows of label, next label and weight, and rows of feature, label and weight.
+
+    The library's own `state_features_` parses the same dump line by line, which takes as long as the training.
+    """
+    with TemporaryDirectory() as folder:
+        crf.tagger_.dump(f"{folder}/dump")
+        dump = Path(folder, "dump").read_text(encoding="ascii")
+    steps, cells = (
+        np.array(re.sub(r"\(\d\)|-->|:", "", dump.partition(f"\n{name} = {{")[2].partition("}")[0]).split(), float)
+        for name in ("TRANSITIONS", "STATE_FEATURES")
+    )
+    return steps.reshape(-1, 3), cells.reshape(-1, 3)
 
 
 def fit(problem: Problem) -> Fitted:
@@ -95,12 +114,10 @@ def fit(problem: Problem) -> Fitted:
     keys, numbers = number_features(problem)
     crf = run_crfsuite(problem, numbers)
     transitions, weights = np.zeros((labels, labels)), np.zeros((len(keys) + 1, labels), np.float32)
-    for (before, after), weight in crf.transition_features_.items():
-        transitions[int(before), int(after)] = weight
-    state = crf.state_features_
-    cells = np.array([(int(feature), int(label)) for feature, label in state], np.int64).reshape(-1, 2)
-    shared = cells[:, 0] <= len(keys)
-    weights[cells[shared, 0], cells[shared, 1]] = np.fromiter(state.values(), np.float32)[shared]
+    steps, cells = _learnt_weights(crf)
+    transitions[steps[:, 0].astype(int), steps[:, 1].astype(int)] = steps[:, 2]
+    cells = cells[cells[:, 0] <= len(keys)]
+    weights[cells[:, 0].astype(int), cells[:, 1].astype(int)] = cells[:, 2]
     weights[numbers[0, 0], np.bincount(problem.gold, minlength=labels) == 0] = -30  # the bias rules out the unseen
     size = np.abs(weights).max(1)
     keep = size[1:] >= problem.smallest_weight

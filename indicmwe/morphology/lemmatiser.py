@@ -5,11 +5,12 @@ from collections.abc import Iterable
 
 from indicmwe.core.tagset import CLASS_OF_POS, POS_ID
 from indicmwe.morphology.inflection import inflection
-from indicmwe.text.keys import fold
+from indicmwe.text.keys import ABBREVIATION_MARKS, fold
 from indicmwe.text.language import grammar, word_list
 
 LemmaTable = dict[str, dict[str, str]]  # word class, then key, to the lemma; "" where that is the key itself
 
+_NUKTA = "\u093c"
 _NAME = POS_ID["NNP"]
 
 
@@ -33,7 +34,7 @@ class Lemmatiser:
     def _lemma(self, key: str, spelling: str, pos: int) -> str:
         known, word_class = self._known[pos], CLASS_OF_POS[pos]
         if (lemma := known.get(key)) is not None:
-            return lemma or key
+            return spelling if spelling.endswith(ABBREVIATION_MARKS) else lemma or key
         if word_class == "verb":
             return self._unseen_verb(key, spelling)
         if pos == _NAME or not key.endswith(self._inflection.endings.get(word_class, ())):
@@ -43,9 +44,9 @@ class Lemmatiser:
             guess = key.removesuffix(old) + new
             if guess in known:
                 return known[guess] or guess
-        for old, new in analyses:
-            if old in self._inflection.plural_endings and len(key) > len(old) + 1:
-                return _change_ending(key, spelling, old, new if len(old) > 2 else "")
+        plurals = [pair for pair in analyses if pair[0] in self._inflection.plural_endings and key[: -len(pair[0]) - 1]]
+        if plurals:
+            return _change_ending(key, spelling, *min(plurals, key=lambda pair: (-len(pair[0]), len(pair[1]))))
         return spelling
 
     def _unseen_verb(self, key: str, spelling: str) -> str:
@@ -65,15 +66,22 @@ def _change_ending(key: str, spelling: str, old: str, new: str) -> str:
     return (spelling[: len(spelling) - len(old)] if spelt_ending == old else key.removesuffix(old)) + new
 
 
+def _with_nuktas_of(word: str, lemma: str) -> str:
+    """Treebank lemmas often lack them: खडा for खड़े."""
+    stem = word[: word.rfind(_NUKTA) + 1]
+    bare = stem.replace(_NUKTA, "")
+    return stem + lemma.removeprefix(bare) if _NUKTA not in lemma and lemma.startswith(bare) else lemma
+
+
 def learn_lemmas(language: str, tokens: Iterable[tuple[str, int, str]]) -> LemmaTable:
     """From each token's clean spelling, POS and lemma. Verbs may be given as stems or as infinitives."""
-    counts = Counter(tokens)
+    counts = Counter(token for token in tokens if token[0][:1].isalpha() and not token[0].endswith(ABBREVIATION_MARKS))
     words, _, lemmas = zip(*counts, strict=True) if counts else ((), (), ())
     votes: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     spellings: dict[str, Counter[str]] = defaultdict(Counter)
     for ((word, pos, lemma), count), key, lemma_key in zip(counts.items(), fold(words), fold(lemmas), strict=True):
         votes[CLASS_OF_POS[pos], key][lemma_key] += count
-        spellings[lemma_key][lemma] += count
+        spellings[lemma_key][_with_nuktas_of(word, lemma)] += count
         spellings[key][word] += count
     suffix, defective = grammar(language)["infinitive"], word_list(language, "defective_verbs")
     verbs = {lemma for (word_class, _), vote in votes.items() if word_class == "verb" for lemma in vote}

@@ -16,6 +16,7 @@ from indicmwe.core import jit
 from indicmwe.core.arrays import Array
 from indicmwe.core.batch import Batch
 from indicmwe.core.mwe import MweTable
+from indicmwe.core.tagset import pos_mask
 from indicmwe.core.vocabulary import HYPHEN
 
 BLOCKED = "blocked"  # the tag of a rejected row of a review list, which wins its words only to be dropped
@@ -26,6 +27,13 @@ class Claim(NamedTuple):
     may_overlap: bool = False
 
 
+def in_layers(batch: Batch, found: MweTable) -> list[Claim]:
+    """Let one finder's nominal, host and vector MWEs overlap each other, as the CRF's do."""
+    verb = pos_mask("verb")[batch.pos]
+    layer = verb[found.lasts] * (1 + verb[found.firsts])
+    return [Claim(found.take(layer == index)) for index in range(3)]
+
+
 def settle(batch: Batch, claims: Sequence[Claim]) -> MweTable:
     """The MWEs that stand, in text order."""
     claims = [claim for claim in claims if len(claim.mwes)]
@@ -34,14 +42,13 @@ def settle(batch: Batch, claims: Sequence[Claim]) -> MweTable:
         return table
     counts = [len(claim.mwes) for claim in claims]
     finder = np.array([-1 if claim.may_overlap else i for i, claim in enumerate(claims)]).repeat(counts)
-    tags = np.array([label.tag for label in table.labels.tolist()], object)
     firsts, lasts, sizes = table.firsts, table.lasts, table.sizes
     # Within a finder the longest is heard first, and then the one with the smallest gaps.
     order = np.lexsort((lasts - firsts, -sizes, np.arange(len(claims)).repeat(counts)))
     stands = np.zeros(len(table), bool)
     by_token, earlier = np.full((3, len(batch)), -1), np.empty((2, len(table)), np.int64)
-    _hear(table.members, table.bounds, order, finder, tags == "MWE_NE", batch.flags, by_token, earlier, stands)
-    kept = (stands & (tags != BLOCKED)).nonzero()[0]
+    _hear(table.members, table.bounds, order, finder, table.tagged("MWE_NE"), batch.flags, by_token, earlier, stands)
+    kept = (stands & ~table.tagged(BLOCKED)).nonzero()[0]
     return table.take(kept[np.lexsort((-lasts[kept], firsts[kept]))])
 
 

@@ -1,54 +1,58 @@
-"""Which finders an engine uses, in their order of trust."""
+"""Which finders each engine uses, and in what order of trust."""
 
-from collections.abc import Sequence
 from functools import cache
-
-import numpy as np
+from typing import NamedTuple
 
 from indicmwe.core.batch import Batch
 from indicmwe.core.mwe import MweTable
-from indicmwe.core.tagset import pos_mask
-from indicmwe.mwe.conflicts import BLOCKED, Claim
+from indicmwe.mwe.abbreviations import AbbreviationFinder
+from indicmwe.mwe.conflicts import Claim, in_layers, settle
 from indicmwe.mwe.lexicon import Lexicon
 from indicmwe.mwe.lexicon_file import Entry, bundled_entries
-from indicmwe.text.citation import citation_forms
-from indicmwe.text.keys import fold
-from indicmwe.text.tokens import split_words
+from indicmwe.mwe.reduplication import ReduplicationFinder
+from indicmwe.mwe.rules import RuleMatcher
+from indicmwe.mwe.rules_file import Rule, bundled_rules
+from indicmwe.mwe.user_lexicon import UserLexicon
 
 
-class UserLexicon:
-    """The user's entries, which are trusted above all else. Rejected ones block; undecided ones do nothing."""
-
-    def __init__(self, entries: Sequence[Entry], language: str) -> None:
-        decided = [entry for entry in entries if entry.accept is not None]
-        self._lexicon = Lexicon(decided, language)
-        accepted, rejected = ([e.expression for e in decided if e.accept is wanted] for wanted in (True, False))
-        self._rejected = set(_keys(rejected)).difference(_keys(accepted)) if rejected else set()
-
-    def claims(self, batch: Batch) -> list[Claim]:
-        found = self._lexicon.find(batch)
-        blocked = found.tagged(BLOCKED)
-        return [*in_layers(batch, found.take(~blocked)), Claim(found.take(blocked), may_overlap=True)]
-
-    def without_rejected(self, batch: Batch, mwes: MweTable) -> MweTable:
-        """A model finds an expression across wider gaps than a lexicon does, so block it by citation form too."""
-        if not self._rejected or not len(mwes):
-            return mwes
-        forms = [label.lemma or own for label, own in zip(mwes.labels, citation_forms(batch, mwes), strict=True)]
-        return mwes.take(np.array([key not in self._rejected for key in _keys(forms)], bool))
-
-
-def _keys(expressions: list[str]) -> list[str]:
-    return fold([" ".join(word for word in split_words(text) if word != "-") for text in expressions])
-
-
-def in_layers(batch: Batch, found: MweTable) -> list[Claim]:
-    """Let one finder's nominal, host and vector MWEs overlap each other, as the CRF's do."""
-    verb = pos_mask("verb")[batch.pos]
-    layer = verb[found.lasts] * (1 + verb[found.firsts])
-    return [Claim(found.take(layer == index)) for index in range(3)]
+class UserLists(NamedTuple):
+    entries: list[Entry]
+    rules: list[Rule]
 
 
 @cache
-def bundled_lexicon(language: str) -> Lexicon:
+def _bundled_lexicon(language: str) -> Lexicon:
     return Lexicon(bundled_entries(language), language, curated=True)
+
+
+class Finders:
+    """Everything but the model, whose MWEs are handed to `settle`."""
+
+    def __init__(self, language: str, user: UserLists, *, bundled: bool, patterns: bool) -> None:
+        """`bundled` is our idioms, samaas, abbreviations and reduplication; `patterns`, the broad compound patterns."""
+        self._user_lexicon = UserLexicon(user.entries, language) if user.entries else None
+        self._user_rules = RuleMatcher(user.rules) if user.rules else None
+        self._lexicon = _bundled_lexicon(language) if bundled else None
+        self._detectors = [AbbreviationFinder(language), ReduplicationFinder(language)] if bundled else []
+        # A lexicon is a person's verdict on what the patterns would propose.
+        self._patterns = RuleMatcher(bundled_rules(language)) if patterns and not user.entries else None
+
+    def settle(self, batch: Batch, learned: MweTable) -> MweTable:
+        claims, samaas = [], []
+        if self._user_lexicon:
+            claims += self._user_lexicon.claims(batch)
+        if self._user_rules:
+            claims += in_layers(batch, self._user_rules.find(batch))
+        if self._lexicon:
+            if len(listed := self._lexicon.find(batch)):
+                is_samaas = listed.tagged("MWE_C_S")
+                claims.append(Claim(listed.take(~is_samaas)))
+                samaas.append(Claim(listed.take(is_samaas)))
+            claims += [Claim(detector.find(batch)) for detector in self._detectors]
+            if (repeats := learned.tagged("MWE_RP", "MWE_ECH")).any():  # these are for the detector to decide
+                learned = learned.take(~repeats)
+        claims.append(Claim(learned, may_overlap=True))
+        if self._patterns:
+            claims.append(Claim(self._patterns.find(batch), may_overlap=True))
+        mwes = settle(batch, claims + samaas)
+        return self._user_lexicon.without_rejected(batch, mwes) if self._user_lexicon else mwes

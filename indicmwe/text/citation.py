@@ -124,13 +124,24 @@ def _kinds(batch: Batch, table: MweTable) -> list[str]:
 
 def column_lemmas(batch: Batch) -> list[str]:
     """Each token's lemma as the language's treebank would write it."""
-    readings = batch.readings
-    if readings is None or grammar(batch.language)["verb_lemma_column"] == "infinitive":
-        return batch.lemmas()
-    suffix, verb = grammar(batch.language)["infinitive"], pos_mask("verb")
+    readings, vocabulary = batch.readings, batch.vocabulary
+    if readings is None:
+        return batch.words()
+    tables, verb = grammar(batch.language), pos_mask("verb").tolist()
+    suffix = tables["infinitive"] if tables["verb_lemma_column"] == "stem" else ""
+
+    def root(word: int, pos: int, lemma: str, lemma_key: str) -> str:
+        if verb[pos] and lemma_key != suffix:
+            lemma, lemma_key = lemma.removesuffix(suffix), lemma_key.removesuffix(suffix)
+        return vocabulary.words[word] if lemma_key == vocabulary.keys[word] else lemma
 
     def roots(start: int) -> Array:
-        rows = zip(readings.lemmas[start:], verb[readings.pos[start:]].tolist(), strict=True)
-        return objects([(lemma.removesuffix(suffix) or lemma) if is_verb else lemma for lemma, is_verb in rows])
+        types, pos = readings.types[start:].tolist(), readings.pos[start:].tolist()
+        return objects(list(map(root, types, pos, readings.lemmas[start:], readings.lemma_keys[start:])))
 
-    return readings.facts(column_lemmas, roots)[batch.reading_ids].tolist()
+    lemmas = readings.facts(column_lemmas, roots)[batch.reading_ids]
+    # In a compound postposition (के लिए, की ओर) the first word is not a form of का.
+    frozen = ((batch.pos[:-1] == POS_ID["PSP"]) & pos_mask("PSP", "NST")[batch.pos[1:]]).nonzero()[0]
+    frozen = frozen[~np.isin(frozen + 1, batch.sentence_bounds)]
+    lemmas[frozen] = [vocabulary.words[word] for word in batch.types[frozen].tolist()]
+    return lemmas.tolist()

@@ -16,14 +16,18 @@ class Corpus:
     licence: str = "not stated"
     verbal_only: bool = False  # only MWEs with a verb are marked, so it says nothing about the nominal layer
     auxiliary: bool = False  # its conventions differ from those to be learnt; only what carries over is used
-    machine_labelled: bool = False  # by a teacher or a lexicon; no scores are taken on it
+    teacher_card: dict[str, Any] | None = None  # of the model that annotated it; no scores are taken on it
+
+    @property
+    def is_gold(self) -> bool:
+        return not (self.verbal_only or self.auxiliary or self.teacher_card)
 
     def description(self) -> dict[str, Any]:
         """Its entry in a model's card."""
         digest = sha256("\n".join(segment.text for segment in self.segments).encode()).hexdigest()
         entry = {"name": self.name, "licence": self.licence, "sentences": len(self.segments), "sha256": digest[:16]}
-        notes = [note for note in ("verbal_only", "auxiliary", "machine_labelled") if getattr(self, note)]
-        return entry | {"use": ", ".join(notes).replace("_", " ") or "gold"}
+        use = "labelled by a teacher model" if self.teacher_card else "verbal MWEs" if self.verbal_only else "MWEs"
+        return entry | {"use": use}
 
 
 def hold_out(corpora: list[Corpus], share: float) -> tuple[list[Corpus], list[Segment]]:
@@ -31,7 +35,7 @@ def hold_out(corpora: list[Corpus], share: float) -> tuple[list[Corpus], list[Se
     kept, held = [], []
     for corpus in corpora:
         segments = corpus.segments
-        if not (corpus.verbal_only or corpus.auxiliary):
+        if corpus.is_gold:
             block = _BLOCK if len(segments) * share >= 5 * _BLOCK else 1
             out = [int((i // block + 1) * share) > int(i // block * share) for i in range(len(segments))]
             held += [segment for segment, is_out in zip(segments, out, strict=True) if is_out]

@@ -24,7 +24,7 @@ class Examples:
         self.gold_pos = given_pos(batch)[0]
 
     def sentences_where(self, corpus_property: str) -> Array:
-        return np.array([getattr(corpus, corpus_property) for corpus in self.corpora])[self._corpus]
+        return np.array([bool(getattr(corpus, corpus_property)) for corpus in self.corpora])[self._corpus]
 
     def per_token(self, of_each_sentence: Array) -> Array:
         return of_each_sentence.repeat(lengths_of(self.batch.sentence_bounds))

@@ -20,12 +20,16 @@ from indicmwe.pipeline import Options, Tagger
 from indicmwe.text.tokeniser import Tokeniser
 from indicmwe.training.corpus import Corpus, hold_out
 from indicmwe.training.examples import Examples, segments_of
-from indicmwe.training.jobs import Progress
+from indicmwe.training.jobs import Progress, quiet
 from indicmwe.training.morphology import learn_lemma_table, learn_pos
 from indicmwe.training.mwe_crf import learn_mwe_crf, read_templates
 
 if TYPE_CHECKING:
     from indicmwe.training.transformer import FineTuning
+
+_LARGE_CORPUS = 8000  # sentences
+_MOST_HELD_OUT = 250
+_OWN_LICENCE = "whatever its corpora allow"
 
 
 @dataclass(frozen=True)
@@ -40,20 +44,25 @@ class Recipe:
     jobs: int = -1
 
 
-def train(corpora: Sequence[Corpus], recipe: Recipe, progress: Progress = lambda message: None) -> Model:
-    """The model learns from all sentences. The scores in its card are those of a twin that was denied some."""
-    for corpus in corpora:
-        if not corpus.segments:
-            raise InputError("the corpus is empty", corpus.name)
+def train(corpora: Sequence[Corpus], recipe: Recipe, progress: Progress = quiet) -> Model:
+    """The card's scores are taken on held-out sentences.
+
+    A large corpus can spare a few hundred. A small one cannot, so it is scored by a twin and then learnt whole.
+    """
     if not any(segment.mwes for segment in segments_of(corpora)):
         raise InputError("the corpus has no annotated MWEs", ", ".join(corpus.name for corpus in corpora))
-    model = _fit(corpora, recipe, progress)
-    kept, held = hold_out(list(corpora), recipe.held_out)
-    if any(segment.mwes for segment in held) and any(segment.mwes for segment in segments_of(kept)):
-        progress(f"learning once more without {len(held):,} sentences, to score on them")
-        twin = Tagger(_fit(kept, recipe, progress), Options("crf", use_given_pos=False))
-        scores = score_batches(twin.batches(segment for segment in held if segment.mwes is not None))
-        model.card["held_out"] = {"sentences": len(held), **scores.as_dict()["slices"]["all"]}
+    sentences = sum(len(corpus.segments) for corpus in corpora if corpus.is_gold)
+    kept, held = hold_out(list(corpora), min(recipe.held_out, _MOST_HELD_OUT / max(sentences, 1)))
+    if not (any(segment.mwes for segment in held) and any(segment.mwes for segment in segments_of(kept))):
+        return _fit(corpora, recipe, progress)
+    progress(f"holding out {len(held):,} sentences")
+    model = _fit(kept, recipe, progress)
+    tagger = Tagger(model, Options("crf", use_given_pos=False))
+    scores = score_batches(tagger.batches(segment for segment in held if segment.mwes is not None))
+    if sentences < _LARGE_CORPUS and not recipe.transformer:
+        progress("learning again from all sentences")
+        model = _fit(corpora, recipe, progress)
+    model.card["held_out"] = {"sentences": len(held), **scores.as_dict()["slices"]["all"]}
     return model
 
 
@@ -70,7 +79,7 @@ def _fit(corpora: Sequence[Corpus], recipe: Recipe, progress: Progress) -> Model
     else:
         base = crf_finder(model.mwe_crfs, model.facts)
         model.mwe_crfs.append(learn_mwe_crf(examples, templates, model.facts, base, recipe.jobs, progress))
-    gold = mwes.take(~examples.per_token(examples.sentences_where("machine_labelled"))[mwes.firsts])
+    gold = mwes.take(~examples.per_token(examples.sentences_where("teacher_card"))[mwes.firsts])
     model.seen = np.union1d(model.seen, identities(batch, gold))
     model.card |= {
         "made_by": f"indicmwe {__version__}",
@@ -78,12 +87,16 @@ def _fit(corpora: Sequence[Corpus], recipe: Recipe, progress: Progress) -> Model
         "tags": sorted({label.tag for label in mwes.labels}),
         "corpora": [corpus.description() for corpus in corpora] + model.card["corpora"],
     }
+    for corpus in corpora:
+        if corpus.teacher_card:
+            _credit(model.card, corpus.teacher_card, "through the teacher model")
     return model
 
 
 def analysed(corpora: Sequence[Corpus], recipe: Recipe, progress: Progress) -> tuple[Model, Examples]:
     """A model with all that comes before its own MWEs, and the corpora with predicted POS and lemmas."""
     language, nothing_seen = recipe.language, np.zeros(0, np.uint64)
+    card: dict[str, Any] = {"licence": _OWN_LICENCE, "corpora": []}
     if recipe.learn_pos:
         progress("learning POS and lemmas")
         facts, batch = recipe.facts or WordFacts(), Tokeniser().batch(segments_of(corpora))
@@ -91,19 +104,21 @@ def analysed(corpora: Sequence[Corpus], recipe: Recipe, progress: Progress) -> t
         crf, pos = learn_pos(examples, facts, recipe.jobs, progress)
         lemmas = learn_lemma_table(examples, language)
         set_pos(batch, language, pos, Readings(batch.vocabulary, Lemmatiser(language, lemmas), len(POS)))
-        return Model(
-            language, crf, lemmas, facts, [], {"licence": "that of its corpora", "corpora": []}, nothing_seen
-        ), examples
+        return Model(language, crf, lemmas, facts, [], card, nothing_seen), examples
     donor = recipe.base or load_model(language)
     if donor.transformer:
         raise InputError("a transformer cannot be a base; use it as --teacher")
-    use = "through the base model" if recipe.base else "through the bundled POS tagger and lemmas"
-    card: dict[str, Any] = {
-        "licence": donor.card["licence"],
-        "corpora": [entry | {"use": use} for entry in donor.card["corpora"]],
-    }
+    _credit(card, donor.card, "through the base model" if recipe.base else "through the bundled POS tagger and lemmas")
     model = replace(donor, card=card, mwe_crfs=list(donor.mwe_crfs), checksum="")
     if not recipe.base:
         model.mwe_crfs, model.seen = [], nothing_seen
     analyser = Analyser(language, model.pos, model.lemmas, model.facts)
     return model, Examples(corpora, analyser.analyse(segments_of(corpora), use_given_pos=False))
+
+
+def _credit(card: dict[str, Any], other: dict[str, Any], use: str) -> None:
+    """A model owes its licence and corpora to those it learnt from."""
+    listed = {entry["sha256"] for entry in card["corpora"]}
+    card["corpora"] += [entry | {"use": use} for entry in other["corpora"] if entry["sha256"] not in listed]
+    if other["licence"] != _OWN_LICENCE:
+        card["licence"] = other["licence"]

@@ -11,6 +11,10 @@ Progress = Callable[[str], None]
 _WORTH_A_PROCESS = 2_000_000  # feature occurrences
 
 
+def quiet(message: str) -> None:
+    """Progress that nobody hears."""
+
+
 def fit_all(problems: Sequence[Problem], jobs: int, progress: Progress) -> Iterator[Fitted]:
     large = sum(problem.keys.size for problem in problems) > _WORTH_A_PROCESS
     results = Parallel(jobs if large else 1, return_as="generator")(delayed(fit)(problem) for problem in problems)

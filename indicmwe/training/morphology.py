@@ -20,6 +20,7 @@ from indicmwe.training.examples import Examples
 from indicmwe.training.jobs import Progress, fit_all
 
 FOLDS = 4
+_PASSES_OF_A_FOLD = 4
 
 
 def learn_pos(examples: Examples, facts: WordFacts, jobs: int, progress: Progress) -> tuple[Crf, Array]:
@@ -36,7 +37,10 @@ def learn_pos(examples: Examples, facts: WordFacts, jobs: int, progress: Progres
     fold = np.concatenate([np.arange(len(c.segments)) * FOLDS // len(c.segments) for c in examples.corpora])
     fold = fold[batch.segment_of(batch.sentence_bounds[:-1])]
     folds = [k for k in range(FOLDS) if (tagged & (fold == k)).any() and (tagged & (fold != k)).any()]
-    problems = [problem.only(tagged), *(problem.only(tagged & (fold != k)) for k in folds)]
+    problems = [problem.only(examples.per_token(tagged))]
+    problems += [
+        problem._replace(passes=_PASSES_OF_A_FOLD).only(examples.per_token(tagged & (fold != k))) for k in folds
+    ]
     whole, *partial = (pack(text, [fitted]) for fitted in fit_all(problems, jobs, progress))
     pos = PosTagger(whole, facts).tag(batch, use_given=False)
     for k, crf in zip(folds, partial, strict=True):

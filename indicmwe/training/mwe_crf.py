@@ -2,8 +2,12 @@
 
 from pathlib import Path
 
+import numpy as np
+
+from indicmwe.core.arrays import Array
 from indicmwe.core.data import data_path
 from indicmwe.core.errors import InputError
+from indicmwe.core.tagset import POS
 from indicmwe.crf.attributes import observe_readings
 from indicmwe.crf.features import Features
 from indicmwe.crf.trainer import Problem, pack
@@ -17,6 +21,8 @@ from indicmwe.training.jobs import Progress, fit_all
 
 FEATURE_SETS = ("type1", "type2", "type3", "full")
 _PENALTY = 0.5
+_WHOLE_SENTENCES = 6  # one in so many
+_OFTEN = 40
 _SMALLEST_WEIGHT = 0.02
 _ILLEGAL_STEP = -8.0  # enough to rule it out, and small enough for the decoder to prune
 
@@ -45,8 +51,20 @@ def learn_mwe_crf(
         features = Features([t for t in templates if not t.chains or layer in t.chains], names)
         keys = features.keys(columns, seen.room)
         problem = Problem(layer, labels, keys, gold, batch.sentence_bounds, auxiliary, _PENALTY, _SMALLEST_WEIGHT)
-        problems.append(problem.only(covered))
+        tokens = examples.per_token(covered)
+        problems.append(problem.only(tokens & _worth_learning(examples, gold > 0, tokens)))
     chains = list(fit_all(problems, jobs, progress))
     for chain in chains:
         chain.transitions[~may_follow(chain.labels)] = _ILLEGAL_STEP
     return pack(text, chains)
+
+
+def _worth_learning(examples: Examples, inside: Array, covered: Array) -> Array:
+    """Leave out most tokens of a kind that is often seen and never in this layer: they cost time and teach nothing."""
+    batch = examples.batch
+    trigrams = (np.roll(batch.pos, 1) * len(POS) + batch.pos) * len(POS) + np.roll(batch.pos, -1)
+    obvious = np.zeros(len(batch), bool)
+    for kinds in (batch.reading_ids, trigrams):
+        obvious |= (np.bincount(kinds, covered) >= _OFTEN * (1 + 10 * np.bincount(kinds, inside & covered)))[kinds]
+    whole = examples.per_token(np.arange(len(batch.sentence_bounds) - 1) % _WHOLE_SENTENCES == 0)
+    return inside | ~obvious | whole

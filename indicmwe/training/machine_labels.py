@@ -1,0 +1,48 @@
+"""Lets a tagger annotate text to learn from: a teacher model, or the rules with a reviewed list."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from itertools import pairwise
+
+from indicmwe.core.batch import Batch
+from indicmwe.core.mwe import MWE
+from indicmwe.core.segment import Segment, in_batches
+from indicmwe.core.vocabulary import PUNCTUATION
+from indicmwe.pipeline import Tagger
+from indicmwe.text.citation import mwes_by_segment
+from indicmwe.text.tokeniser import Tokeniser
+from indicmwe.training.jobs import Progress
+
+
+def with_mwes_of(tagger: Tagger, segments: Iterable[Segment], progress: Progress) -> list[Segment]:
+    """The segments with the tagger's MWEs added to any they have."""
+    labelled: list[Segment] = []
+    for batch in tagger.batches(segments):
+        for segment, mwes in zip(batch.segments, mwes_by_segment(batch), strict=True):
+            labelled.append(replace(segment, mwes=[*(segment.mwes or ()), *(MWE(m.tag, m.spans) for m in mwes)]))
+        progress(f"labelled {len(labelled):,} sentences")
+    return labelled
+
+
+def new_sentences(unlabelled: Iterable[Segment], known: Iterable[Segment]) -> Iterator[Segment]:
+    """Each sentence once, less those that are `known`: a teacher's labels must not reach a held-out sentence."""
+    tokeniser = Tokeniser()
+    seen = {print_ for group in in_batches(known) for print_ in _fingerprints(tokeniser.batch(_as_text(group)))}
+    for group in in_batches(unlabelled):
+        batch = tokeniser.batch(group)
+        words = batch.words()
+        for print_, (first, end) in zip(_fingerprints(batch), pairwise(batch.sentence_bounds.tolist()), strict=True):
+            if print_ and print_ not in seen:
+                seen.add(print_)
+                yield Segment.of_words(words[first:end])
+
+
+def _as_text(segments: list[Segment]) -> list[Segment]:
+    """Both as given and as running text, which may be cut into sentences elsewhere."""
+    return [*segments, *(Segment(segment.text) for segment in segments if segment.words)]
+
+
+def _fingerprints(batch: Batch) -> list[str]:
+    """Of each sentence, what stays the same however it is spaced, spelt and punctuated."""
+    letters = ["" if flag & PUNCTUATION else key for key, flag in zip(batch.keys(), batch.flags.tolist(), strict=True)]
+    return ["".join(letters[first:end]).replace("ے", "ی") for first, end in pairwise(batch.sentence_bounds.tolist())]
