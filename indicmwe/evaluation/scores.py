@@ -3,9 +3,10 @@
 An MWE is a set of tokens, and is right when the set is exactly a gold one.
 """
 
+import unicodedata
+from array import array
 from collections import Counter, defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,30 +14,16 @@ import numpy as np
 from indicmwe.core.arrays import Array
 from indicmwe.core.batch import Batch
 from indicmwe.core.mwe import MweTable
+from indicmwe.core.segment import UNTAGGED
 from indicmwe.core.tagset import pos_mask
-from indicmwe.core.vocabulary import HYPHEN, PUNCTUATION
 from indicmwe.crf.features import string_attributes
+from indicmwe.evaluation.measures import OUTSIDE, Counts, bootstrap_intervals, calibration, confusion_figures
 from indicmwe.text.citation import citation_forms
 from indicmwe.text.keys import fold
 
 # Treebanks mark none of these, so against a gold that lacks one, predicting it is not an error.
 SELDOM_ANNOTATED = frozenset({"MWE_IP", "MWE_C_S", "MWE_A"})
-
-
-@dataclass
-class Counts:
-    right: int = 0
-    predicted: int = 0
-    gold: int = 0
-
-    def as_dict(self) -> dict[str, float]:
-        return {
-            "gold": self.gold,
-            "predicted": self.predicted,
-            "p": 100 * self.right / max(self.predicted, 1),
-            "r": 100 * self.right / max(self.gold, 1),
-            "f1": 200 * self.right / max(self.gold + self.predicted, 1),
-        }
+SLICES = ("all", "labelled", "nominal", "verbal", "gappy", "seen", "unseen")  # the other slices are tags
 
 
 class Item(NamedTuple):
@@ -44,6 +31,27 @@ class Item(NamedTuple):
 
     tag: str
     slices: tuple[str, ...]
+    confidence: float | None
+
+
+Items = dict[tuple[int, ...], Item]  # by their members
+
+
+class Outcome(NamedTuple):
+    """All that the counts need to know of one gold or predicted MWE."""
+
+    is_gold: bool
+    tag: str
+    slices: tuple[str, ...]
+    matched: bool = False
+    same_tag: bool = False
+    several_tokens: bool = True
+
+    def counts(self) -> Iterator[tuple[str, Counts]]:
+        """What it adds to each slice."""
+        for name in (*self.slices, "labelled", self.tag):
+            right = self.matched if name in self.slices else self.same_tag
+            yield name, Counts(gold=1) if self.is_gold else Counts(right=int(right), predicted=1)
 
 
 def identities(batch: Batch, table: MweTable) -> Array:
@@ -51,23 +59,39 @@ def identities(batch: Batch, table: MweTable) -> Array:
     return string_attributes(fold(citation_forms(batch, table)))[:, 0]
 
 
-def scored_items(
-    batch: Batch, table: MweTable, *, punctuation: bool = False, seen: Array | None = None
-) -> dict[tuple[int, ...], Item]:
-    flags, verbs = batch.flags.tolist(), _verbs(batch)
+def scored_items(batch: Batch, table: MweTable, *, punctuation: bool = False, seen: Array | None = None) -> Items:
+    """MWEs in segments that the gold has not annotated are left out."""
+    table = table.take(annotated_tokens(batch)[table.firsts])
+    if not len(table):
+        return {}
+    words, verbs = batch.words(), _verbs(batch)
+    counted = [True] * len(batch) if punctuation else (~_punctuation(batch)).tolist()
     known = np.isin(identities(batch, table), seen).tolist() if seen is not None else []
     items = {}
     for index, (members, label) in enumerate(zip(table.member_lists(), table.labels.tolist(), strict=True)):
-        if not (members := [m for m in members if punctuation or not flags[m] & PUNCTUATION]):
+        if not (members := [m for m in members if counted[m]]):
             continue
         slices = ["all", "verbal" if verbs[members[-1]] else "nominal"]
-        gap = set(range(members[0], members[-1])).difference(members)
-        if any(not flags[m] & HYPHEN and batch.vocabulary.keys[batch.types[m]].strip(".") for m in gap):
+        if any(words[m].strip("-.") for m in set(range(members[0], members[-1])).difference(members)):
             slices.append("gappy")
         if known:
             slices.append("seen" if known[index] else "unseen")
-        items[tuple(members)] = Item(label.tag, tuple(slices))
+        items[tuple(members)] = Item(label.tag, tuple(slices), label.confidence)
     return items
+
+
+def annotated_tokens(batch: Batch) -> Array:
+    return batch.per_token(np.array([segment.mwes is not None for segment in batch.segments], bool))
+
+
+def _punctuation(batch: Batch) -> Array:
+    """By the characters as typed. The vocabulary's flag goes by the folded key, in which ₨ is letters."""
+
+    def only_marks(start: int) -> Array:
+        words = batch.vocabulary.words[start:]
+        return np.array([all(unicodedata.category(c)[0] in "PS" for c in word) for word in words], bool)
+
+    return batch.vocabulary.facts(_punctuation, only_marks)[batch.types]
 
 
 def _verbs(batch: Batch) -> list[bool]:
@@ -75,59 +99,117 @@ def _verbs(batch: Batch) -> list[bool]:
     verbs = pos_mask("verb")[batch.pos].tolist() if batch.readings else [False] * len(batch)
     for segment, first in zip(batch.segments, batch.segment_bounds.tolist(), strict=False):
         for i, tag in enumerate(segment.tags or (), first):
-            if tag != "_":
+            if tag != UNTAGGED:
                 verbs[i] = tag.startswith(("V", "AUX"))
     return verbs
 
 
 class Scores:
-    def __init__(self, gold_tags: Iterable[str]) -> None:
-        self._unjudged_tags = SELDOM_ANNOTATED.difference(gold_tags)
-        self.slices: dict[str, Counts] = defaultdict(Counts)
-        self.tokens = Counts()
-        self.confusion: Counter[tuple[str, str]] = Counter()  # of tokens, by gold and predicted tag
-        self.unjudged = 0
+    """Takes one batch at a time and keeps a few bytes of each MWE.
 
-    def add(self, gold: dict[tuple[int, ...], Item], predicted: dict[tuple[int, ...], Item], tokens: int) -> None:
-        judged = {m: item for m, item in predicted.items() if m in gold or item.tag not in self._unjudged_tags}
-        self.unjudged += sum(len(members) > 1 for members in predicted.keys() - judged.keys())
-        for item in gold.values():
-            for name in (*item.slices, "labelled", item.tag):
-                self.slices[name].gold += 1
-        for members, item in judged.items():
-            same_tag = members in gold and gold[members].tag == item.tag
-            for name in (*item.slices, "labelled", item.tag):
-                self.slices[name].predicted += 1
-                self.slices[name].right += members in gold and (same_tag or name in item.slices)
-        gold_tags, predicted_tags = _tag_of_each_token(gold), _tag_of_each_token(judged)
-        self.tokens.gold += len(gold_tags)
-        self.tokens.predicted += len(predicted_tags)
-        self.tokens.right += len(gold_tags.keys() & predicted_tags.keys())
-        marked = gold_tags.keys() | predicted_tags.keys()
-        self.confusion.update((gold_tags.get(i, "O"), predicted_tags.get(i, "O")) for i in marked)
-        self.confusion["O", "O"] += tokens - len(marked)
+    Whether a prediction with a `lenient` tag is judged is known only when all the gold has been seen, so outcomes
+    are recorded as they come and counted at the end.
+    """
 
-    def as_dict(self) -> dict[str, Any]:
-        return {
-            "slices": {name: self.slices[name].as_dict() for name in sorted(self.slices, key=str.swapcase)},
-            "tokens": self.tokens.as_dict(),
-            "unjudged": self.unjudged,
-            "predicted": self.slices["all"].predicted,
+    def __init__(self, lenient: frozenset[str] = SELDOM_ANNOTATED) -> None:
+        self.unjudged_tags = set(lenient)
+        self.sentences = self.unannotated = 0
+        self._outcome_ids: dict[Outcome, int] = {}
+        self._outcomes, self._their_sentences = array("i"), array("i")
+        self._confidences: Counter[tuple[Outcome, float]] = Counter()
+        self._tokens: Counter[tuple[str, tuple[Outcome, ...]]] = Counter()  # by gold tag and the predictions on it
+
+    def add(self, batch: Batch, gold: Items, predicted: Items) -> None:
+        self.unjudged_tags.difference_update(item.tag for item in gold.values())
+        tag_of_token: dict[int, str] = {}
+        predictions: dict[int, tuple[Outcome, ...]] = defaultdict(tuple)
+        outcomes, firsts = [], []
+        # A token in several MWEs counts for the one that starts first.
+        for members, item in sorted(gold.items()):
+            outcomes.append(Outcome(True, item.tag, item.slices))
+            firsts.append(members[0])
+            for token in members:
+                tag_of_token.setdefault(token, item.tag)
+        for members, item in sorted(predicted.items()):
+            match = gold.get(members)
+            same_tag = match is not None and match.tag == item.tag
+            outcome = Outcome(False, item.tag, (match or item).slices, match is not None, same_tag, len(members) > 1)
+            outcomes.append(outcome)
+            firsts.append(members[0])
+            for token in members:
+                predictions[token] += (outcome,)
+            if item.confidence is not None:
+                self._confidences[outcome, round(item.confidence, 3)] += 1
+        marked, annotated = tag_of_token.keys() | predictions.keys(), annotated_tokens(batch)
+        self._tokens.update((tag_of_token.get(token, OUTSIDE), predictions[token]) for token in marked)
+        self._tokens[OUTSIDE, ()] += int(annotated.sum()) - len(marked)
+        self._record(outcomes, batch.sentence_of(np.array(firsts, np.int64)), annotated[batch.sentence_bounds[:-1]])
+
+    def _record(self, outcomes: list[Outcome], sentences: Array, annotated: Array) -> None:
+        ids = self._outcome_ids
+        self._outcomes.extend([ids.setdefault(outcome, len(ids)) for outcome in outcomes])
+        self._their_sentences.extend((self.sentences + annotated.cumsum()[sentences] - 1).tolist())
+        self.sentences += int(annotated.sum())
+        self.unannotated += int((~annotated).sum())
+
+    def _judged(self, outcome: Outcome) -> bool:
+        return outcome.matched or outcome.tag not in self.unjudged_tags
+
+    def _worth(self) -> tuple[list[str], Array]:
+        """The slices, and what each outcome adds to them: (outcomes, slices, the fields of Counts)."""
+        cells = [
+            (index, name, counts)
+            for outcome, index in self._outcome_ids.items()
+            if self._judged(outcome)
+            for name, counts in outcome.counts()
+        ]
+        found = {"all", *(name for _, name, _ in cells)}
+        names = [name for name in SLICES if name in found] + sorted(found.difference(SLICES))
+        column = {name: i for i, name in enumerate(names)}
+        worth = np.zeros((len(self._outcome_ids), len(names), len(Counts._fields)), np.int64)
+        for index, name, counts in cells:
+            worth[index, column[name]] += counts
+        return names, worth
+
+    def confusion(self) -> Counter[tuple[str, str]]:
+        """Tokens by gold and predicted tag."""
+        confusion: Counter[tuple[str, str]] = Counter()
+        for (gold_tag, predictions), count in self._tokens.items():
+            confusion[gold_tag, next((p.tag for p in predictions if self._judged(p)), OUTSIDE)] += count
+        return confusion
+
+    def as_dict(self, resamples: int = 0) -> dict[str, Any]:
+        """Scores are percentages. With `resamples`, each slice has 95% bootstrap intervals."""
+        names, worth = self._worth()
+        outcomes = np.array(self._outcomes, np.int64)
+        frequencies = np.bincount(outcomes, minlength=len(worth))
+        totals = np.tensordot(frequencies, worth, 1).tolist()
+        slices: dict[str, Any] = {name: Counts(*row).as_dict() for name, row in zip(names, totals, strict=True)}
+        if resamples and len(outcomes):
+            sentences = np.array(self._their_sentences, np.int64)
+            intervals = bootstrap_intervals(outcomes, sentences, self.sentences, worth, resamples)
+            for name, interval in zip(names, intervals, strict=True):
+                slices[name]["interval"] = interval
+        unjudged = [
+            i for outcome, i in self._outcome_ids.items() if outcome.several_tokens and not self._judged(outcome)
+        ]
+        result = {
+            "slices": slices,
+            "unjudged": int(frequencies[unjudged].sum()),
+            "predicted": slices["all"]["predicted"],
+            "sentences": self.sentences,
+            "unannotated": self.unannotated,
+            **confusion_figures(self.confusion()),
         }
-
-
-def _tag_of_each_token(items: dict[tuple[int, ...], Item]) -> dict[int, str]:
-    """A token in several MWEs counts for the one that starts first."""
-    return {token: items[members].tag for members in sorted(items, reverse=True) for token in members}
+        if rated := [(c, o.matched, o.same_tag, n) for (o, c), n in self._confidences.items() if self._judged(o)]:
+            result["calibration"] = calibration(*np.array(rated, float).T)
+        return result
 
 
 def score_batches(batches: Iterable[Batch], *, punctuation: bool = False, seen: Array | None = None) -> Scores:
     """Score each batch's MWEs against those that came with its segments."""
-    pairs = [
-        (*(scored_items(b, t, punctuation=punctuation, seen=seen) for t in (b.annotated_mwes(), b.mwes)), len(b))
-        for b in batches
-    ]
-    scores = Scores(item.tag for gold, _, _ in pairs for item in gold.values())
-    for gold, predicted, tokens in pairs:
-        scores.add(gold, predicted, tokens)
+    scores = Scores()
+    for batch in batches:
+        tables = batch.annotated_mwes(), batch.mwes
+        scores.add(batch, *(scored_items(batch, table, punctuation=punctuation, seen=seen) for table in tables))
     return scores

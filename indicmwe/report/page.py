@@ -51,3 +51,10 @@ def _markup(cell: str) -> str:
 
 def section(heading: str, *parts: str) -> str:
     return f"<section><h2>{escape(heading)}</h2>\n{''.join(parts)}</section>\n"
+
+
+def script_attributes(devanagari: int, arabic: int, latin: int) -> str:
+    """Language and direction by how much of each script a text has. `dir=auto` would go by its first letter."""
+    if arabic > devanagari and 2 * arabic >= latin:
+        return ' lang="ur" dir="rtl"'
+    return ' lang="hi"' if devanagari else ""

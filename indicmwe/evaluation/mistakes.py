@@ -1,0 +1,89 @@
+"""Wrong and missed MWEs, sorted by kind and kept with the words around them."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from indicmwe.core.batch import Batch
+from indicmwe.core.mwe import MWE
+from indicmwe.evaluation.scores import Items
+
+KINDS = ("missed", "spurious", "wrong boundary", "wrong tag")
+MAX_KEPT = 5000  # the rest are only counted
+_CONTEXT_TOKENS = 5
+
+Members = tuple[int, ...]
+
+
+class Mistake(NamedTuple):
+    kind: str
+    line: int  # of the gold file
+    context: str
+    gold: list[MWE]  # with spans in `context`
+    predicted: list[MWE]
+
+
+class Mistakes:
+    """Each mistake is held with the tag that may yet excuse it, since later gold can put that tag to use."""
+
+    def __init__(self) -> None:
+        self._kept: list[tuple[Mistake, str]] = []
+        self._counts: Counter[tuple[str, str]] = Counter()
+
+    def add(self, batch: Batch, gold: Items, predicted: Items, unjudged_tags: Collection[str]) -> None:
+        found = sorted(_find(gold, predicted, unjudged_tags), key=lambda entry: min(entry[1] + entry[2]))
+        for kind, wanted, given in found:
+            excuse = predicted[given[0]].tag if kind == "spurious" else ""
+            self._counts[kind, excuse] += 1
+            if len(self._kept) < MAX_KEPT:
+                sides = {m: gold[m] for m in wanted}, {m: predicted[m] for m in given}
+                self._kept.append((_in_context(kind, batch, *sides), excuse))
+
+    def listed(self, unjudged_tags: Collection[str]) -> list[Mistake]:
+        return [mistake for mistake, excuse in self._kept if excuse not in unjudged_tags]
+
+    def counts(self, unjudged_tags: Collection[str]) -> dict[str, int]:
+        counts = dict.fromkeys(KINDS, 0)
+        for (kind, excuse), count in self._counts.items():
+            counts[kind] += count * (excuse not in unjudged_tags)
+        return counts
+
+
+def _find(
+    gold: Items, predicted: Items, unjudged_tags: Collection[str]
+) -> Iterator[tuple[str, list[Members], list[Members]]]:
+    """A missed MWE and the wrong predictions that share a token with it are one mistake."""
+    spurious = predicted.keys() - gold.keys()
+    wrong_at = defaultdict(list)
+    for members in spurious:
+        for token in members if predicted[members].tag not in unjudged_tags else ():
+            wrong_at[token].append(members)
+    for members, item in gold.items():
+        if members not in predicted:
+            near = sorted({other for token in members for other in wrong_at.get(token, ())})
+            spurious.difference_update(near)
+            yield "wrong boundary" if near else "missed", [members], near
+        elif predicted[members].tag != item.tag:
+            yield "wrong tag", [members], [members]
+    for members in spurious:
+        yield "spurious", [], [members]
+
+
+def _in_context(kind: str, batch: Batch, gold: Items, predicted: Items) -> Mistake:
+    tokens = [token for members in (*gold, *predicted) for token in members]
+    ends = np.array([min(tokens), max(tokens)])
+    opening, closing = batch.sentence_of(ends)
+    first = max(ends[0] - _CONTEXT_TOKENS, batch.sentence_bounds[opening])
+    last = min(ends[1] + _CONTEXT_TOKENS, batch.sentence_bounds[closing + 1] - 1)
+    origin = batch.starts[first]
+
+    def placed(items: Items) -> list[MWE]:
+        return [
+            MWE(item.tag, [(int(batch.starts[m] - origin), int(batch.ends[m] - origin)) for m in members])
+            for members, item in items.items()
+        ]
+
+    line = batch.segments[batch.segment_of(ends)[0]].line
+    return Mistake(kind, line, batch.text[origin : batch.ends[last]], placed(gold), placed(predicted))
