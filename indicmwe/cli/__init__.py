@@ -1,20 +1,50 @@
 """The command line. Only this layer prints and exits, and each command imports what it needs when it runs."""
 
+import gc
 import os
 import sys
 from collections.abc import Iterable
 from importlib import import_module
+from typing import Annotated, Any
 
 import typer
 
+from indicmwe import __version__
+from indicmwe.cli.output import complain
 from indicmwe.core.errors import InputError
 
 COMMANDS = ("tag", "train", "evaluate", "extract", "redup", "convert", "info")
 
+FAILED, BAD_INPUT, INTERRUPTED, CLOSED_PIPE = 1, 2, 130, 141  # the last two as a shell reports those signals
+_UsageError: Any = typer.BadParameter.__base__  # Typer exports only its subclass
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"indicmwe {__version__}")
+        raise typer.Exit
+
+
+def _top(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version and exit.")
+    ] = False,
+) -> None:
+    """Find multiword expressions in Hindi and Urdu.
+
+    Example: indicmwe tag corpus.txt
+    """
+
 
 def build_app(commands: Iterable[str] = COMMANDS) -> typer.Typer:
-    app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False, rich_markup_mode=None)
-    app.callback(help="Find multiword expressions in Hindi and Urdu.")(lambda: None)
+    app = typer.Typer(
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["--help", "-h"]},
+    )
+    app.callback()(_top)
     for name in commands:
         app.command()(getattr(import_module(f"indicmwe.cli.{name}"), name))
     return app
@@ -23,12 +53,40 @@ def build_app(commands: Iterable[str] = COMMANDS) -> typer.Typer:
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
+    status = run(sys.argv[1:])
     try:
-        build_app([name for name in sys.argv[1:2] if name in COMMANDS] or COMMANDS)()
+        sys.stdout.flush()
+    except OSError:  # already reported, and would be once more at exit
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    gc.freeze()  # collecting at exit takes longer than tagging a page
+    sys.exit(status)
+
+
+def run(arguments: list[str]) -> int:
+    """Run a command line, and turn whatever stops it into one message and an exit status."""
+    named = [name for name in arguments[:1] if name in COMMANDS]
+    try:
+        status = build_app(named or COMMANDS)(arguments, prog_name="indicmwe", standalone_mode=False)
+        sys.stdout.flush()
+        return status or 0
+    except _UsageError as error:
+        if arguments:
+            complain(f"{error.format_message().rstrip('.')}; see `{' '.join(['indicmwe', *named])} --help`")
+        else:
+            error.show()
     except InputError as error:
-        print(f"indicmwe: {error}", file=sys.stderr)
-        sys.exit(2)
+        complain(error)
+    except KeyboardInterrupt:
+        return INTERRUPTED
+    except BrokenPipeError:
+        return CLOSED_PIPE
+    except SystemExit as stop:
+        if isinstance(stop.__context__, BrokenPipeError):  # Typer's answer to one
+            return CLOSED_PIPE
+        raise
+    except (ChildProcessError, MemoryError) as error:
+        complain("out of memory" if isinstance(error, MemoryError) else error)
+        return FAILED
     except OSError as error:
-        print(f"indicmwe: {error.filename or 'cannot write the output'}: {error.strerror or error}", file=sys.stderr)
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or flushing it at exit fails once more
-        sys.exit(2)
+        complain(f"{error.filename or 'cannot write the output'}: {error.strerror or error}")
+    return BAD_INPUT

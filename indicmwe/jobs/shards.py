@@ -1,0 +1,140 @@
+"""Tags a folder of shards into a folder of outputs, and skips those that an earlier run finished."""
+
+import hashlib
+import json
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import lru_cache, partial
+from pathlib import Path
+from typing import NamedTuple
+
+import indicmwe
+from indicmwe.core.data import data_path
+from indicmwe.core.errors import InputError
+from indicmwe.core.files import StrPath
+from indicmwe.formats.source import expand_paths
+from indicmwe.formats.writers import Dropped
+from indicmwe.jobs.blocks import size_of
+from indicmwe.jobs.job import Job, model_of
+from indicmwe.jobs.output import Discard, write_output
+from indicmwe.jobs.report import Report, Watcher, unwatched
+from indicmwe.jobs.stream import tag_files
+from indicmwe.jobs.workers import Workers
+from indicmwe.text.language import LANGUAGES
+
+RECEIPTS = ".indicmwe"
+
+
+class Shard(NamedTuple):
+    input: Path
+    output: Path
+    receipt: Path  # says what the output was made from
+
+
+def plan_shards(inputs: Sequence[Path], folder: Path, suffix: str | None = None) -> list[Shard]:
+    """An output has its input's name and place, with `suffix`, if given, for its `.txt`. It is gzipped if that is."""
+    shards: dict[Path, Shard] = {}
+    for given in inputs or [Path("-")]:
+        if str(given) == "-":
+            raise InputError("standard input has no name to give its output; make -o a file, not a folder")
+        root, files = given.parent, expand_paths([given])
+        if given.is_dir():
+            if given.resolve() == folder.resolve():
+                raise InputError("the outputs would overwrite or mix with the inputs; give another folder", folder)
+            root = given
+            if folder.resolve().is_relative_to(given.resolve()):  # it holds the last run's outputs
+                own = given / folder.resolve().relative_to(given.resolve())
+                files = [file for file in files if not file.is_relative_to(own)]
+        parent = Path(given.resolve().name if given.is_dir() and len(inputs) > 1 else "")
+        for file in files:
+            name = parent / file.relative_to(root).with_name(_output_name(file.name, suffix))
+            if name in shards:
+                raise InputError(f"both {shards[name].input} and {file} would be written here", folder / name)
+            shards[name] = Shard(file, folder / name, folder / RECEIPTS / name.with_name(name.name + ".json"))
+    return list(shards.values())
+
+
+def _output_name(name: str, suffix: str | None) -> str:
+    if not suffix:
+        return name
+    unpacked = name.removesuffix(".gz")
+    return unpacked.removesuffix(".txt").removesuffix(suffix) + suffix + name.removeprefix(unpacked)
+
+
+def tag_shards(job: Job, shards: Sequence[Shard], workers: Workers, watch: Watcher = unwatched) -> Report:
+    """Workers share the blocks of a shard that would keep the others waiting, and take the rest whole."""
+    total, sizes = Report(), {shard: size_of(shard.input) for shard in shards}
+    first, *rest = sorted(shards, key=sizes.__getitem__, reverse=True)
+    total.add(tag_shard(job, first, workers, watch))
+    fair_share = sum(sizes.values()) / (2 * workers.count)
+    whole = []
+    for shard in rest:
+        if workers.count == 1 or sizes[shard] > fair_share:
+            total.add(tag_shard(job, shard, workers, watch))
+        else:
+            whole.append(shard)
+    for report in workers.map(partial(tag_shard, job), whole, long_tasks=True):
+        total.add(report)
+        watch(report)
+    remove_drafts(shards)
+    return total
+
+
+def tag_shard(job: Job, shard: Shard, workers: Workers | None = None, watch: Watcher = unwatched) -> Report:
+    """Runs in this process, in a worker or on a cluster alike."""
+    made_from = {"settings": _settings(job), "input": _digest(shard.input)}
+    with suppress(OSError, ValueError, LookupError, TypeError):  # no usable receipt
+        receipt = json.loads(shard.receipt.read_bytes())
+        if made_from["input"] and receipt["made_from"] == made_from and receipt["output"] == _digest(shard.output):
+            report = Report(skipped=1, size=size_of(shard.input), dropped=Dropped(*receipt["dropped"]))
+            watch(report)
+            return report
+    for path in (shard.output, shard.receipt):
+        path.parent.mkdir(parents=True, exist_ok=True)
+    with suppress(Discard):
+        with write_output(shard.output) as out:
+            report = tag_files(job, [shard.input], out, workers or Workers(1), watch)
+            if report.errors:
+                raise Discard
+        receipt = {"made_from": made_from, "output": _digest(shard.output), "dropped": report.dropped}
+        shard.receipt.write_text(json.dumps(receipt), encoding="utf-8")  # if cut short, it is just no receipt
+    return report
+
+
+@lru_cache(1)
+def _settings(job: Job) -> str:
+    """A digest of all that an output depends on, apart from its input. Files count by content, not by name."""
+    options = job.options
+    names = [job.model or job.language] if job.model or job.language else LANGUAGES
+    bundled = [sorted(data_path(folder).rglob("*")) for folder in ("tagsets", "rules", "idioms")]
+    parts: list[object] = [indicmwe.__version__, job.language, job.read, job.write]
+    parts += [replace(options, lexicons=(), rules=()), [model_of(job, name).checksum for name in names]]
+    for files in (options.lexicons, options.rules, *bundled):
+        parts.append([_digest(file) for file in files])
+    if job.stanza:
+        from indicmwe.morphology.stanza import installed_models
+
+        parts.append(installed_models())
+    return hashlib.sha256(repr(parts).encode()).hexdigest()
+
+
+def _digest(path: StrPath) -> str | None:
+    """None for what cannot be read, or can be read only once."""
+    with suppress(OSError):
+        if Path(path).is_file():
+            with Path(path).open("rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest()
+    return None
+
+
+def remove_drafts(shards: Sequence[Shard]) -> None:
+    """Clear away the hidden, half-written files that a killed process left of these outputs."""
+    names = defaultdict(set)
+    for shard in shards:
+        names[shard.output.parent].add(shard.output.name)
+    for folder, ours in names.items():
+        for draft in folder.glob(".*.????????.part"):
+            if draft.name[1:].rsplit(".", 2)[0] in ours:
+                draft.unlink(missing_ok=True)

@@ -1,0 +1,81 @@
+"""Tags files into one output, in order, with the blocks shared among workers."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Any, BinaryIO
+
+from indicmwe.core import jit
+from indicmwe.core.errors import InputError
+from indicmwe.jobs.blocks import Block, read_blocks, size_of
+from indicmwe.jobs.job import Job, tagger_of
+from indicmwe.jobs.report import Report, Watcher, unwatched
+from indicmwe.jobs.workers import Workers
+
+LARGE_BYTES = 4_000_000  # less than this is done before workers have paid for their start
+_BLOCKS_IN_LARGE = 10
+_GZIP_RATIO = 5
+
+_lock = threading.Lock()  # Dask runs tasks in threads, and writers add to the tagger's vocabulary
+
+
+def workers_for(paths: Sequence[Path], count: int | None = None) -> Workers:
+    """Without a `count`: none for a small input, and one for each core for a large one."""
+    size = sum(size_of(path) * (_GZIP_RATIO if path.suffix == ".gz" else 1) for path in paths)
+    if size >= LARGE_BYTES:
+        jit.compile_from_now_on()  # even if the first block is tiny, so that workers inherit the compiled kernels
+    if count or size >= LARGE_BYTES:
+        return Workers(count)
+    is_stream = any(str(path) == "-" or path.exists() and not path.is_file() for path in paths)
+    return Workers(None, _BLOCKS_IN_LARGE) if is_stream else Workers(1)
+
+
+def tag_files(job: Job, paths: Sequence[Path], out: BinaryIO, workers: Workers, watch: Watcher = unwatched) -> Report:
+    """A bad file goes into the report, and the others are still tagged. A bad model or lexicon raises InputError."""
+    writer, total = job.make_writer(job.write), Report()
+    begun: set[int] = set()
+    failed: set[int] = set()
+
+    def blocks() -> Iterator[Block]:
+        for file, path in enumerate(paths):
+            for block in read_blocks(job, file, path):
+                if file in failed:
+                    break
+                yield block
+
+    for file, step, rendered in workers.map(partial(_tag_block, job), blocks()):
+        if file in failed:
+            continue
+        if step.errors:
+            failed.add(file)
+            if file in begun and len(paths) > 1:
+                step.warnings.append(f"{paths[file]}: only the first part of this file is in the output")
+        else:
+            if not begun:
+                out.write(writer.begin())
+            begun.add(file)
+            if rendered is not None:
+                out.write(writer.take(rendered))
+                out.flush()
+        total.add(step)
+        watch(step)
+    if begun:
+        out.write(writer.end())
+    total.dropped = writer.dropped
+    return total
+
+
+def _tag_block(job: Job, block: Block) -> tuple[int, Report, Any]:
+    report, rendered = block.report, None
+    if block.segments:
+        with _lock:
+            tagger = tagger_of(job, block.language)
+            try:
+                batch = tagger.annotate(block.segments)
+                rendered = job.make_writer(job.write).render(batch)
+                report.tokens, report.mwes = len(batch), len(batch.mwes)
+            except InputError as error:
+                named = error if error.source else InputError(error.cause, block.name, error.line)
+                report.files, report.errors = 0, [named]
+    return block.file, report, rendered

@@ -1,0 +1,111 @@
+"""Takes POS and lemmas from Stanza, for our own tokens and sentences. It never downloads anything."""
+
+import os
+from dataclasses import replace
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+from indicmwe.core.batch import Batch
+from indicmwe.core.errors import InputError
+from indicmwe.core.extras import import_extra
+from indicmwe.core.segment import UNTAGGED, Segment
+from indicmwe.core.tagset import CLASS_OF_POS, POS, pos_map
+from indicmwe.core.vocabulary import Readings
+from indicmwe.crf.weights import Crf
+from indicmwe.crf.word_facts import WordFacts
+from indicmwe.morphology.analyser import set_pos
+from indicmwe.morphology.lemmatiser import LemmaTable, Lemmatiser
+from indicmwe.morphology.pos import PosTagger
+from indicmwe.text.keys import fold
+from indicmwe.text.language import LANGUAGES, grammar, word_list
+from indicmwe.text.tokeniser import Tokeniser
+
+_LONGEST_SENTENCE = 250  # tokens; Stanza pads a batch to its longest, so longer ones go in pieces
+_LONGEST_WORD = 100  # characters, for the same reason
+
+
+def _folder() -> Path:
+    default = import_extra("stanza.resources.common", "stanza").DEFAULT_MODEL_DIR
+    return Path(os.environ.get("STANZA_RESOURCES_DIR", default))
+
+
+def installed_models() -> list[tuple[str, int, int]]:
+    """Changes whenever a model for one of our languages does."""
+    files = sorted(file for language in LANGUAGES for file in (_folder() / language).rglob("*.pt"))
+    return [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
+
+
+def _load_pipeline(language: str) -> Any:
+    stanza = import_extra("stanza", "stanza")
+    try:
+        return stanza.Pipeline(
+            language,
+            dir=str(_folder()),
+            processors="tokenize,pos,lemma",
+            tokenize_pretokenized=True,
+            download_method=None,
+            logging_level="ERROR",
+        )
+    except Exception as error:  # torch and Stanza raise all sorts for a missing or damaged file
+        problem = "is missing" if isinstance(error, FileNotFoundError) else f"does not load ({type(error).__name__})"
+        command = f"python -c \"import stanza; stanza.download('{language}')\""
+        raise InputError(f"Stanza's model for {language} {problem}; run: {command}", _folder()) from error
+
+
+class StanzaAnalyser:
+    """Stands in for `Analyser`. Stanza's tags count as tags that came with the text, and replace any that did."""
+
+    def __init__(self, language: str, pos: Crf, lemmas: LemmaTable, facts: WordFacts) -> None:
+        self._language, self._pipeline = language, _load_pipeline(language)
+        self._pos, self._lemmatiser = PosTagger(pos, facts), Lemmatiser(language, lemmas)
+
+    def analyse(self, segments: list[Segment]) -> Batch:
+        batch = Tokeniser().batch(segments)  # a new vocabulary, so that no lemma is left from another batch
+        spellings = [batch.vocabulary.spellings[i] for i in batch.types.tolist()]
+        words = self._run(spellings, batch.sentence_bounds.tolist())
+        # The treebanks' own tags are finer than UPOS, so they are taken if the model gives them.
+        tagset = "il" if 2 * sum(word.xpos in pos_map("il") for word in words) > len(words) else "ud"
+        tags = [(word.xpos if tagset == "il" else word.upos) or UNTAGGED for word in words]
+        bounds = pairwise(batch.segment_bounds.tolist())
+        tagged = [replace(s, tags=tags[a:b], tagset=tagset) for s, (a, b) in zip(segments, bounds, strict=True)]
+        batch.segments = tagged
+        pos = self._pos.tag(batch)
+        batch.segments = segments  # writers give back what the file held
+        given = {
+            (spelling, tag): word.lemma
+            for spelling, tag, word in zip(spellings, pos.tolist(), words, strict=True)
+            if word.lemma not in (None, "", UNTAGGED) and word.text == spelling
+        }
+        lemmatiser = _GivenLemmas(self._language, given, self._lemmatiser)
+        set_pos(batch, self._language, pos, Readings(batch.vocabulary, lemmatiser, len(POS)))
+        return batch
+
+    def _run(self, words: list[str], sentence_bounds: list[int]) -> list[Any]:
+        words = [word[:_LONGEST_WORD].strip() or UNTAGGED for word in words]
+        pieces = [
+            words[start : min(start + _LONGEST_SENTENCE, end)]
+            for first, end in pairwise(sentence_bounds)
+            for start in range(first, end, _LONGEST_SENTENCE)
+        ]
+        return list(self._pipeline(pieces).iter_words()) if pieces else []
+
+
+class _GivenLemmas:
+    """Stanza's lemmas, with verbs as infinitives. Some of its models give stems."""
+
+    def __init__(self, language: str, given: dict[tuple[str, int], str], own: Lemmatiser) -> None:
+        self._given, self._own = given, own
+        self._suffix, self._defective = grammar(language)["infinitive"], word_list(language, "defective_verbs")
+
+    def lemmatise(self, keys: list[str], spellings: list[str], pos: list[int]) -> tuple[list[str], list[str]]:
+        own, _ = self._own.lemmatise(keys, spellings, pos)
+        lemmas = list(map(self._lemma, spellings, pos, own))
+        return lemmas, fold(lemmas)
+
+    def _lemma(self, spelling: str, pos: int, own: str) -> str:
+        lemma = self._given.get((spelling, pos), own)
+        if CLASS_OF_POS[pos] != "verb" or lemma == own or fold([lemma])[0] in self._defective:
+            return lemma
+        is_stem = not lemma.endswith(self._suffix) or own == lemma + self._suffix  # बना is the stem of बनाना
+        return lemma + self._suffix if is_stem else lemma
