@@ -15,13 +15,14 @@ from indicmwe.crf.scorer import Observations
 from indicmwe.crf.word_facts import FACTS, WordFacts
 
 OF_WORD = (*STRING_ATTRIBUTES, "shape", *FACTS)
-OF_READING = (*OF_WORD, "pos", "lemma")
+OF_READING = (*OF_WORD, "pos", "lemma", "frame")
 _FROM_WORDS_AROUND = ("repeat",)
 _FROM_POS_AROUND = ("next_verb", "verb_distance", "last_host", "host_distance")
 FOR_POS = (*OF_WORD, *_FROM_WORDS_AROUND)
 FOR_MWES = (*OF_READING, *_FROM_WORDS_AROUND, *_FROM_POS_AROUND)
 
 _LEMMA = OF_READING.index("lemma")
+_FUNCTION_WORDS = ("PSP", "SYM", "RP", "NEG", "CC", "VAUX")
 _FAR = 7  # distances from here on count as the same
 
 
@@ -54,7 +55,9 @@ def observe_readings(batch: Batch, facts: WordFacts, more: Mapping[str, Array]) 
     def describe(start: int) -> Array:
         words = _word_values(batch.vocabulary, facts)[readings.types[start:]]
         lemmas = string_attributes(readings.lemma_keys[start:])[:, :1]
-        values = np.concatenate([words, SMALL_NUMBERS[readings.pos[start:], None], lemmas], 1)
+        pos = readings.pos[start:, None]
+        frames = np.where(pos_mask(*_FUNCTION_WORDS)[pos], lemmas, SMALL_NUMBERS[pos])
+        values = np.concatenate([words, SMALL_NUMBERS[pos], lemmas, frames], 1)
         if start == EDGE:
             values[EDGE] = BEYOND
         return values

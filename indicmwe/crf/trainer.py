@@ -30,7 +30,8 @@ class Problem(NamedTuple):
     auxiliary: Array  # (tokens,) true where the annotation follows other conventions than the ones to learn
     penalty: float  # L2
     smallest_weight: float  # a feature with no weight as large as this is dropped
-    passes: int = 10  # of SGD
+    rate: float = 0.012  # of SGD, which does not average: a larger one leaves the last steps' noise in the weights
+    passes: int = 10
 
     def only(self, tokens: Array) -> "Problem":
         """The problem reduced to the tokens under this mask. A sentence falls apart where some are left out."""
@@ -84,7 +85,7 @@ def run_crfsuite(problem: Problem, numbers: Array) -> Any:
         crf = CRF("lbfgs", c2=problem.penalty, max_iterations=80, all_possible_transitions=True)
     else:
         crf = CRF("l2sgd", c2=problem.penalty, max_iterations=problem.passes, all_possible_transitions=True)
-        crf.set_params(calibration_eta=0.05, calibration_candidates=1, calibration_max_trials=1)
+        crf.set_params(calibration_eta=problem.rate, calibration_candidates=1, calibration_max_trials=1)
     # CRFsuite shuffles with the C library's generator, which it never seeds.
     ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None).srand(1)
     sentences = list(pairwise(problem.sentence_bounds.tolist()))

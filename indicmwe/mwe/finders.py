@@ -1,14 +1,13 @@
 """Which finders each engine uses, and in what order of trust."""
 
-from functools import cache
 from typing import NamedTuple
 
 from indicmwe.core.batch import Batch
 from indicmwe.core.mwe import MweTable
 from indicmwe.mwe.abbreviations import AbbreviationFinder
 from indicmwe.mwe.conflicts import Claim, in_layers, settle
-from indicmwe.mwe.lexicon import Lexicon
-from indicmwe.mwe.lexicon_file import Entry, bundled_entries
+from indicmwe.mwe.lexicon import bundled_lexicon
+from indicmwe.mwe.lexicon_file import Entry
 from indicmwe.mwe.reduplication import ReduplicationFinder
 from indicmwe.mwe.rules import RuleMatcher
 from indicmwe.mwe.rules_file import Rule, bundled_rules
@@ -20,11 +19,6 @@ class UserLists(NamedTuple):
     rules: list[Rule]
 
 
-@cache
-def _bundled_lexicon(language: str) -> Lexicon:
-    return Lexicon(bundled_entries(language), language, curated=True)
-
-
 class Finders:
     """Everything but the model, whose MWEs are handed to `settle`."""
 
@@ -32,7 +26,7 @@ class Finders:
         """`bundled` is our idioms, samaas, abbreviations and reduplication; `patterns`, the broad compound patterns."""
         self._user_lexicon = UserLexicon(user.entries, language) if user.entries else None
         self._user_rules = RuleMatcher(user.rules) if user.rules else None
-        self._lexicon = _bundled_lexicon(language) if bundled else None
+        self._lexicon = bundled_lexicon(language) if bundled else None
         self._detectors = [AbbreviationFinder(language), ReduplicationFinder(language)] if bundled else []
         # A lexicon is a person's verdict on what the patterns would propose.
         self._patterns = RuleMatcher(bundled_rules(language)) if patterns and not user.entries else None

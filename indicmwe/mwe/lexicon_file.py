@@ -40,6 +40,8 @@ class Entry(NamedTuple):
 
 def read_lexicon(path: StrPath) -> list[Entry]:
     header, rows = read_table(path, _KEY_NAMES)
+    if not rows:
+        raise InputError("the list has no expressions", path)
     width = max((i + 1 for _, cells in rows for i in range(len(cells)) if cells[i]), default=1) if not header else 0
     names = [_OTHER_NAMES.get(name, name) for name in header] if header else _UNNAMED_COLUMNS[:width]
     pick = itemgetter(*(names.index(name) if name in names else -1 for name in _COLUMNS))

@@ -2,9 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
+from indicmwe.core.arrays import Array, bounds_of
 from indicmwe.core.errors import InputError
 from indicmwe.core.vocabulary import PUNCTUATION
 from indicmwe.mwe.lexicon_file import IDIOM, Entry
@@ -26,10 +28,24 @@ _LONG = 3  # words; so many do not meet by accident, and may therefore be matche
 _FIXED_TAGS = ("MWE_NE", "MWE_A")
 
 
-class Trie:
-    def __init__(self, entries: Sequence[Entry], language: str, *, curated: bool) -> None:
-        """`curated` entries list the twins of their short idioms themselves."""
-        self.symbols = Symbols(language)
+class Trie(NamedTuple):
+    forms: Array  # UTF-8 of the keys that stand for any symbol, a line each, after an empty one for all others
+    form_bounds: Array  # (forms + 1,) into `form_symbols`
+    form_symbols: Array
+    is_verb: Array  # (symbols,)
+    edge_bounds: Array  # (nodes + 1,) into `edges`; node 0 is the root
+    edges: Array  # (edges, 2) symbol and child, sorted by symbol within a node
+    nodes: Array  # (nodes, 2) what a gap before it may hold, and the entry that ends there or -1
+
+
+def compile_entries(entries: Sequence[Entry], language: str, *, curated: bool = False) -> Trie:
+    """`curated` entries list the twins of their short idioms themselves."""
+    return _Builder(entries, language, curated).trie()
+
+
+class _Builder:
+    def __init__(self, entries: Sequence[Entry], language: str, curated: bool) -> None:
+        self._symbols = Symbols(language)
         self._language, self._curated, self._infinitive = language, curated, grammar(language)["infinitive"]
         self._postpositions, self._slots = word_list(language, "postpositions"), word_list(language, "slots")
         self._reflexives, self._genitives = word_list(language, "reflexives"), word_list(language, "genitives")
@@ -42,12 +58,19 @@ class Trie:
         for index, keys, tag in self._derived(wordings, entries):
             self._add(keys, index, tag)
 
+    def trie(self) -> Trie:
         edges = np.fromiter(self._children, np.int64, len(self._children))
         order = edges.argsort()
-        self.edge_bounds = (edges[order] >> 32).searchsorted(np.arange(len(self._gaps) + 1))  # by parent
-        self.edges = np.stack([edges[order] & 0xFFFFFFFF, order + 1], 1)  # symbol and child
-        self.nodes = np.array([self._gaps, self._entries]).T.copy()  # gap allowed before it, and entry or -1
-        self.is_verb = np.array(self.symbols.ways) == VERB
+        of_form = self._symbols.of_form()
+        return Trie(
+            np.frombuffer("\n".join(["", *of_form]).encode(), np.uint8),
+            bounds_of([0, *map(len, of_form.values())]).astype(np.int32),
+            np.array([symbol for symbols in of_form.values() for symbol in symbols], np.int32),
+            np.array(self._symbols.ways) == VERB,
+            (edges[order] >> 32).searchsorted(np.arange(len(self._gaps) + 1)).astype(np.int32),
+            np.stack([edges[order] & 0xFFFFFFFF, order + 1], 1).astype(np.int32),
+            np.array([self._gaps, self._entries], np.int32).T.copy(),
+        )
 
     def _wordings(self, entries: Sequence[Entry]) -> list[tuple[int, list[str]]]:
         """The keys of each expression, and then of each variant."""
@@ -113,7 +136,9 @@ class Trie:
             ):
                 gap, in_slot = ANY_WORD, key in self._slots
                 continue
-            edge = node << 32 | self.symbols.id(key, way)
+            elif ends_in_verb and tag == IDIOM and 0 < i == last - 1 and key not in self._postpositions:
+                gap |= ADVERB | (MODIFIER if last >= _LONG else 0)  # this word goes with the verb: नाम ज़रूर रोशन करना
+            edge = node << 32 | self._symbols.id(key, way)
             node = children.setdefault(edge, len(gaps))
             if node == len(gaps):
                 gaps.append(0)

@@ -1,7 +1,7 @@
 """Which words in a text can stand for a word of a lexicon entry."""
 
 from collections import defaultdict
-from functools import cached_property
+from collections.abc import Container
 
 from indicmwe.morphology.inflection import inflection
 from indicmwe.text.keys import fold
@@ -15,6 +15,13 @@ ANY_NUMBER = 3  # the same, and a plural may also turn up as a singular
 VERB = 4  # the verb that ends an entry
 
 
+def respell(language: str, keys: list[str]) -> list[str]:
+    """Fold keys further, in ways that are safe only when several words must match."""
+    for old, new in grammar(language)["matching"]["respellings"].items():
+        keys = [key.replace(old, new) for key in keys]
+    return keys
+
+
 class Symbols:
     """A symbol is a number for an entry's word and the way it inflects."""
 
@@ -22,8 +29,6 @@ class Symbols:
         self._language, self._inflection = language, inflection(language)
         self._ids: dict[tuple[str, int], int] = {}
         self.ways: list[int] = []
-        self._non_joining = grammar(language)["matching"]["non_joining_letters"]
-        self._prefixes = word_list(language, "separable_prefixes")
         self._stand_ins = {key: [key] for key in word_list(language, "postpositions")}
         for group in grammar(language)["matching"]["equivalents"]:
             self._stand_ins |= dict.fromkeys(keys := fold(group.split()), keys)
@@ -35,16 +40,18 @@ class Symbols:
             self.ways.append(way)
         return symbol
 
-    @cached_property
     def of_form(self) -> dict[str, list[int]]:
-        """The symbols that each key can stand for, the exact ones first. Ask only once all symbols are made."""
+        """The symbols that each key can stand for, the exact ones first."""
         symbols = defaultdict(list)
         for (key, _), symbol in self._ids.items():
             symbols[key].append(symbol)
         for (key, way), symbol in self._ids.items():
-            for form in set(self._forms(key, way)) - {key} if way else ():
+            for form in sorted(set(self._forms(key, way)) - {key}) if way else ():
                 symbols[form].append(symbol)
-        return dict(symbols)
+        merged = defaultdict(list)
+        for form, of_spelling in zip(respell(self._language, list(symbols)), symbols.values(), strict=True):
+            merged[form] += of_spelling
+        return merged
 
     def _forms(self, key: str, way: int) -> list[str]:
         forms = self._inflection.forms
@@ -60,14 +67,23 @@ class Symbols:
                 found += [singular, *forms(singular, "noun"), *forms(singular, "adjective")]
         return found
 
-    @cached_property
-    def _vector_forms(self) -> frozenset[str]:
-        verbs = word_list(self._language, "vector_verbs")
-        return frozenset(form for verb in verbs for form in self._inflection.forms(verb, "verb"))
+
+class Joins:
+    """Takes apart two words written as one: with a hyphen, or with Urdu's space left out."""
+
+    def __init__(self, language: str, known: Container[str]) -> None:
+        self._known, self._infinitive = known, grammar(language)["infinitive"]
+        self._prefixes = word_list(language, "separable_prefixes")
+        self._non_joining = grammar(language)["matching"]["non_joining_letters"]
+        verbs = word_list(language, "vector_verbs") if self._non_joining else ()
+        self._vector_forms = {form for verb in verbs for form in inflection(language).forms(verb, "verb")}
+
+    def suspects(self, keys: list[str]) -> list[int]:
+        return [i for i, key in enumerate(keys) if (self._non_joining or "-" in key) and key not in self._known]
 
     def halves(self, key: str) -> tuple[str, str]:
-        """Two words written as one, with a hyphen or with Urdu's space left out; a vector verb counts as ""."""
-        known = self.of_form
+        """The second is "" for a vector verb; both are if the key is not two known words."""
+        known = self._known
         if "-" in key:
             first, _, second = key.partition("-")
             return (first, second) if first in known and second in known else ("", "")
@@ -76,7 +92,7 @@ class Symbols:
             if first[-1] == "ی":  # in a key, bari ye inside a word is ی
                 first = first[:-1] + "ے"
             if first in known and (first[-1] in self._non_joining or first in self._prefixes):
-                if second in self._vector_forms and first + self._inflection.infinitive in known:
+                if second in self._vector_forms and first + self._infinitive in known:
                     return first, ""
                 if second in known:
                     return first, second

@@ -20,7 +20,7 @@ from indicmwe.training.examples import Examples
 from indicmwe.training.jobs import Progress, fit_all
 
 FEATURE_SETS = ("type1", "type2", "type3", "full")
-_PENALTY = 0.5
+_PENALTY = 0.3
 _WHOLE_SENTENCES = 6  # one in so many
 _OFTEN = 40
 _SMALLEST_WEIGHT = 0.02

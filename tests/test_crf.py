@@ -1,0 +1,114 @@
+from itertools import pairwise, product
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from indicmwe.core.arrays import bounds_of
+from indicmwe.core.errors import InputError
+from indicmwe.core.segment import Segment
+from indicmwe.crf import trainer
+from indicmwe.crf.attributes import FOR_POS, OF_WORD, observe_words
+from indicmwe.crf.decoder import Decoder
+from indicmwe.crf.features import Features
+from indicmwe.crf.scorer import Scorer
+from indicmwe.crf.table import KeyTable
+from indicmwe.crf.templates import parse_templates
+from indicmwe.crf.weights import Chain
+from indicmwe.crf.word_facts import WordFacts
+from indicmwe.text.tokeniser import Tokeniser
+from indicmwe.training.mwe_crf import read_templates
+
+
+def names(text):
+    return [template.name for template in parse_templates(text, FOR_POS, ["nominal"])][1:]
+
+
+def test_ranges_move_together():
+    assert names("word[-1..0] shape[0..1] length[0]  # why") == [
+        "word[-1] shape[0] length[0]",
+        "word[0] shape[1] length[0]",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("word[0]\nwrod[0]", "2: unknown attribute 'wrod'; choose from word"),
+        ("word", "expected attribute"),
+        ("word[9]", "within ±8"),
+        ("word[0..1] word[0..2]", "one length"),
+        ("[verbal]", "unknown layer"),
+        ("# nothing", "no templates"),
+    ],
+)
+def test_bad_templates(text, cause):
+    with pytest.raises(InputError, match=cause):
+        names(text)
+
+
+def test_the_papers_feature_types():
+    def lines(name):
+        return {line for line in read_templates(name, with_base=False).split("\n") if not line.startswith("#")}
+
+    affixes = {f"prefix{n}[0]" for n in range(1, 5)} | {f"suffix{n}[0]" for n in range(1, 8)}
+    assert lines("type1") == {"word[0]", "length[0]"}
+    assert lines("type2") == lines("type1") | affixes
+    assert lines("type3") == lines("type2") | {"lemma[0]"}
+
+
+@given(st.integers(0, 2**32), st.integers(0, 300))
+def test_key_table_finds_exactly_its_keys(seed, count):
+    keys = np.random.default_rng(seed).integers(1, 2**64, 2 * count, np.uint64)
+    stored = np.sort(keys[:count])
+    table = KeyTable(stored)
+    assert table.rows(stored).tolist() == list(range(1, count + 1))
+    assert not table.rows(keys[count:]).any()
+
+
+@given(st.integers(0, 2**32), st.lists(st.integers(1, 4), min_size=1, max_size=3))
+def test_decoder_agrees_with_trying_every_path(seed, lengths):
+    random = np.random.default_rng(seed)
+    steps = random.integers(-300, 300, (3, 3), np.int32)
+    bounds = bounds_of(lengths)
+    scores = random.integers(-300, 300, (bounds[-1], 32), np.int16)
+    decoder = Decoder([Chain("test", list("abc"), steps)], scale=100)
+    path = decoder.best_labels(scores, bounds)[0]
+    closing = np.array([True, False, True])
+    for start, end in pairwise(bounds):
+        totals = {
+            labels: scores[range(start, end), labels].sum() + steps[labels[:-1], labels[1:]].sum()
+            for labels in product(range(3), repeat=end - start)
+        }
+        best = tuple(path[start:end])
+        assert totals[best] == max(totals.values())
+        weights = {labels: np.exp(total / 100) for labels, total in totals.items()}
+        wanted = sum(w for labels, w in weights.items() if labels[:2] == best[:2] and closing[list(labels[2:3])].all())
+        stretch = np.array([[start, min(start + 1, end - 1)]])
+        found = decoder.stretch_probabilities(0, scores, bounds, path, stretch, closing)
+        assert found[0] == pytest.approx(wanted / sum(weights.values()))
+
+
+def test_decoder_gives_crfsuites_own_labels():
+    random = np.random.default_rng(0)
+    words = [first + second for first in "कखगघचछ" for second in ("", "ा", "ीन", "ोंर")]
+    batch = Tokeniser().batch([Segment(" ".join(random.choice(words, random.integers(1, 9)))) for _ in range(150)])
+    gold = (batch.types + np.roll(batch.types, 1) % 2 + (random.random(len(batch)) < 0.2)) % 4
+    text = "word[-2..2]\nsuffix1[-1..1]\nprefix1[0] length[0]\nprefix1[-1] suffix1[1]\nrepeat[0]"
+    templates, seen = parse_templates(text, FOR_POS), observe_words(batch, WordFacts())
+    keys = Features(templates, FOR_POS).keys(seen.columns(FOR_POS), seen.room)
+    problem = trainer.Problem("test", list("abcd"), keys, gold, batch.sentence_bounds, gold < 0, 0.5, 0)
+
+    crf = trainer.pack(text, [trainer.fit(problem)])
+    ours = Decoder(crf.chains, crf.scale).best_labels(
+        Scorer(crf, templates, OF_WORD).scores(seen), batch.sentence_bounds
+    )
+
+    numbers = trainer.number_features(problem)[1]
+    reference, rows = trainer.run_crfsuite(problem, numbers), numbers.T.astype(str).tolist()
+    theirs = [
+        label for start, end in pairwise(batch.sentence_bounds) for label in reference.predict_single(rows[start:end])
+    ]
+    assert ours[0].tolist() == list(map(int, theirs))
+    assert len(set(theirs)) == 4
