@@ -41,6 +41,7 @@ def found(pattern, *sentences):
         ("NN [any]{0,1} VM", "काम/NN भी/RP नहीं/NEG किया/VM", []),
         ('"ज़ोर" VM', "जोर/NN दिया/VM", ["जोर दिया"]),
         ("NN VM & !@copulas", "घर/NN है/VM काम/NN किया/VM", ["काम किया"]),
+        ("stem @vector_verbs", "कर/VM दिया/VAUX किया/VM गया/VAUX कर/NN दिया/VM", ["कर दिया"]),
         ("[PSP] NN NN", "क/NN ख/NN में/PSP ग/NN घ/NN", ["ग घ"]),
         ("NN NN", "माता/NN -/SYM पिता/NN", ["माता - पिता"]),
         ("NN [any] VM", "क/NN -/SYM ख/JJ किया/VM", ["क किया"]),

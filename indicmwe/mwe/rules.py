@@ -6,6 +6,7 @@ word a step, through an automaton whose transitions are worked out when they are
 
 import re
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -13,10 +14,13 @@ import numpy as np
 from indicmwe.core.arrays import Array, bounds_of, objects
 from indicmwe.core.batch import Batch
 from indicmwe.core.mwe import Label, MweTable
+from indicmwe.core.tagset import pos_mask
 from indicmwe.core.vocabulary import HYPHEN, PUNCTUATION, Readings
 from indicmwe.mwe.rules_file import Rule, bundled_rules, read_rules
+from indicmwe.text.keys import fold
+from indicmwe.text.language import LANGUAGES, grammar
 
-__all__ = ["Matches", "Rule", "RuleMatcher", "bundled_rules", "read_rules"]
+__all__ = ["Matches", "Rule", "RuleMatcher", "bare_stems", "bundled_rules", "read_rules"]
 
 _ADDRESS = re.compile(r"(?:https?://|www\.)|[^@]+@[^@]|[a-z0-9-]+(?:\.[a-z0-9-]+)*\.[a-z]{2,}$")
 _WALL = 0  # the class of what no match may hold or cross
@@ -44,8 +48,8 @@ class RuleMatcher:
         choices = [choice for rule in rules for item in rule.items for choice in item.choices]
         self._forms = frozenset().union(*(choice.forms for choice in choices))
         self._lemmas = frozenset().union(*(choice.lemmas for choice in choices))
-        self._classes = [(-1, "", "")]  # POS, and the form and lemma if a rule names them
-        self._class_ids: dict[tuple[int, str, str], int] = {}
+        self._classes = [(-1, "", "", False)]  # POS, the form and lemma if a rule names them, and "is a stem"
+        self._class_ids: dict[tuple[int, str, str, bool], int] = {}
         # A state is the number of words read and the shapes that fit them.
         self._states = [(0, ()), (0, tuple(range(len(self._shapes))))]
         self._state_ids: dict[tuple[int, tuple[int, ...]], int] = {}
@@ -90,7 +94,7 @@ class RuleMatcher:
         """The position and class of each token, less single hyphens, with a wall after each sentence."""
         readings = batch.readings
         assert readings is not None, "rules need POS and lemmas"
-        classes = readings.facts(self, lambda start: self._classify(readings, start))[batch.reading_ids]
+        classes = readings.facts(self, partial(self._classify, readings, batch.language))[batch.reading_ids]
         if barred is not None:
             classes[barred] = _WALL
         skipped = batch.flags & HYPHEN > 0
@@ -99,20 +103,18 @@ class RuleMatcher:
         ends = kept.searchsorted(batch.sentence_bounds[1:])
         return np.insert(kept, ends, 0), np.insert(classes[kept], ends, _WALL)
 
-    def _classify(self, readings: Readings, start: int) -> Array:
-        types, keys = readings.types[start:], readings.vocabulary.keys
-        is_mark = (readings.vocabulary.flags[types] & PUNCTUATION).tolist()
-        rows = zip(types.tolist(), readings.pos[start:].tolist(), readings.lemma_keys[start:], is_mark, strict=True)
-        return np.array(
-            [
-                _WALL if mark or _ADDRESS.match(keys[i]) else self._class(pos, keys[i], lemma)
-                for i, pos, lemma, mark in rows
-            ],
-            np.int64,
-        )
+    def _classify(self, readings: Readings, language: str, start: int) -> Array:
+        types, vocabulary = readings.types[start:], readings.vocabulary
+        forms = [vocabulary.keys[i] for i in types.tolist()]
+        pos, stems = readings.pos[start:].tolist(), bare_stems(readings, language)[start:].tolist()
+        classes = np.array(list(map(self._class, pos, forms, readings.lemma_keys[start:], stems)), np.int64)
+        classes[vocabulary.flags[types] & PUNCTUATION > 0] = _WALL
+        return classes
 
-    def _class(self, pos: int, form: str, lemma: str) -> int:
-        traits = pos, form if form in self._forms else "", lemma if lemma in self._lemmas else ""
+    def _class(self, pos: int, form: str, lemma: str, is_stem: bool) -> int:
+        if _ADDRESS.match(form):
+            return _WALL
+        traits = pos, form if form in self._forms else "", lemma if lemma in self._lemmas else "", is_stem
         if traits not in self._class_ids:
             self._class_ids[traits] = len(self._classes)
             self._classes.append(traits)
@@ -140,3 +142,17 @@ class RuleMatcher:
                 [(rule, [i for i, item in enumerate(shape) if item.is_member]) for rule, shape in complete]
             )
         return self._state_ids[read, fitting]
+
+
+def bare_stems(readings: Readings, language: str) -> Array:
+    """For each reading, whether it is a verb without an ending."""
+
+    def describe(start: int) -> Array:
+        stems = pos_mask("verb")[readings.pos[start:]]
+        verbs = (start + stems.nonzero()[0]).tolist()
+        suffix = grammar(language)["infinitive"] if language in LANGUAGES else ""
+        infinitives = fold([readings.vocabulary.keys[word] + suffix for word in readings.types[verbs].tolist()])
+        stems[stems.nonzero()] = [readings.lemma_keys[i] == key for i, key in zip(verbs, infinitives, strict=True)]
+        return stems
+
+    return readings.facts(bare_stems, describe)

@@ -24,15 +24,16 @@ _QUOTED = re.compile("[\"“”'‘’](.+)[\"“”'‘’]")
 
 
 class Choice(NamedTuple):
-    """Holds for a word that has one of these tags, forms or lemmas."""
+    """Holds for a word that has one of these tags, forms or lemmas, or with `stems` for a bare verb stem."""
 
     pos: frozenset[int]
     forms: frozenset[str]
     lemmas: frozenset[str]
+    stems: bool
     negated: bool
 
-    def holds(self, pos: int, form: str, lemma: str) -> bool:
-        return (pos in self.pos or form in self.forms or lemma in self.lemmas) != self.negated
+    def holds(self, pos: int, form: str, lemma: str, is_stem: bool) -> bool:
+        return (pos in self.pos or form in self.forms or lemma in self.lemmas or is_stem and self.stems) != self.negated
 
 
 class Item(NamedTuple):
@@ -109,7 +110,8 @@ def _choice(text: str) -> Choice:
     pos: set[int] = set()
     forms: set[str] = set()
     lemmas: set[str] = set()
-    for test in text.removeprefix("!").split("|"):
+    tests = text.removeprefix("!").split("|")
+    for test in tests:
         if quoted := _QUOTED.fullmatch(test):
             forms.add(_key(quoted[1]))
         elif test.startswith("<") and test.endswith(">"):
@@ -123,12 +125,12 @@ def _choice(text: str) -> Choice:
             pos.update(range(len(POS)))
         elif test in POS or test in POS_CLASSES:
             pos.update(pos_mask(test).nonzero()[0].tolist())
-        else:
+        elif test != "stem":
             raise InputError(
-                f'expected "form", <lemma>, @list, any, a class ({", ".join(POS_CLASSES)}) '
+                f'expected "form", <lemma>, @list, stem, any, a class ({", ".join(POS_CLASSES)}) '
                 f"or a POS tag ({', '.join(POS)}), found {test[:60]!r}"
             )
-    return Choice(frozenset(pos), frozenset(forms), frozenset(lemmas), text.startswith("!"))
+    return Choice(frozenset(pos), frozenset(forms), frozenset(lemmas), "stem" in tests, text.startswith("!"))
 
 
 def _key(word: str) -> str:

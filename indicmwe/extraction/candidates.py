@@ -1,0 +1,170 @@
+"""Groups a corpus's matches into distinct expressions, by lemma, and scores them."""
+
+from collections.abc import Sequence
+from functools import cached_property
+from itertools import chain, pairwise
+
+import numpy as np
+
+from indicmwe.core.arrays import Array, bounds_of, objects, ranges
+from indicmwe.core.batch import Batch
+from indicmwe.core.mwe import Label, MweTable
+from indicmwe.core.tagset import pos_mask
+from indicmwe.core.vocabulary import DOTTED, PUNCTUATION
+from indicmwe.extraction.association import association_scores, look_up, row_hashes
+from indicmwe.extraction.context import ContextSpace
+from indicmwe.extraction.corpus import MAX_WORDS, Corpus
+from indicmwe.extraction.english import ENGLISH
+from indicmwe.mwe.rules import bare_stems
+from indicmwe.text.citation import citation_forms
+from indicmwe.text.keys import analyse, fold
+from indicmwe.text.language import grammar, word_list
+from indicmwe.text.tokens import split_words
+
+_UNINFLECTED_BONUS = 10  # काला धन heads its group even where काले धन is commoner
+_VARIANTS_SHOWN = 5
+
+
+class Candidates:
+    """The arrays have an element for each distinct expression. A variant is one way in which it was written."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self.corpus, seen = corpus, corpus.occurrences
+        self._number_words()
+        firsts, variant_of = _groups(row_hashes(seen.words))
+        self._variants, self._variant_counts = seen.words[firsts], np.bincount(variant_of)
+        _, self._of_variant = _groups(self._identities(self._variants))
+        self._of_occurrence = self._of_variant[variant_of]
+        self.counts = np.bincount(self._of_occurrence)
+        uninflected = (self._forms == self._lemmas)[self._variants].all(1)
+        heads = _best_of_each(self._of_variant, self._variant_counts * np.where(uninflected, _UNINFLECTED_BONUS, 1))
+        self._words, self.rules = self._variants[heads], seen.rules[firsts[heads]]
+        self.ngrams = self._lemmas[self._words]
+        self.sizes = (self.ngrams > 0).sum(1)
+        self.patterns = objects([rule.name for rule in corpus.rules])[self.rules]
+        self.tags = objects([rule.tag for rule in corpus.rules])[self.rules]
+        self._contexts: dict[float, Array] = {}
+
+    def __len__(self) -> int:
+        return len(self.counts)
+
+    def _number_words(self) -> None:
+        """Give each reading the id of its form and of its lemma; 0 stays the filler."""
+        readings, language = self.corpus.readings, self.corpus.language
+        forms, lemmas = [readings.vocabulary.keys[i] for i in readings.types.tolist()], readings.lemma_keys
+        is_verb = pos_mask("verb")[readings.pos]
+        self._inflected_verbs = is_verb & ~bare_stems(readings, language) & (language != ENGLISH)
+        if language != ENGLISH:
+            to_be = dict.fromkeys(word_list(language, "copulas"), fold([grammar(language)["to_be"]])[0])
+            lemmas = list(map(to_be.get, lemmas, lemmas))
+        self._ids = {key: i for i, key in enumerate(dict.fromkeys(chain(forms, lemmas)))}
+        self._forms, own = (np.array([self._ids[key] for key in keys], np.int32) for keys in (forms, lemmas))
+        # A word that is tagged now as a name and now as a noun gets one lemma, that of its commonest reading.
+        _, word = _groups(2 * self._forms + is_verb)
+        self._lemmas = own[_best_of_each(word, np.bincount(self.corpus.tokens, minlength=len(word)))[word]]
+
+    def _identities(self, words: Array) -> Array:
+        """The lemmas decide, but a stem with its vector verb (कर जाना) is not a passive (किया जाना)."""
+        units = 2 * self._lemmas[words]
+        units[:, :-1] += self._inflected_verbs[words[:, :-1]] & (words[:, 1:] > 0)
+        return row_hashes(units)
+
+    @cached_property
+    def association(self) -> dict[str, Array]:
+        return association_scores(self.ngrams, self.counts, self._lemmas[self.corpus.tokens])
+
+    @cached_property
+    def _space(self) -> ContextSpace:
+        return ContextSpace(self._lemmas[self.corpus.tokens], self.corpus.document_bounds)
+
+    def scores(self, context_share: float) -> dict[str, Array]:
+        if context_share not in self._contexts:
+            self._contexts[context_share] = self._space.similarity(self.ngrams, context_share)
+        return self.association | {"context": self._contexts[context_share]}
+
+    def mean(self, of_each_occurrence: Array) -> Array:
+        return np.bincount(self._of_occurrence, of_each_occurrence) / self.counts
+
+    @cached_property
+    def surest(self) -> Array:
+        """The occurrence that the CRF is surest of, or else the first."""
+        return _best_of_each(self._of_occurrence, self.corpus.occurrences.confidence)
+
+    def has_abbreviation(self) -> Array:
+        readings = self.corpus.readings
+        return (readings.vocabulary.flags[readings.types] & DOTTED)[self._words].sum(1) > 0
+
+    def annotated(self) -> tuple[Array, int]:
+        """Which of them the corpus itself marks at least once, and how many of its distinct MWEs are none of them."""
+        fitting = [words for words in self.corpus.gold if len(words) <= MAX_WORDS]
+        too_long = {tuple(self._lemmas[list(words)]) for words in self.corpus.gold if len(words) > MAX_WORDS}
+        gold = np.unique(self._identities(_padded(fitting)))
+        marked = np.isin(self._identities(self._words), gold)
+        return marked, len(gold) - int(marked.sum()) + len(too_long)
+
+    def find(self, expressions: Sequence[str]) -> Array:
+        """The index of each expression, given in its citation form or any form that was seen; -1 if it is none."""
+        split = list(map(split_words, expressions))
+        _, keys, flags = analyse(list(chain.from_iterable(split)))
+        ids = [None if flag & PUNCTUATION else self._ids.get(key, -1) for key, flag in zip(keys, flags, strict=True)]
+        rows = (
+            [i for i in ids[start:end] if i is not None] for start, end in pairwise(bounds_of(list(map(len, split))))
+        )
+        wanted = row_hashes(_padded([row if len(row) <= MAX_WORDS else [] for row in rows]))
+        forms, lemmas = self._forms[self._variants], self._lemmas[self._variants]
+        from_end = (forms > 0).sum(1)[:, None] - np.arange(MAX_WORDS)
+        found = np.full(len(wanted), -1)
+        for lemmatised in (MAX_WORDS, 2, 1, 0):  # so many of the last words; a closer fit overrides
+            variant = look_up(row_hashes(np.where(from_end <= lemmatised, lemmas, forms)), wanted)
+            found[variant >= 0] = self._of_variant[variant[variant >= 0]]
+        return found
+
+    def expressions(self, which: Array) -> list[str]:
+        """Citation forms."""
+        readings, words = self.corpus.readings, self._words[which]
+        ids, bounds = words[words > 0], bounds_of(self.sizes[which])
+        if self.corpus.language == ENGLISH:
+            lemmas = objects(readings.lemmas)[ids].tolist()
+            return [" ".join(lemmas[start:end]) for start, end in pairwise(bounds.tolist())]
+        types, vocabulary = readings.types[ids], readings.vocabulary
+        batch = Batch([], "", bounds, vocabulary, types, vocabulary.flags[types], ids, ids, bounds, bounds)  # no text
+        batch.language, batch.pos, batch.readings, batch.reading_ids = (
+            self.corpus.language,
+            readings.pos[ids],
+            readings,
+            ids,
+        )
+        labels = objects([Label(rule.tag) for rule in self.corpus.rules])[self.rules[which]]
+        return citation_forms(batch, MweTable(np.arange(len(ids)), bounds, labels))
+
+    def variants(self, which: Array) -> list[list[str]]:
+        """The ways in which each was written, commonest first."""
+        readings, order = self.corpus.readings, np.lexsort((-self._variant_counts, self._of_variant))
+        bounds = bounds_of(np.bincount(self._of_variant))
+        shown = np.diff(bounds)[which].clip(max=_VARIANTS_SHOWN)
+        words = objects(readings.vocabulary.words)[readings.types[self._variants[order[ranges(bounds[which], shown)]]]]
+        texts = [" ".join(row).rstrip() for row in words.tolist()]
+        return [list(dict.fromkeys(texts[start:end])) for start, end in pairwise(bounds_of(shown).tolist())]
+
+
+def _groups(keys: Array) -> tuple[Array, Array]:
+    """The first element of each group of equal keys, and each element's group."""
+    order = keys.argsort()
+    ordered = keys[order]
+    opens = np.append(True, ordered[1:] != ordered[:-1])
+    groups = np.empty(len(keys), np.int32)
+    groups[order] = opens.cumsum(dtype=np.int32) - 1
+    return np.minimum.reduceat(order, opens.nonzero()[0]), groups
+
+
+def _best_of_each(groups: Array, merit: Array) -> Array:
+    """The index of each group's best element; of equals, the first."""
+    best, first = np.zeros(groups.max() + 1, merit.dtype), np.full(groups.max() + 1, len(groups))
+    np.maximum.at(best, groups, merit)
+    winners = (merit == best[groups]).nonzero()[0]
+    np.minimum.at(first, groups[winners], winners)
+    return first
+
+
+def _padded(rows: Sequence[Sequence[int]]) -> Array:
+    return np.array([[*row, *[0] * (MAX_WORDS - len(row))] for row in rows], np.int64).reshape(-1, MAX_WORDS)

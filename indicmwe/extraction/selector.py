@@ -1,0 +1,112 @@
+"""A learnt way to rank and cut a list of candidates, and its file."""
+
+import json
+from dataclasses import asdict, dataclass, field, replace
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from indicmwe.core.arrays import Array
+from indicmwe.core.errors import InputError
+from indicmwe.core.files import StrPath
+from indicmwe.extraction.association import MEASURES
+from indicmwe.extraction.candidates import Candidates
+from indicmwe.extraction.ranker import probabilities, recurs_strongly
+from indicmwe.formats.lines import read_lines
+
+RANKER = "ranker"
+SCORES = (*MEASURES, "context")
+TWO_PHASE = ("mec", "mrv")
+PER_PATTERN = ("ambf", "csbf", "hdf1", "hdf2")
+METHODS = (RANKER, *TWO_PHASE, *PER_PATTERN, *SCORES)
+OTHER_PATTERNS = "*"
+
+Cuts = dict[str, float]  # the least that each score must be; the last one ranks
+
+
+class Ranking(NamedTuple):
+    scores: Array
+    kept: Array
+
+
+@dataclass
+class Selector:
+    method: str
+    language: str
+    cuts: dict[str, Cuts]  # by pattern; with none, nothing of that pattern is kept
+    context_share: float = 0.7
+    weights: dict[str, float] = field(default_factory=dict)  # the ranker's
+    learnt_from: str = ""
+
+    def scores(self, candidates: Candidates) -> dict[str, Array]:
+        scores = candidates.scores(self.context_share)
+        if self.method == RANKER:
+            scores[RANKER] = probabilities(candidates, self.context_share, self.weights)
+        return scores
+
+    def rank(self, candidates: Candidates) -> Ranking:
+        scores = self.scores(candidates)
+        ranks, kept = np.zeros(len(candidates)), np.zeros(len(candidates), bool)
+        for pattern in dict.fromkeys(rule.name for rule in candidates.corpus.rules):
+            rows = (candidates.patterns == pattern).nonzero()[0]
+            if cuts := self.cuts.get(pattern, self.cuts[OTHER_PATTERNS]):
+                kept[rows] = np.all([scores[name][rows] >= least for name, least in cuts.items()], 0)
+                deciding = scores[list(cuts)[-1]]
+                # Patterns may be ranked by different scores, which only their percentiles make comparable.
+                ranks[rows] = _percentiles(deciding, rows) if self.method in PER_PATTERN else deciding[rows]
+        if self.method == RANKER:
+            kept |= recurs_strongly(candidates)
+        return Ranking(ranks, kept & eligible(self.method, candidates))
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self), ensure_ascii=False, indent=1) + "\n"
+
+
+def eligible(method: str, candidates: Candidates) -> Array:
+    """The two-phase method looks only at bigrams and trigrams, and drops abbreviations."""
+    if method in TWO_PHASE:
+        return (candidates.sizes <= 3) & ~candidates.has_abbreviation()
+    return np.ones(len(candidates), bool)
+
+
+def _percentiles(scores: Array, rows: Array) -> Array:
+    return np.sort(scores).searchsorted(scores[rows], "right") / len(scores)
+
+
+def load_selector(path: StrPath) -> Selector:
+    text = "\n".join(read_lines(path))
+    try:
+        selector = Selector(**json.loads(text))
+        known = (*SCORES, RANKER) if selector.method == RANKER else SCORES
+        cuts = [cut for cuts in selector.cuts.values() for cut in cuts.items()]
+        numbers = [selector.context_share, *selector.weights.values(), *(least for _, least in cuts)]
+        valid = (
+            selector.method in METHODS
+            and OTHER_PATTERNS in selector.cuts
+            and all(name in known for name, _ in cuts)
+            and all(type(number) in (int, float) and abs(number) < 1e300 for number in numbers)
+            and 0 < selector.context_share <= 1
+        )
+    except json.JSONDecodeError as error:
+        raise InputError(f"expected JSON as `extract --save` writes it: {error.msg}", path, error.lineno) from error
+    except (TypeError, AttributeError, RecursionError):
+        valid = False
+    if not valid:
+        raise InputError("expected a method and its thresholds, as `extract --save` writes them", path)
+    return selector
+
+
+def untrained_selector(method: str, language: str, context_share: float | None = None) -> Selector:
+    """What can be done without gold: the bundled ranker, or every candidate in the order of one score."""
+    if method in (*TWO_PHASE, *PER_PATTERN):
+        raise InputError(f"{method} learns its thresholds: give --gold, or --thresholds with a file written by --save")
+    if method == RANKER:
+        selector = load_selector(bundled_ranker_path(language))
+    else:
+        selector = Selector(method, language, {OTHER_PATTERNS: {method: -np.inf}})
+    return replace(selector, context_share=context_share or selector.context_share)
+
+
+def bundled_ranker_path(language: str) -> Path:
+    return Path(__file__).with_name("rankers") / f"{language}.json"
