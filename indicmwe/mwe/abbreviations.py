@@ -12,6 +12,7 @@ from indicmwe.core.data import read_toml
 from indicmwe.core.mwe import NO_MWES, Label, MweTable
 from indicmwe.core.tagset import pos_mask
 from indicmwe.core.vocabulary import DOTTED, Vocabulary
+from indicmwe.mwe.reduplication import sentences_round
 from indicmwe.text.keys import fold
 from indicmwe.text.language import word_list
 
@@ -45,10 +46,8 @@ class AbbreviationFinder:
         candidates = found.nonzero()[0]
         if not len(candidates):
             return NO_MWES
-        sentences = batch.sentence_bounds.searchsorted(candidates, "right")
-        starts, stops = batch.sentence_bounds[sentences - 1].tolist(), batch.sentence_bounds[sentences].tolist()
         spans, last = [], -1
-        for first, start, stop in zip(candidates.tolist(), starts, stops, strict=True):
+        for first, start, stop in zip(candidates.tolist(), *sentences_round(batch, candidates), strict=True):
             if first <= last:
                 continue
             last = first
@@ -79,9 +78,9 @@ class AbbreviationFinder:
         keys = batch.vocabulary.keys
         words = [keys[i] for i in batch.types[first : last + 1].tolist()]
         dotted = (batch.flags[first : last + 1] & DOTTED).tolist()
-        if words[0] in self._postpositions and not dotted[0] and first > start and self._owns[batch.pos[first - 1]]:
-            if " ".join(words) not in self._always:
-                first, words, dotted = first + 1, words[1:], dotted[1:]
+        owned = first > start and self._owns[batch.pos[first - 1]]
+        if owned and words[0] in self._postpositions and not dotted[0] and " ".join(words) not in self._always:
+            first, words, dotted = first + 1, words[1:], dotted[1:]
         if words[-1] in self._postpositions and not dotted[-1] and " ".join(words) not in self._always:
             touches = batch.ends[last - 1] == batch.starts[last]
             governed = last + 1 < stop and keys[batch.types[last + 1]] in self._postpositions

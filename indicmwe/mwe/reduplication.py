@@ -1,45 +1,49 @@
-"""Finds repeated words, echo words and semantic pairs in a batch.
+"""Finds repeated words, echo words, semantic pairs and other hyphenated compounds in a batch.
 
-An array test on each word's signatures leaves a few candidates in a thousand tokens; only those reach Python.
+An array test on each word's signatures leaves about one token in a hundred; only those reach Python.
 """
 
 import re
 from functools import lru_cache, partial
-from itertools import repeat
 
 import numpy as np
 
 from indicmwe.core.arrays import Array, objects
 from indicmwe.core.batch import Batch
 from indicmwe.core.mwe import NO_MWES, Label, MweTable
-from indicmwe.core.tagset import pos_mask
-from indicmwe.core.vocabulary import DOTTED, HYPHEN, NUMBER, Readings, Vocabulary
-from indicmwe.mwe.reduplication_pairs import REPEAT, pair_judge
+from indicmwe.core.tagset import CLASS_OF_POS, POS_ID
+from indicmwe.core.vocabulary import DOTTED, HYPHEN, NUMBER, Readings
+from indicmwe.mwe.reduplication_lexicon import COMPOUND_TAGS
+from indicmwe.mwe.reduplication_pairs import DASHES, ECHOED_RHYME, HAS_DASH, REPEAT, RHYME, SKELETON, pair_judge
 from indicmwe.text.language import SCRIPT_FLAG
 
-DASH = re.compile("[-\u2010-\u2014\u2212]+")
-_RHYME, _FRAME, _HAS_DASH = range(3)
+DASH = re.compile(f"[{DASHES}]+")
+_NAME, _CARDINAL, _MAIN_VERB = POS_ID["NNP"], POS_ID["QC"], POS_ID["VM"]
+_TAG_OF_POS = [COMPOUND_TAGS.get(word_class, "") for word_class in CLASS_OF_POS]
 _Hit = tuple[int, int, Label]  # first and last token
 
 
 class ReduplicationFinder:
+    """A reduplication's `kind` is its type. Other hyphenated compounds (सर-दर्द) are given none."""
+
     def __init__(self, language: str) -> None:
         self._pairs, self._script = pair_judge(language), SCRIPT_FLAG[language]
         self._judge = lru_cache(1 << 16)(self._pairs.judge)
-        self._unlikely = pos_mask("NNP", "QC").tolist()
-        self._is_name = pos_mask("NNP").tolist()
 
     def find(self, batch: Batch) -> MweTable:
-        candidates = self._candidates(batch)
+        candidates, dashes = self._candidates(batch)
         if not len(candidates):
             return NO_MWES
-        sentences = batch.sentence_bounds.searchsorted(candidates, "right")
-        starts, stops = batch.sentence_bounds[sentences - 1].tolist(), batch.sentence_bounds[sentences].tolist()
         hits: list[_Hit] = []
-        for hit in filter(None, map(partial(self._hit, batch), candidates.tolist(), starts, stops)):
+        for at, dashed, start, stop in zip(
+            candidates.tolist(), dashes[candidates].tolist(), *sentences_round(batch, candidates), strict=True
+        ):
+            hit = self._at_dash(batch, at, start, stop) if dashed else at + 1 < stop and self._pair(batch, at, at + 1)
+            if not hit:
+                continue
             if not hits or hit[0] > hits[-1][1]:
                 hits.append(hit)
-            elif hit[2] == hits[-1][2]:  # धीरे-धीरे-धीरे
+            elif hit[2] == hits[-1][2] and hit[2].tag == REPEAT:  # धीरे-धीरे-धीरे
                 hits[-1] = (hits[-1][0], hit[1], hit[2])
             elif hit[1] - hit[0] > hits[-1][1] - hits[-1][0]:  # a hyphen binds more tightly than a space
                 hits[-1] = hit
@@ -48,64 +52,86 @@ class ReduplicationFinder:
         firsts, lasts, labels = zip(*hits, strict=True)
         return MweTable.of_ranges(np.array(firsts), np.array(lasts), objects(labels))
 
-    def _candidates(self, batch: Batch) -> Array:
-        """The dashes, the tokens with one inside, and the words that may pair with the next."""
-        assert batch.readings is not None
-        words = batch.vocabulary.facts(self, partial(self._signatures, batch.vocabulary)).take(batch.types, axis=0)
-        masks = batch.readings.facts(self, partial(self._masks, batch.readings)).take(batch.reading_ids, axis=0)
-        alike = words[:-1] == words[1:]
-        found = words[:, _HAS_DASH] != 0
-        found[:-1] |= alike[:, _RHYME] | alike[:, _FRAME] | (masks[:-1, 0] & masks[1:, 1] != 0)
-        return found.nonzero()[0]
-
-    def _signatures(self, vocabulary: Vocabulary, start: int) -> Array:
-        keys = vocabulary.keys[start:]
-        dashes = list(map(bool, map(DASH.search, keys))) if DASH.search("".join(keys)) else [False] * len(keys)
-        return np.array([*self._pairs.signatures(keys), dashes], np.int64).T.astype(np.int32, order="C")
+    def _candidates(self, batch: Batch) -> tuple[Array, Array]:
+        """The tokens that hold a dash or may pair with the next; and for every token, whether it holds a dash."""
+        vocabulary, readings = batch.vocabulary, batch.readings
+        assert readings is not None
+        words = vocabulary.facts(self, lambda start: self._pairs.signatures(vocabulary.keys[start:]))
+        words = words.take(batch.types, axis=0)
+        masks = readings.facts(self, partial(self._masks, readings)).take(batch.reading_ids, axis=0)
+        found = words[:, HAS_DASH] != 0
+        found[:-1] |= (
+            (words[:-1, SKELETON] == words[1:, SKELETON])
+            | (words[:-1, RHYME] == words[1:, ECHOED_RHYME])
+            | (masks[:-1, 0] & masks[1:, 1] != 0)
+        )
+        return found.nonzero()[0], words[:, HAS_DASH]
 
     def _masks(self, readings: Readings, start: int) -> Array:
         keys = list(map(readings.vocabulary.keys.__getitem__, readings.types[start:].tolist()))
-        lexicon, both = self._pairs.lexicon, keys + readings.lemma_keys[start:]
-        found = [list(map(masks.get, both, repeat(0))) for masks in (lexicon.first_masks, lexicon.second_masks)]
-        masks = np.array(found, np.int64)
-        return np.ascontiguousarray((masks[:, : len(keys)] | masks[:, len(keys) :]).T)
+        masks = self._pairs.lexicon.masks(keys + readings.lemma_keys[start:])
+        return masks[: len(keys)] | masks[len(keys) :]
 
-    def _hit(self, batch: Batch, at: int, start: int, stop: int) -> _Hit | None:
-        """The reduplication at a candidate, in the sentence from `start` to `stop`."""
-        keys, type_at, flags_at = batch.vocabulary.keys, batch.types.item, batch.flags.item
-        parts = DASH.split(keys[type_at(at)])
-        if len(parts) == 1:
-            first, last = at, at + 1
-        elif any(parts):
-            return self._within_token(batch, at, parts)
-        else:
-            first, last = at - 1, at + 1
+    def _pair(self, batch: Batch, first: int, last: int) -> _Hit | None:
+        keys, type_at = batch.vocabulary.keys, batch.types.item
+        return self._hit(batch, first, last, keys[type_at(first)], keys[type_at(last)])
+
+    def _hit(self, batch: Batch, first: int, last: int, left: str, right: str) -> _Hit | None:
+        verdict = self._judge(left, right, last != first + 1) if left and right else None
+        if not verdict or not self._are_words(batch, first, last):
+            return None
+        label, pos = verdict.label, batch.pos.item(first)
+        if verdict.doubtful and pos == batch.pos.item(last) and (pos == _NAME or (pos == _CARDINAL and left != right)):
+            return None
+        return first, last, label if label.tag else label._replace(tag=_TAG_OF_POS[pos] or COMPOUND_TAGS["noun"])
+
+    def _are_words(self, batch: Batch, first: int, last: int) -> bool:
+        mask = self._script | DOTTED
+        return batch.flags.item(first) & mask == batch.flags.item(last) & mask == self._script
+
+    def _at_dash(self, batch: Batch, at: int, start: int, stop: int) -> _Hit | None:
+        """`start` and `stop` are the bounds of the sentence."""
+        flags_at, first, last = batch.flags.item, at - 1, at + 1
+        if not flags_at(at) & HYPHEN:
+            parts = DASH.split(batch.vocabulary.keys[batch.types.item(at)])
+            if any(parts):
+                return self._hit(batch, at, at, *parts) if len(parts) == 2 else None
         if first < start or last >= stop:
             return None
-        left, right, hyphenated = keys[type_at(first)], keys[type_at(last)], first < at
-        if hyphenated and not flags_at(at) & HYPHEN and batch.ends[first] < batch.starts[at]:
-            return None  # a long dash between spaces parts clauses
-        if flags_at(first) & flags_at(last) & NUMBER and hyphenated and left == right:
-            return (first, last, Label(REPEAT, "rule", "full")) if self._is_share(batch, first, start, stop) else None
-        if not flags_at(first) & flags_at(last) & self._script or (flags_at(first) | flags_at(last)) & DOTTED:
+        tight = batch.starts.item(last) - batch.ends.item(first) == 1
+        if not flags_at(at) & HYPHEN:  # a long dash, which mostly parts clauses
+            return self._pair(batch, first, last) if tight else None
+        if not flags_at(first) & NUMBER and (hit := self._pair(batch, first, last)):
+            return hit
+        if (first > start and flags_at(first - 1) & HYPHEN) or (last + 1 < stop and flags_at(last + 1) & HYPHEN):
             return None
-        verdict = self._judge(left, right, hyphenated)
-        if not verdict or (verdict.doubtful and self._is_name[batch.pos[first]] and self._is_name[batch.pos[last]]):
-            return None
-        return first, last, verdict.label
+        if flags_at(first) & NUMBER:
+            return self._share(batch, first, last) if last + 1 < stop else None
+        return self._compound(batch, first, last, tight)
 
-    def _within_token(self, batch: Batch, at: int, parts: list[str]) -> _Hit | None:
-        if len(parts) != 2 or not all(parts) or not batch.flags[at] & self._script:
+    def _share(self, batch: Batch, first: int, last: int) -> _Hit | None:
+        """10-10 रुपये is ten rupees each; 2-2 से is a score."""
+        left, _, right, following = map(batch.vocabulary.keys.__getitem__, batch.types[first : last + 2].tolist())
+        if left != right or not batch.flags[last + 1] & self._script or following in self._pairs.words["after_scores"]:
             return None
-        verdict = self._judge(*parts, True)
-        if not verdict or (verdict.doubtful and self._is_name[batch.pos[at]]):
-            return None
-        return at, at, verdict.label
+        return first, last, Label(REPEAT, "rule", "full")
 
-    def _is_share(self, batch: Batch, first: int, start: int, stop: int) -> bool:
-        """Whether 10-10 means ten each, and is neither a score nor part of a date."""
-        if first + 3 >= stop or not batch.flags[first + 3] & self._script:
-            return False
-        if first > start and batch.flags[first - 1] & HYPHEN:
-            return False
-        return batch.vocabulary.keys[batch.types[first + 3]] not in self._pairs.words["after_scores"]
+    def _compound(self, batch: Batch, first: int, last: int, tight: bool) -> _Hit | None:
+        """A hyphen typed without spaces between two content words is the writer's own mark of a compound."""
+        first_pos, last_pos = batch.pos.item(first), batch.pos.item(last)
+        tag, verbs = _TAG_OF_POS[first_pos], first_pos == last_pos == _MAIN_VERB
+        if not (tight or verbs) or not (tag and _TAG_OF_POS[last_pos]) or last_pos == _NAME:
+            return None
+        left, right = (batch.vocabulary.keys[batch.types.item(at)] for at in (first, last))
+        if not self._are_words(batch, first, last) or not self._pairs.function_words.isdisjoint((left, right)):
+            return None
+        if tag != COMPOUND_TAGS["verb"]:
+            return first, last, Label(tag, "rule")
+        # Two verbs in the same inflection name one activity: लूटा-खसोटा.
+        return (first, last, Label(tag, "rule", "semantic")) if verbs and left[-1] == right[-1] else None
+
+
+def sentences_round(batch: Batch, positions: Array) -> tuple[list[int], list[int]]:
+    """Where the sentence of each token starts and stops."""
+    following = batch.sentence_bounds.searchsorted(positions, "right")
+    return batch.sentence_bounds[following - 1].tolist(), batch.sentence_bounds[following].tolist()

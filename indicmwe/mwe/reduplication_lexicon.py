@@ -2,9 +2,13 @@
 
 from collections import defaultdict
 from functools import cache
+from itertools import repeat
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
+from indicmwe.core.arrays import Array
 from indicmwe.core.data import data_path
 from indicmwe.core.errors import InputError
 from indicmwe.morphology.inflection import inflection
@@ -39,18 +43,20 @@ class PairLexicon:
     def __init__(self, language: str) -> None:
         self._inflection = inflection(language)
         self._forms = cache(self._forms_of)  # worked out on demand, which keeps start-up short
-        self._as_listed: dict[tuple[str, str], Entry] = {}
         self._by_initials: dict[str, list[Entry]] = defaultdict(list)
-        # Two words can only be an entry if their masks share a bit.
-        self.first_masks: dict[str, int] = {}
-        self.second_masks: dict[str, int] = {}
-        for i, entry in enumerate(read_entries(data_path("rules", language, "reduplications.tsv"))):
-            first, second, bit = entry.first, entry.second, 1 << i % 63
-            self._as_listed[first, second] = entry
-            self.first_masks[first] = self.first_masks.get(first, 0) | bit
-            self.second_masks[second] = self.second_masks.get(second, 0) | bit
-            if entry.type != "onomatopoeic":
-                self._by_initials[first[:1] + second[:1]].append(entry)
+        entries = read_entries(data_path("rules", language, "reduplications.tsv"))
+        self._as_listed = {entry[:2]: entry for entry in entries}
+        for entry in entries:
+            if entry.type in ("semantic", "partial"):
+                self._by_initials[entry.first[:1] + entry.second[:1]].append(entry)
+        self._word_ids = {"": 0}
+        ids = [self._word_ids.setdefault(word, len(self._word_ids)) for entry in entries for word in entry[:2]]
+        self._masks = np.zeros((len(self._word_ids), 2), np.int64)
+        np.bitwise_or.at(self._masks, (np.reshape(ids, (-1, 2)), [0, 1]), 1 << np.arange(len(entries))[:, None] % 63)
+
+    def masks(self, keys: list[str]) -> Array:
+        """Each word's mask as a first and as a second word. Two words can be an entry only if theirs share a bit."""
+        return self._masks.take(np.fromiter(map(self._word_ids.get, keys, repeat(0)), np.int64, len(keys)), axis=0)
 
     def find(self, first: str, second: str) -> Entry | None:
         if (entry := self._as_listed.get((first, second))) or first == second:

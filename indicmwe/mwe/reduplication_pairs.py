@@ -4,6 +4,9 @@ import re
 from functools import cache
 from typing import NamedTuple
 
+import numpy as np
+
+from indicmwe.core.arrays import Array, code_points
 from indicmwe.core.data import read_toml
 from indicmwe.core.mwe import Label
 from indicmwe.mwe.reduplication_lexicon import COMPOUND_TAGS, Entry, PairLexicon
@@ -11,11 +14,15 @@ from indicmwe.text.keys import fold
 from indicmwe.text.language import grammar, word_list
 
 REPEAT, ECHO = "MWE_RP", "MWE_ECH"
+DASHES = "-\u2010\u2011\u2012\u2013\u2014\u2212"
+SKELETON, RHYME, ECHOED_RHYME, HAS_DASH = range(4)  # the columns of `PairJudge.signatures`
+_CODES = 0x2FFF  # the highest code point that signatures tell apart
+_DASH_WEIGHT = 1 << 40  # more than the letters of a word add up to
 
 
 class Verdict(NamedTuple):
-    label: Label
-    doubtful: bool = False  # then the parts of speech must bear it out
+    label: Label  # without a tag where that depends on the first word's part of speech
+    doubtful: bool = False  # names and numbers may look like this by chance
 
 
 class Syllabled(NamedTuple):
@@ -37,51 +44,65 @@ class PairJudge:
         self._vowels, self._conjunctive = sounds["vowels"], sounds["conjunctive"]
         self._echo_onsets, self._echo_vowels = sounds["echo_onsets"], sounds["echo_vowels"]
         self._full_vowels = sounds["full_vowels"]
-        self._onset = re.compile("\n" + sounds["onset"])
+        self._sound_word, self._opposite_prefixes = re.compile(sounds["sound_word"]), sounds["opposite_prefixes"]
+        self._weights = np.arange(_CODES + 1) ** 3 % 1_000_003 + 1
+        self._weights[code_points("\n" + self._vowels + sounds["silent"])] = 0
+        self._weights[code_points(DASHES)] = _DASH_WEIGHT
+        self._starts_echo = np.zeros(_CODES + 1, bool)
+        self._starts_echo[[ord(onset[0]) for onset in self._echo_onsets]] = True
         self._syllable = re.compile(f"({sounds['onset']}|)([{self._vowels}]?)(.*)", re.DOTALL)
         self._infinitive = grammar(language)["infinitive"]
         self._vector_verbs = word_list(language, "vector_verbs")
         self._letters = word_list(language, "letter_names")
         self._postpositions = word_list(language, "postpositions")
-        self._function_words = self.words["never_doubled"].union(
+        self.function_words = self.words["never_doubled"].union(
             self._postpositions, self._letters, word_list(language, "particles"), word_list(language, "clause_openers")
         )
 
-    def signatures(self, keys: list[str]) -> tuple[list[int], list[int]]:
-        """Two hashes of each word. A word shares the first with its echoes and the second with its repeats."""
-        text = "\n".join(["", *keys, ""]).replace(self._conjunctive + "\n", "\n")
-        for letter, spelt_out in self._full_vowels.items():
-            text = text.replace("\n" + letter, "\n" + spelt_out)
-        rhymes, vowels = self._onset.sub("\n", text).split("\n")[1:-1], self._vowels
-        return (
-            [hash(key if rhyme in vowels else rhyme) for key, rhyme in zip(keys, rhymes, strict=True)],
-            [hash(key[:1] + rhyme.lstrip(vowels)) for key, rhyme in zip(keys, rhymes, strict=True)],
-        )
+    def signatures(self, keys: list[str]) -> Array:
+        """Hashes of each word's consonants: all of them, which a repeat shares, and those that an echo keeps."""
+        codes = code_points("\n".join(["", *keys, ""]).replace(self._conjunctive + "\n", "\n"))
+        breaks = (codes == ord("\n")).nonzero()[0][:-1]
+        weights = self._weights.take(codes, mode="clip")
+        skeleton = np.add.reduceat(weights, breaks)
+        rows = np.empty((len(keys), 4), np.int32)
+        rows[:, SKELETON] = skeleton
+        rows[:, RHYME] = skeleton - weights[breaks + 1]
+        rows[:, ECHOED_RHYME] = np.where(self._starts_echo.take(codes[breaks + 1], mode="clip"), rows[:, RHYME], -1)
+        rows[:, HAS_DASH] = skeleton >= _DASH_WEIGHT
+        return rows
 
     def judge(self, first: str, second: str, hyphenated: bool) -> Verdict | None:
-        if not hyphenated and first == second and first in self._function_words:
+        grammatical = first in self.function_words or second in self.function_words
+        if first == second and grammatical and not hyphenated:
             return None
         bare = second if first.endswith(self._conjunctive) else second.removesuffix(self._conjunctive) or second
-        if entry := self.lexicon.find(first, second) or (bare != second and self.lexicon.find(first, bare)):
+        entry = self.lexicon.find(first, second) or (self.lexicon.find(first, bare) if bare != second else None)
+        if entry and (first != bare or first == second):
             return Verdict(self._label(entry)) if hyphenated or self._agree(entry, first, bare) else None
-        if first == second:
-            if len(first) == 1 or first in self._letters:
-                return None
-            return Verdict(Label(REPEAT, "rule", "full"), doubtful=not hyphenated)
         if first == bare:
-            return Verdict(Label(REPEAT, "rule", "partial"), doubtful=not hyphenated)
-        if first in self._function_words or second in self._function_words or bare in self.words["never_echoes"]:
+            if len(first) == 1 or (first == second and first in self._letters):
+                return None
+            kind = "partial" if first != second else "onomatopoeic" if self._sound_word.search(first) else "full"
+            return Verdict(Label(REPEAT, "rule", kind), doubtful=not hyphenated)
+        if grammatical:
+            return None
+        if hyphenated and second.endswith(first) and second.removesuffix(first) in self._opposite_prefixes:
+            return Verdict(Label("", "rule", "semantic"))
+        if bare in self.words["never_echoes"]:
             return None
         return self._judge_sounds(self._cut(first), self._cut(bare), hyphenated)
 
     def _judge_sounds(self, word: Syllabled, copy: Syllabled, hyphenated: bool) -> Verdict | None:
         if word.tail != copy.tail or not word.tail:
             return None
-        if word.vowel == copy.vowel:
-            if copy.onset in self._echo_onsets[:2] or hyphenated:
-                return Verdict(Label(ECHO, "rule", "partial"), doubtful=copy.onset not in self._echo_onsets)
-        elif word.onset == copy.onset and copy.vowel in self._echo_vowels and hyphenated:
-            return Verdict(Label(REPEAT, "rule", "partial"), doubtful=True)
+        if word.vowel == copy.vowel and (hyphenated or copy.onset in self._echo_onsets):
+            return Verdict(Label(ECHO, "rule", "partial"), doubtful=copy.onset not in self._echo_onsets)
+        if word.onset == copy.onset and copy.vowel in self._echo_vowels:
+            # Unhyphenated, घूम घाम is safe; कम काम and जीता जाता are two words each.
+            distinctive = word.vowel and (len(word.tail) > 2 or word.tail[-1] not in self._vowels)
+            if hyphenated or distinctive:
+                return Verdict(Label(REPEAT, "rule", "partial"), doubtful=True)
         return None
 
     def _cut(self, key: str) -> Syllabled:
