@@ -9,6 +9,7 @@ from typer import Argument, Option
 
 from indicmwe.cli.options import InputFormat, Joiner, Lang, Output, PosTagset
 from indicmwe.cli.output import open_output
+from indicmwe.cli.progress import ProgressBar
 from indicmwe.core.errors import InputError
 
 
@@ -61,17 +62,19 @@ def evaluate(
         nullcontext() if page_alone else open_output(output, inputs) as out,
         open_output(html, inputs) if html else nullcontext() as page,
     ):
-        comparison = evaluation.evaluate(
-            gold,
-            predicted,
-            more_gold=more_gold or (),
-            model=model,
-            options=options,
-            train=train or (),
-            punctuation=punctuation,
-            reading=ReadOptions(input_format, pos_tagset=pos_tagset, language=lang, joiner=joiner),
-            predicted_format=predicted_from,
-        )
+        with ProgressBar("scoring") as bar:
+            comparison = evaluation.evaluate(
+                gold,
+                predicted,
+                more_gold=more_gold or (),
+                model=model,
+                options=options,
+                train=train or (),
+                punctuation=punctuation,
+                reading=ReadOptions(input_format, pos_tagset=pos_tagset, language=lang, joiner=joiner),
+                predicted_format=predicted_from,
+                progress=bar.advance,
+            )
         figures = comparison.as_dict(resamples)
         if page:
             page.write(scores_page(comparison, figures).encode())

@@ -14,6 +14,7 @@ from indicmwe.core.batch import Batch
 from indicmwe.core.errors import InputError
 from indicmwe.core.mwe import MweTable
 from indicmwe.core.segment import BATCH_CHARACTERS, Segment
+from indicmwe.formats.cupt import ID, Rows
 from indicmwe.formats.source import Source
 
 _INVISIBLE = regex.compile(r"\p{Cf}+")
@@ -51,7 +52,12 @@ class _Cursor:
             return 1, ""
         words = self.segment.words or self.segment.text.split()
         index = int(bounds_of([len(_letters(word)) for word in words])[1:].searchsorted(self.at, "right"))
-        return self.segment.line, " ".join(words[index : index + 4])[:60]
+        return self._line_of(self.segment, min(index, len(words) - 1)), " ".join(words[index : index + 4])[:60]
+
+    def _line_of(self, segment: Segment, word: int) -> int:
+        if isinstance(segment.carrier, Rows):
+            return segment.line + [i for i, row in enumerate(segment.carrier.rows) if row[ID].isdigit()][word]
+        return segment.line + word * (self.source.format == "columns")
 
 
 def aligned_batches(sources: Sequence[Source], characters: int = BATCH_CHARACTERS) -> Iterator[list[list[Segment]]]:

@@ -17,6 +17,7 @@ from indicmwe.evaluation.scores import Items, Scores, annotated_tokens, scored_i
 from indicmwe.formats.source import Source
 
 MakeBatch = Callable[[list[Segment]], Batch]
+Progress = Callable[[int], None]  # told the tokens of each batch that is done
 
 
 @dataclass
@@ -61,6 +62,7 @@ def compare(
     *,
     punctuation: bool = False,
     seen: Array | None = None,
+    progress: Progress = lambda tokens: None,
 ) -> Comparison:
     """`predictions` is a file, or a function that tags the first gold's segments. `analyse` tokenises the others."""
     pairs = combinations(range(len(golds)), 2)
@@ -86,6 +88,7 @@ def compare(
         for (i, j), scores in result.agreement.items():
             batch = _annotated_in_both(batches[i], batches[j])
             scores.add(batch, items(batch, tables[i]), items(batch, project(tables[j], batches[j], batch)))
+        progress(len(predicted))
     if not all(has_mwes):
         empty = golds[has_mwes.index(False)]
         raise InputError(f"the gold has no annotated MWEs (it was read as {empty.format})", empty.name)

@@ -16,14 +16,14 @@ class Colour(NamedTuple):
 _PALETTE = [
     Colour(250, 33),
     Colour(145, 34),
-    Colour(60, 166),
+    Colour(65, 166),
     Colour(205, 38),
     Colour(120, 100),
     Colour(280, 63),
-    Colour(95, 136),
-    Colour(20, 160),
+    Colour(98, 136),
+    Colour(10, 160),
     Colour(175, 36),
-    Colour(325, 164),
+    Colour(315, 164),
 ]
 
 

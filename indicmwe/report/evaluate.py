@@ -9,7 +9,7 @@ from indicmwe.core.arrays import Array
 from indicmwe.core.errors import InputError
 from indicmwe.core.files import StrPath
 from indicmwe.core.segment import in_batches
-from indicmwe.evaluation.comparison import Comparison, MakeBatch, compare
+from indicmwe.evaluation.comparison import Comparison, MakeBatch, Progress, compare
 from indicmwe.evaluation.scores import identities
 from indicmwe.formats.source import ReadOptions, Source, open_source
 from indicmwe.model import Model, load_model
@@ -32,6 +32,7 @@ def evaluate(
     punctuation: bool = False,
     reading: ReadOptions = _RECOGNISED,
     predicted_format: str | None = None,
+    progress: Progress = lambda tokens: None,
 ) -> Comparison:
     """Score the file `predicted` or, without it, what `model` finds in the gold's words under `options`.
 
@@ -41,11 +42,13 @@ def evaluate(
         raise InputError("only one file can be standard input")
     golds = [open_source(path, reading, annotated=True) for path in (gold, *more_gold)]
     predictions: Source | MakeBatch
+    analyse: MakeBatch
+    seen: Array | None = None
     if predicted is None:
         loaded = _model_for(golds[0], model, reading.language or golds[0].language())
         tagger = Tagger(loaded, options)
-        predictions, analyse = tagger.annotate, tagger.analyse
-    elif options != FROM_WORD_FORMS:
+        predictions, analyse, seen = tagger.annotate, tagger.analyse, loaded.seen
+    elif replace(options, confidence=False) != FROM_WORD_FORMS:
         raise InputError("options for tagging have no effect on predictions that come from a file", predicted)
     else:
         predictions = open_source(predicted, replace(reading, format=predicted_format), annotated=True)
@@ -53,14 +56,12 @@ def evaluate(
         # Citation forms need lemmas, and the verbal slice needs POS, which a .cupt file has of its own.
         if model or (language and (train or any(source.format != "cupt" for source in golds))):
             loaded = _model_for(golds[0], model, language)
-            analyse = _analyser(loaded)
+            analyse, seen = _analyser(loaded), loaded.seen if model else None
         else:
             analyse = Tokeniser().batch
     if train:
         seen = _seen_in([open_source(path, replace(reading, format=None), annotated=True) for path in train], analyse)
-    else:
-        seen = loaded.seen if model or predicted is None else None
-    return compare(golds, predictions, analyse, punctuation=punctuation, seen=seen)
+    return compare(golds, predictions, analyse, punctuation=punctuation, seen=seen, progress=progress)
 
 
 def _language_if_ours(source: Source) -> str | None:
