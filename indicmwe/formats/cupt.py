@@ -1,134 +1,176 @@
-"""Reads CoNLL-U and PARSEME's .cupt, which is CoNLL-U with a column of MWEs, and writes .cupt."""
+"""Writes PARSEME's .cupt, and CoNLL-U with the same marks in its MISC column."""
 
 import re
-from collections.abc import Iterable, Iterator
-from itertools import chain, pairwise
-from typing import NamedTuple
+from collections.abc import Iterator
+from functools import cache
+from itertools import pairwise
 
-from indicmwe.core.arrays import objects
+import numpy as np
+
+from indicmwe.core.arrays import Array, lengths_of, objects, ranges, row_of_each
 from indicmwe.core.batch import Batch
-from indicmwe.core.errors import InputError
-from indicmwe.core.mwe import MWE, numbers_within
+from indicmwe.core.mwe import numbers_within
 from indicmwe.core.segment import UNTAGGED, Segment
-from indicmwe.core.tagset import POS
+from indicmwe.core.tagset import POS, POS_ID, pos_map
 from indicmwe.core.tagset import UPOS as UPOS_OF_POS
+from indicmwe.formats.cells import interleave, lemma_cells, pos_cells, word_cells
+from indicmwe.formats.conll import COLUMNS, COUNT_COMMENT, ID, LEMMA, MISC, MISC_KEY, UPOS, XPOS, Rows
 from indicmwe.text.citation import column_lemmas
 
-CONLLU_COLUMNS = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"]
-COLUMNS = [*CONLLU_COLUMNS, "PARSEME:MWE"]
 HEADER = f"# global.columns = {' '.join(COLUMNS)}\n"
-ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC, MARKS = range(11)
-_MARK = re.compile(r"(\d+)(?::(.+))?")
+_NO_SYNTAX = "\t_\t_\t_\t_\t"
+_LINE_BREAKS = "\t\r\x0b\x0c\x1c\x1d\x1e\x85\u2028\u2029"
+_OLD_MARKS = re.compile(rf"\|{MISC_KEY}[^|]*|^{MISC_KEY}[^|]*\|?")
 
 
-class Rows(NamedTuple):
-    """The carrier of a sentence."""
-
-    comments: list[str]
-    rows: list[list[str]]  # in the order of COLUMNS; range rows and empty nodes too
-
-
-def read_cupt(lines: Iterable[str], source: str) -> Iterator[Segment]:
-    columns = None
-    comments: list[str] = []
-    rows: list[list[str]] = []
-    for number, line in enumerate(chain(lines, [""]), 1):
-        if line.startswith("# global.columns"):
-            columns = line.partition("=")[2].split()
-        elif line.startswith("#"):
-            comments.append(line)
-        elif line.strip():
-            rows.append(line.split("\t"))
-        elif rows:
-            columns = columns or (COLUMNS if len(rows[0]) > 10 else CONLLU_COLUMNS)
-            yield _sentence(comments, rows, columns, source, number - len(rows))
-            comments, rows = [], []
-
-
-def _sentence(comments: list[str], rows: list[list[str]], columns: list[str], source: str, line: int) -> Segment:
-    for offset, row in enumerate(rows):
-        if len(row) != len(columns):
-            raise InputError(f"expected {len(columns)} tab-separated columns, found {len(row)}", source, line + offset)
-    if columns != COLUMNS:
-        rows = [[row[columns.index(name)] if name in columns else "_" for name in COLUMNS] for row in rows]
-    tokens = [row for row in rows if row[ID].isdigit()]
-    text = next((comment[9:] for comment in comments if comment.startswith("# text = ")), None)
-    segment = Segment.of_words([row[FORM] for row in tokens], line, text)
-    segment.tags = [row[XPOS] if row[XPOS] != UNTAGGED else row[UPOS] for row in tokens]
-    segment.lemmas = [row[LEMMA] for row in tokens]
-    segment.new_document = any(comment.startswith("# newdoc") for comment in comments)
-    segment.carrier = Rows(comments, rows)
-    if any(row[MARKS] != "_" for row in tokens):
-        segment.mwes = _parse_marks(segment, [row[MARKS] for row in tokens], source)
-    return segment
-
-
-def _parse_marks(segment: Segment, cells: list[str], source: str) -> list[MWE]:
-    tags: dict[str, str] = {}
-    members: dict[str, list[int]] = {}
-    for index, cell in enumerate(cells):
-        for mark in cell.split(";") if cell not in "*_" else ():
-            if not (match := _MARK.fullmatch(mark.strip())) or not (match[2] or match[1] in tags):
-                raise InputError(
-                    f"expected *, 1:TAG or the number of an MWE, found {cell!r}", source, segment.line + index
-                )
-            tags.setdefault(match[1], match[2])
-            members.setdefault(match[1], []).append(index)
-    return [MWE(tags[number], segment.spans(indices)) for number, indices in members.items()]
-
-
-def write_cupt(batch: Batch) -> str:
-    marks, bounds = _marks(batch), batch.sentence_bounds.tolist()
-    words, analyses = batch.words(), _analyses(batch)
-    starts, ends = batch.starts.tolist(), batch.ends.tolist()
+def write_cupt(batch: Batch, *, conllu: bool = False, converting: bool = False) -> str:
+    """When `converting`, a sentence that came without annotation is written as not annotated."""
+    marks = _marks(batch)
+    if converting:
+        marks[batch.per_token(np.array([segment.mwes is None for segment in batch.segments], bool))] = "_"
+    given = [isinstance(segment.carrier, Rows) for segment in batch.segments]
+    cells = [] if all(given) else _own_cells(batch, marks, conllu)
+    if not any(given):
+        return "".join(cells)
     out: list[str] = []
-    previous, part = None, 0
-    for index, (first, end) in zip(
-        batch.segment_of(batch.sentence_bounds[:-1]).tolist(), pairwise(bounds), strict=True
+    names, counts = marks.tolist(), lengths_of(batch.mwes.firsts.searchsorted(batch.segment_bounds)).tolist()
+    blanks = batch.readings is not None and any(UNTAGGED in (segment.tags or ()) for segment in batch.segments)
+    analyses = _analyses(batch).tolist() if blanks else []
+    for segment, count, (first, end) in zip(
+        batch.segments, counts, pairwise(batch.segment_bounds.tolist()), strict=True
     ):
-        segment = batch.segments[index]
         if isinstance(segment.carrier, Rows):
-            out += _given_rows(segment.carrier, analyses[first:end], marks[first:end])
-            continue
-        previous, part = index, part + 1 if index == previous else 1
-        text = " ".join(batch.text[starts[first] : ends[end - 1]].split())
-        out.append(f"# source_sent_id = . . {segment.line}-{part}\n# text = {text}\n")
-        for i in range(first, end):
-            misc = "SpaceAfter=No" if i + 1 < end and starts[i + 1] == ends[i] else "_"
-            out.append(f"{i - first + 1}\t{words[i]}\t{analyses[i]}\t_\t_\t_\t_\t{misc}\t{marks[i]}\n")
-        out.append("\n")
+            counted = [f"{COUNT_COMMENT}{count}"] if conllu and first < end and names[first] != "_" else []
+            rows = _given_rows(segment, analyses[first:end], names[first:end], conllu)
+            out.append("\n".join([*_given_comments(segment, conllu), *counted, *rows, "\n" * (first < end)]))
+        else:
+            out += cells[3 * first : 3 * end]
     return "".join(out)
 
 
-def _analyses(batch: Batch) -> list[str]:
-    """Each token's LEMMA, UPOS and XPOS cells."""
-    if batch.readings is None:
-        return ["_\t_\t_"] * len(batch)
-    tags = objects([f"\t{upos}\t{xpos}" for upos, xpos in zip(UPOS_OF_POS, POS, strict=True)])[batch.pos]
-    return (objects(column_lemmas(batch)) + tags).tolist()
-
-
-def _given_rows(carrier: Rows, analyses: list[str], marks: list[str]) -> Iterator[str]:
-    yield from (comment + "\n" for comment in carrier.comments)
-    ours = zip(analyses, marks, strict=True)
-    for row in carrier.rows:
-        cells = [*row[:MARKS], "*"]
-        if row[ID].isdigit():
-            analysis, cells[MARKS] = next(ours)
-            if row[UPOS] == row[XPOS] == UNTAGGED:
-                lemma, cells[UPOS], cells[XPOS] = analysis.split("\t")
-                cells[LEMMA] = lemma if row[LEMMA] == "_" else row[LEMMA]
-        yield "\t".join(cells) + "\n"
-    yield "\n"
-
-
-def _marks(batch: Batch) -> list[str]:
-    marks, table = ["*"] * len(batch), batch.mwes
-    for members, label, number in zip(
-        table.member_lists(), table.labels, numbers_within(table, batch.sentence_bounds).tolist(), strict=True
-    ):
-        mark = f"{number}:{label.tag}"
-        for member in members:
-            marks[member] = mark if marks[member] == "*" else f"{marks[member]};{mark}"
-            mark = str(number)
+def _marks(batch: Batch) -> Array:
+    marks, table = np.full(len(batch), "*", object), batch.mwes
+    if not len(table):
+        return marks
+    numbers = _numerals(numbers_within(table, batch.sentence_bounds), "")
+    each = numbers[row_of_each(table.bounds)]
+    each[table.bounds[:-1]] += objects([":" + label.tag.replace(";", ",") for label in table.labels.tolist()])
+    order = table.members.argsort(kind="stable")
+    tokens, each = table.members[order], each[order]
+    again = np.diff(tokens, prepend=-1) == 0
+    each[again] = ";" + each[again]
+    marks[tokens[~again]] = np.add.reduceat(each, (~again).nonzero()[0])
     return marks
+
+
+@cache
+def _numeral_table(size: int, suffix: str) -> Array:
+    return objects([f"{number}{suffix}" for number in range(size)])
+
+
+def _numerals(numbers: Array, suffix: str) -> Array:
+    return _numeral_table(1 << max(int(numbers.max(initial=0)).bit_length(), 8), suffix)[numbers]
+
+
+def _own_cells(batch: Batch, marks: Array, conllu: bool) -> list[str]:
+    """Three strings a token. A sentence's comments go with its first token, and its blank line with its last."""
+    firsts, lasts = batch.sentence_bounds[:-1], batch.sentence_bounds[1:] - 1
+    ids = _numerals(ranges(np.ones_like(firsts), lengths_of(batch.sentence_bounds)), "\t")
+    ids[firsts] = objects(list(_own_comments(batch, marks, conllu))) + ids[firsts]
+    touching = np.zeros(len(batch), bool)
+    touching[:-1] = batch.starts[1:] == batch.ends[:-1]
+    misc, marked = objects(["_", "SpaceAfter=No"]), (marks != "*").nonzero()[0]
+    tails = (misc + ("\n" if conllu else "\t*\n"))[touching.view(np.int8)]
+    if conllu:
+        marked = marked[marks[marked] != "_"]
+    openings = objects(["", "SpaceAfter=No|"]) + MISC_KEY if conllu else misc + "\t"
+    tails[marked] = openings[touching.view(np.int8)[marked]] + marks[marked] + "\n"
+    tails[lasts] += "\n"
+    return interleave(ids, _word_columns(batch), tails)
+
+
+def _own_comments(batch: Batch, marks: Array, conllu: bool) -> Iterator[str]:
+    text, firsts, lasts = batch.text, batch.sentence_bounds[:-1], batch.sentence_bounds[1:] - 1
+    for character in _LINE_BREAKS:
+        text = text.replace(character, " ")
+    owners = batch.segment_of(firsts)
+    parts = np.arange(1, len(owners) + 1) - owners.searchsorted(owners)
+    counts = lengths_of(batch.mwes.firsts.searchsorted(batch.sentence_bounds))
+    opening = "# sent_id = " if conllu else "# source_sent_id = . . "
+    columns = (owners, parts, batch.starts[firsts], batch.ends[lasts], counts, marks[firsts])
+    for owner, part, start, end, count, mark in zip(*(column.tolist() for column in columns), strict=True):
+        segment = batch.segments[owner]
+        document = "# newdoc\n" if segment.new_document and part == 1 else ""
+        counted = f"{COUNT_COMMENT}{count}\n" if conllu and mark != "_" else ""
+        yield f"{document}{opening}{segment.line}-{part}\n# text = {text[start:end]}\n{counted}"
+
+
+def _word_columns(batch: Batch) -> Array:
+    """Each token's cells from FORM to DEPS."""
+    readings = batch.readings
+    if readings is None or any(segment.tags or segment.lemmas for segment in batch.segments):
+        return word_cells(batch) + "\t" + _analyses(batch) + _NO_SYNTAX
+    # These depend on the reading alone, so each is put together once, from the first token that has it.
+    cells = readings.facts(_word_columns, lambda start: np.full(len(readings) - start, None, object))
+    known = readings.facts(_NO_SYNTAX, lambda start: np.zeros(len(readings) - start, bool))
+    if len(new := (~known[batch.reading_ids]).nonzero()[0]):
+        ids, places = np.unique(batch.reading_ids[new], return_index=True)
+        tokens = new[places]
+        lemmas = objects(list(map(column_lemmas(batch).__getitem__, tokens.tolist())))
+        lemmas[lemmas == ""] = "_"
+        tags = objects([f"\t{upos}\t{xpos}{_NO_SYNTAX}" for upos, xpos in zip(UPOS_OF_POS, POS, strict=True)])
+        cells[ids], known[ids] = word_cells(batch)[tokens] + "\t" + lemmas + tags[batch.pos[tokens]], True
+    return cells[batch.reading_ids]
+
+
+@cache
+def _pos_columns(tagset: str | None, tag: str, ours: int) -> str:
+    """A given tag is kept. UPOS follows from our tag or, if that is -1, from the given one."""
+    if tagset == "ud" and tag in pos_map("ud"):
+        return f"\t{tag}\t_"
+    if ours < 0 and tagset and tag in pos_map(tagset):
+        ours = POS_ID[pos_map(tagset)[tag][0]]
+    return f"\t{UPOS_OF_POS[ours] if ours >= 0 else '_'}\t{tag}"
+
+
+def _analyses(batch: Batch) -> Array:
+    """Each token's LEMMA, UPOS and XPOS cells."""
+    tagsets = batch.per_token(objects([segment.tagset for segment in batch.segments])).tolist()
+    ours = [-1] * len(batch) if batch.readings is None else batch.pos.tolist()
+    return lemma_cells(batch) + objects(list(map(_pos_columns, tagsets, pos_cells(batch).tolist(), ours)))
+
+
+def _given_comments(segment: Segment, conllu: bool) -> list[str]:
+    """Those of a file that was not .cupt are made up to the two that PARSEME requires."""
+    comments = [comment for comment in segment.carrier.comments if not comment.startswith(COUNT_COMMENT)]
+    if segment.carrier.marked or conllu:
+        return comments
+    values = {key.strip("# "): value.strip() for key, _, value in (comment.partition("=") for comment in comments)}
+    name = "_".join(values.get("sent_id", "").split()) or segment.line
+    required = {"source_sent_id": f". . {name}", "text": segment.text}
+    return comments + [f"# {key} = {value}" for key, value in required.items() if key not in values]
+
+
+def _given_rows(segment: Segment, analyses: list[str], marks: list[str], conllu: bool) -> list[str]:
+    carrier: Rows = segment.carrier
+    rows = [row.rpartition("\t")[0] for row in carrier.rows] if carrier.marked else carrier.rows
+    had_marks = any(comment.startswith(COUNT_COMMENT) for comment in carrier.comments)
+    blanks = bool(analyses) and UNTAGGED in (segment.tags or ())
+    if len(rows) == len(marks) and not (conllu or had_marks or blanks):
+        return list(map("\t".join, zip(rows, marks, strict=True)))
+    out, index = [], 0
+    for row in rows:
+        cells, mark = row.split("\t"), "*"
+        if cells[ID].isdigit():
+            mark = marks[index]
+            if blanks and cells[UPOS] == cells[XPOS] == UNTAGGED:
+                cells[LEMMA : XPOS + 1] = analyses[index].split("\t")
+            index += 1
+        if had_marks:
+            cells[MISC] = _OLD_MARKS.sub("", cells[MISC]) or "_"
+        if not conllu:
+            cells.append(mark)
+        elif mark not in "*_":
+            cells[MISC] = f"{cells[MISC]}|{MISC_KEY}{mark}".removeprefix("_|")
+        out.append("\t".join(cells))
+    return out

@@ -5,11 +5,11 @@
     ⟦शुरू|MWE_C_N#1⟧ ⟦कर|#1,MWE_C_V#2⟧ ⟦दिया|#2⟧
 
 Brackets hold a run of neighbouring words that are in the same MWEs. An MWE of several runs has a number within
-its line. A bracket that the text itself holds is written ⟦(⟧ or ⟦)⟧.
+its line. A bracket that the text itself holds is written ⟦(⟧ or ⟦)⟧. In a POS-tagged file each word is a run
+of its own, which leaves the file in its format.
 """
 
 import re
-from collections.abc import Iterable, Iterator
 from itertools import pairwise
 from typing import NamedTuple
 from urllib.parse import quote, unquote
@@ -18,9 +18,10 @@ import numpy as np
 
 from indicmwe.core.arrays import Array, objects, row_of_each
 from indicmwe.core.batch import Batch
-from indicmwe.core.errors import InputError
 from indicmwe.core.mwe import MWE, numbers_within
 from indicmwe.core.segment import Segment
+from indicmwe.formats.carriers import Frame, Original, with_texts
+from indicmwe.formats.reading import Reading
 
 _ESCAPES = str.maketrans({"⟦": "⟦(⟧", "⟧": "⟦)⟧"})
 _RUN = re.compile(r"⟦([()])⟧|⟦((?:⟦[()]⟧|[^⟦⟧])+)\|([^|⟦⟧\s]+)⟧")
@@ -37,11 +38,14 @@ class Runs(NamedTuple):
     bounds: Array  # (runs + 1,) into `mwes`
 
 
-def find_runs(batch: Batch) -> Runs:
+def find_runs(batch: Batch, *, in_place: bool = True) -> Runs:
+    """`in_place`: as inline output has them, where each word of a POS-tagged file is a run of its own."""
     table = batch.mwes
     members, owners = table.members, row_of_each(table.bounds)
     goes_on = np.zeros(len(members) + 1, bool)  # from the member before
     goes_on[1:-1] = (members[1:] == members[:-1] + 1) & (owners[1:] == owners[:-1])
+    if in_place and any(segment.carrier for segment in batch.segments):
+        goes_on[:-1] &= ~np.array([_in_place(segment.carrier) for segment in batch.segments])[batch.segment_of(members)]
     cut_before = np.zeros(len(batch) + 1, bool)
     cut_before[members[~goes_on[:-1]]] = cut_before[members[~goes_on[1:]] + 1] = True
     opening = cut_before[members].nonzero()[0]
@@ -53,11 +57,36 @@ def find_runs(batch: Batch) -> Runs:
 
 
 def write_inline(batch: Batch) -> str:
-    runs, text = find_runs(batch), batch.text
+    if all(segment.carrier is None for segment in batch.segments) and batch.text.count("\n") == len(batch.segments):
+        return _marked(batch, batch.text)
+    batch = with_texts(batch, _in_place)
+    # A segment may hold line breaks, so a character that none holds shows where each ends.
+    end = next(character for character in map(chr, range(0xD800, 0x110000)) if character not in batch.text)
+    text = "".join([batch.text[start : stop - 1] + end for start, stop in pairwise(batch.offsets.tolist())])
+    return "".join(map(_with_carrier, batch.segments, _marked(batch, text).split(end)))
+
+
+def _in_place(carrier: object) -> bool:
+    """A file that has a column for MWEs is shown a sentence a line."""
+    return isinstance(carrier, Original) and not (carrier.columns and carrier.columns.labelled)
+
+
+def _with_carrier(segment: Segment, text: str) -> str:
+    if isinstance(frame := segment.carrier, Frame):
+        return _escape(frame.before) + frame.escape(text) + _escape(frame.after)
+    return (text if _in_place(frame) else text.replace("\n", " ")) + "\n"
+
+
+def _escape(text: str) -> str:
+    return text.translate(_ESCAPES) if "⟦" in text or "⟧" in text else text
+
+
+def _marked(batch: Batch, text: str) -> str:
+    runs = find_runs(batch)
     cuts = [0, *np.stack([runs.starts, runs.ends], 1).ravel().tolist(), len(text)]
     pieces = [text[start:end] for start, end in pairwise(cuts)]
     if "⟦" in text or "⟧" in text:
-        pieces = [piece.translate(_ESCAPES) for piece in pieces]
+        pieces = list(map(_escape, pieces))
     out = ["⟦"] * (2 * len(pieces) - 1)
     out[::2], out[3::4] = pieces, _closings(batch, runs)
     return "".join(out)
@@ -68,7 +97,7 @@ def _closings(batch: Batch, runs: Runs) -> list[str]:
     if not len(table):
         return []
     tags = [label.tag for label in table.labels.tolist()]
-    quoted = {tag: re.sub(r"[|,#%⟦⟧\s]", lambda match: quote(match[0]), tag) for tag in set(tags)}
+    quoted = {tag: re.sub(r"""[|,#%⟦⟧\s&<>"\\]""", lambda match: quote(match[0]), tag) for tag in set(tags)}
     split = np.bincount(runs.mwes) > 1
     numbers = np.full(len(table), "", object)
     numbers[split] = [f"#{n}" for n in numbers_within(table.take(split), batch.segment_bounds).tolist()]
@@ -80,17 +109,28 @@ def _closings(batch: Batch, runs: Runs) -> list[str]:
     return np.add.reduceat(before + names + numbers[runs.mwes] + after, runs.bounds[:-1]).tolist()
 
 
-def read_inline(lines: Iterable[str], source: str) -> Iterator[Segment]:
-    for number, line in enumerate(lines, 1):
-        yield _parse(line, source, number) if "⟦" in line else Segment(line, number, mwes=[])
+def _words(run: re.Match[str]) -> str:
+    words = run[2] or run[0]
+    return _ESCAPED.sub(lambda escape: _BRACKET[escape[1]], words) if "⟦" in words else words
 
 
-def _parse(line: str, source: str, number: int) -> Segment:
+def unmark(line: str) -> str:
+    return _RUN.sub(_words, line) if "⟦" in line else line
+
+
+def unmark_frame(frame: Frame) -> Frame:
+    marked = "⟦" in frame.before or "⟦" in frame.after
+    return frame._replace(before=unmark(frame.before), after=unmark(frame.after)) if marked else frame
+
+
+def parse_inline(line: str, number: int, reading: Reading) -> Segment:
+    if "⟦" not in line:
+        return Segment(line, number, mwes=[])
     pieces, length, end = [], 0, 0
     mwes: list[MWE] = []
     numbered: dict[str, list[tuple[int, int]]] = {}
     for match in _RUN.finditer(line):
-        words = _ESCAPED.sub(lambda escape: _BRACKET[escape[1]], match[2] or match[0])
+        words = _words(match)
         pieces += [line[end : match.start()], words]
         start = length + match.start() - end
         length, end = start + len(words), match.end()
@@ -100,6 +140,6 @@ def _parse(line: str, source: str, number: int) -> Segment:
                 numbered[key] = []
                 mwes.append(MWE(unquote(tag), numbered[key]))
             elif key not in numbered:
-                raise InputError(f"{mark!r} goes on with an MWE that has not begun", source, number)
+                raise reading.error(f"{mark!r} goes on with an MWE that has not begun", number)
             numbered[key].append((start, length))
     return Segment("".join(pieces) + line[end:], number, mwes=mwes)

@@ -2,13 +2,14 @@
 
 import gzip
 import io
+import re
 import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import nullcontext
 from itertools import chain
 from pathlib import Path
-from typing import cast
+from typing import BinaryIO, cast
 
 import webencodings
 
@@ -16,7 +17,9 @@ from indicmwe.core.errors import InputError
 from indicmwe.core.files import StrPath
 
 MAX_LINE_CHARACTERS = 6_000_000
+GZIP_WINDOW_BYTES, MAX_INFLATED_BYTES = 500_000, 100_000_000  # text packs about five times, a bomb a thousand
 _CHUNK_BYTES = 1 << 18
+_CARRIAGE_RETURNS = re.compile(r"(?<!\r)\r++\n")
 
 
 def display_name(path: StrPath) -> str:
@@ -36,10 +39,11 @@ def _blocks_of_lines(path: StrPath) -> Iterator[list[str]]:
             if str(path) == "-"
             else Path(path).open("rb") as file
         ):
-            stream = gzip.GzipFile(fileobj=file) if file.peek(2).startswith(b"\x1f\x8b") else file
-            chunks = iter(lambda: stream.read1(_CHUNK_BYTES), b"")
+            packed = file.peek(2).startswith(b"\x1f\x8b")
+            chunks = _inflated(file, name) if packed else iter(lambda: file.read1(_CHUNK_BYTES), b"")
             for text in webencodings.iter_decode(chunks, "utf-8", errors="strict")[0]:
-                *lines, rest = (rest + text).replace("\r\n", "\n").split("\n")
+                text = rest + text
+                *lines, rest = (_CARRIAGE_RETURNS.sub("\n", text) if "\r" in text else text).split("\n")
                 if len(lines[0] if lines else rest) > MAX_LINE_CHARACTERS:
                     raise InputError(
                         f"the line is over the limit of {MAX_LINE_CHARACTERS:,} characters", name, done + 1
@@ -57,4 +61,31 @@ def _blocks_of_lines(path: StrPath) -> Iterator[list[str]]:
     except OSError as error:
         raise InputError(f"cannot read it: {error.strerror}", name) from error
     if rest:
-        yield [rest]
+        yield [rest.rstrip("\r")]
+
+
+class _Counted:
+    """A file that knows how much of it has been read, as a pipe does not."""
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file, self.count = file, 0
+
+    def read(self, size: int) -> bytes:
+        data = self._file.read(size)
+        self.count += len(data)
+        return data
+
+
+def _inflated(file: BinaryIO, name: str) -> Iterator[bytes]:
+    """A window of the file is unpacked whole before any of it is used, so a bomb is refused before it costs time."""
+    counted = _Counted(file)
+    stream, window, size = gzip.GzipFile(fileobj=cast(BinaryIO, counted)), [], 0
+    while chunk := stream.read1(_CHUNK_BYTES):
+        window.append(chunk)
+        if (size := size + len(chunk)) > MAX_INFLATED_BYTES:
+            limit = f"{MAX_INFLATED_BYTES:,} bytes from {GZIP_WINDOW_BYTES:,}"
+            raise InputError(f"the gzip data unpacks to over the limit of {limit}; unpack it first if it is real", name)
+        if counted.count > GZIP_WINDOW_BYTES:
+            yield from window
+            window, size, counted.count = [], 0, 0
+    yield from window

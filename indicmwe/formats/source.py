@@ -1,6 +1,5 @@
 """Opens an input: recognises its format, language and POS tagset from its first lines, and streams its segments."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
@@ -9,34 +8,41 @@ from pathlib import Path
 from indicmwe.core.errors import InputError, check_choice
 from indicmwe.core.files import StrPath
 from indicmwe.core.segment import Segment
-from indicmwe.core.tagset import recognise_pos_tagset
-from indicmwe.formats.cupt import read_cupt
-from indicmwe.formats.inline import read_inline
+from indicmwe.core.tagset import POS_TAGSETS, recognise_pos_tagset
+from indicmwe.formats.columns import read_columns
+from indicmwe.formats.conll import read_conll
+from indicmwe.formats.factors import parse_factors
+from indicmwe.formats.inline import parse_inline, unmark, unmark_frame
+from indicmwe.formats.joined import check_joiner, parse_joined
+from indicmwe.formats.json_fields import read_field
+from indicmwe.formats.jsonl import is_ours, read_jsonl
 from indicmwe.formats.lines import display_name, read_lines
+from indicmwe.formats.reading import Reading, ReadOptions, read_text
+from indicmwe.formats.recognise import keeps_its_lines_inline, recognise_container, recognise_format
+from indicmwe.formats.ssf import read_ssf
+from indicmwe.formats.tagged import read_tagged
+from indicmwe.formats.tmx import read_tmx
+from indicmwe.formats.tokens import parse_tokens
+from indicmwe.formats.tsv import read_tsv
 from indicmwe.text.language import SCRIPT, recognise_language
 
+__all__ = ["INPUT_FORMATS", "ReadOptions", "Source", "expand_paths", "open_source"]
 
-def read_text(lines: Iterable[str], source: str) -> Iterator[Segment]:
-    return (Segment(line, number) for number, line in enumerate(lines, 1))
+Reader = Callable[[Iterable[str], Reading], Iterator[Segment]]
+Parser = Callable[[str, int, Reading], Segment]
 
-
-READERS: dict[str, Callable[[Iterable[str], str], Iterator[Segment]]] = {
-    "text": read_text,
-    "inline": read_inline,
-    "cupt": read_cupt,
+# Running text, in any of the notations, may stand in any of the containers.
+_CONTAINERS: dict[str, Reader] = {"text": read_text, "tsv": read_tsv, "jsonl": read_field, "tmx": read_tmx}
+_NOTATIONS: dict[str, Parser] = {
+    "tokens": parse_tokens,
+    "inline": parse_inline,
+    "joined": parse_joined,
+    "factors": parse_factors,
 }
-
-
-@dataclass(frozen=True)
-class ReadOptions:
-    """Whatever is None is recognised from the file."""
-
-    format: str | None = None
-    column: str | None = None  # of a TSV: its number, from 1, or its name in the first row
-    field: str | None = None  # of JSONL; a dot leads into a nested object
-    pos_tagset: str | None = None
-    language: str | None = None  # picks the side of a TMX, and the word lists for a treebank
-    joiner: str = "_"  # of `joined` and `factors`
+_TAGGED: dict[str, Reader] = {"tagged": read_tagged, "columns": read_columns, "ssf": read_ssf, "cupt": read_conll}
+INPUT_FORMATS = (*_CONTAINERS, *_NOTATIONS, *_TAGGED)
+_OTHER_NAMES = {"conllu": "cupt", "conll": "cupt", **dict.fromkeys(("bio", "type1", "type2", "type3"), "columns")}
+_HEAD_LINES, _HEAD_CHARACTERS = 300, 200_000
 
 
 @dataclass
@@ -45,6 +51,7 @@ class Source:
     format: str
     segments: Iterator[Segment]
     sample: str  # the text of the first segments
+    as_lines: bool = False  # `only_unmark` took effect
 
     def language(self) -> str | None:
         """None if there are no letters to tell by; an error if they are all of other scripts."""
@@ -53,20 +60,77 @@ class Source:
 
 def open_source(path: StrPath, options: ReadOptions = ReadOptions(), *, annotated: bool = False) -> Source:  # noqa: B008
     """With `annotated`, the file is read for the MWEs that it holds."""
-    name, lines, format = display_name(path), read_lines(path), options.format
-    head = [line for _, line in zip(range(50), lines, strict=False)]
-    if format is None:
-        is_cupt = any(re.match(r"# global\.columns|\d+(\t[^\t]*){9}", line) for line in head)
-        format = "cupt" if is_cupt else "inline" if annotated else "text"
-    segments = READERS[check_choice("input format", format, READERS)](chain(head, lines), name)
+    _check(options)
+    name, lines = display_name(path), read_lines(path)
+    head = _first_lines(lines)
+    reading = Reading(name, list(map(unmark, head)) if annotated else head, options, annotated)
+    format = _OTHER_NAMES.get(options.format or "", options.format) or recognise_format(reading)
+    as_lines = options.only_unmark and (format == "inline" if options.format else _may_be_inline(format, reading, head))
+    if as_lines:
+        segments = read_text(map(unmark, chain(head, lines)), reading)
+        format = "inline" if head != reading.head else format
+    else:
+        if annotated and format == "text" and not options.format:
+            format = "inline"
+        segments = _read(format, chain(head, lines), reading)
     first = _first_segments(segments)
     try:
-        tagset = recognise_pos_tagset(tag for segment in first for tag in segment.tags or ())
+        tagset = options.pos_tagset or recognise_pos_tagset(tag for segment in first for tag in segment.tags or ())
     except InputError as error:
-        raise InputError(error.cause, name, first[0].line) from error
+        cause = f"{error.cause}; name the nearest with --pos-tagset, or read the file as text with --from text"
+        raise InputError(cause, name, first[0].line) from error
     segments = chain(first, segments)
     sample = "\n".join(segment.text[:20_000] for segment in first)
-    return Source(name, format, _with_tagset(segments, tagset) if tagset else segments, sample)
+    return Source(name, format, _with_tagset(segments, tagset) if tagset else segments, sample, as_lines)
+
+
+def _check(options: ReadOptions) -> None:
+    check_joiner(options.joiner)
+    check_choice("input format", _OTHER_NAMES.get(options.format or "", options.format or "text"), INPUT_FORMATS)
+    check_choice("POS tagset", options.pos_tagset or POS_TAGSETS[0], POS_TAGSETS)
+    if options.column and options.field:
+        raise InputError("--column is for TSV and --field is for JSONL; give only one")
+
+
+def _may_be_inline(format: str, reading: Reading, head: list[str]) -> bool:
+    """A text that only looked like .cupt or BIO has marks in it, where the real thing has each bracket as a token."""
+    marked = head != reading.head and not is_ours(reading.head)
+    bracket_token = any(line.startswith("⟦\t") or "\t⟦\t" in line for line in head)
+    return keeps_its_lines_inline(format, reading) or (marked and not bracket_token and format != "factors")
+
+
+def _read(format: str, lines: Iterable[str], reading: Reading) -> Iterator[Segment]:
+    options = reading.options
+    if format in _TAGGED:
+        return _TAGGED[format](lines, reading)
+    if format == "jsonl" and not options.field and is_ours(reading.head):
+        return read_jsonl(lines, reading)
+    if format in _CONTAINERS:
+        container = "tsv" if options.column else "jsonl" if options.field else format
+        parse = parse_inline if reading.annotated and format != "text" else None
+    else:
+        plain = format == "inline" and not (options.column or options.field)
+        container, parse = "text" if plain else recognise_container(reading), _NOTATIONS[format]
+    segments = _CONTAINERS[container](lines, reading)
+    return _parsed(segments, parse, reading) if parse else segments
+
+
+def _parsed(segments: Iterator[Segment], parse: Parser, reading: Reading) -> Iterator[Segment]:
+    for plain in segments:
+        segment = parse(plain.text, plain.line, reading)
+        segment.new_document = plain.new_document
+        segment.carrier = unmark_frame(plain.carrier) if plain.carrier and parse is parse_inline else plain.carrier
+        yield segment
+
+
+def _first_lines(lines: Iterator[str]) -> list[str]:
+    head, size = [], 0
+    for line in lines:
+        head.append(line)
+        size += len(line)
+        if len(head) >= _HEAD_LINES or size > _HEAD_CHARACTERS:
+            break
+    return head
 
 
 def _first_segments(segments: Iterator[Segment]) -> list[Segment]:

@@ -1,0 +1,98 @@
+"""`indicmwe convert`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from indicmwe.cli.options import (
+    OUTPUT_FORMATS,
+    Column,
+    Field,
+    Files,
+    InputFormat,
+    Joiner,
+    Lang,
+    Output,
+    PosTagset,
+    dropped_message,
+    make_writer,
+)
+from indicmwe.cli.output import note, open_output
+from indicmwe.core.errors import InputError
+
+if TYPE_CHECKING:
+    from indicmwe.formats.source import Source
+
+
+def convert(
+    to: Annotated[str, Option("--to", help=f"One of {OUTPUT_FORMATS}.")],
+    files: Files = None,
+    output: Output = None,
+    input_format: InputFormat = None,
+    column: Column = None,
+    field: Field = None,
+    pos_tagset: PosTagset = None,
+    lang: Lang = None,
+    joiner: Joiner = "_",
+    model: Annotated[
+        Path | None, Option(help="Take the POS tags and lemmas that the input lacks from this model.")
+    ] = None,
+    template: Annotated[
+        Path | None, Option(help="Where the CRF++ template of type1, type2 or type3 goes; OUT.template if left out.")
+    ] = None,
+) -> None:
+    """Write annotated text in another format, or take the marks out with --to text. No MWEs are looked for.
+
+    Example: indicmwe convert tagged.txt --to cupt -o tagged.cupt
+    """
+    from functools import cache
+
+    from indicmwe.formats import writers
+    from indicmwe.formats.column_writers import TRAINING_COLUMNS, crfpp_template
+    from indicmwe.formats.conversion import annotated_batches
+    from indicmwe.formats.source import ReadOptions, expand_paths, open_source
+
+    @cache
+    def analyser(name: Path | str):  # type: ignore[no-untyped-def]
+        from indicmwe.model import load_model
+        from indicmwe.pipeline import Options, Tagger
+
+        return Tagger(load_model(name), Options(engine="rules")).analyse
+
+    writer, paths = make_writer(writers.WriteOptions(to, joiner, converting=True)), expand_paths(files)
+    if template and to not in TRAINING_COLUMNS:
+        raise InputError(f"--template goes with --to {', '.join(TRAINING_COLUMNS)}")
+    options = ReadOptions(input_format, column, field, pos_tagset, lang, joiner, only_unmark=to == "text")
+    analysed = to == "html" or writers.OUTPUT_FORMATS[to].needs_analysis
+    with open_output(output, [*paths, model]) as out:
+        out.write(writer.begin())
+        for path in paths:
+            source = open_source(path, options, annotated=True)
+            if to == "text" and not input_format and source.format in ("tagged", "columns", "ssf") and source.as_lines:
+                note(
+                    f"{source.name}: no marks to take out; for the words without their tags, add --from {source.format}"
+                )
+            name = model or ((lang or _language(source)) if analysed else None)
+            for batch in annotated_batches(source.segments, analyser(name) if name else None):
+                out.write(writer.take(writer.render(batch)))
+        out.write(writer.end())
+        if to in TRAINING_COLUMNS and (template := template or _beside(output)):
+            with open_output(template, [*paths, model]) as file:
+                file.write(crfpp_template(to).encode())
+    if message := dropped_message(to, writer.dropped):
+        note(message)
+
+
+def _language(source: "Source") -> str | None:
+    """A corpus in another language converts too, with no help from a model."""
+    try:
+        return source.language()
+    except InputError:
+        return None
+
+
+def _beside(output: Path | None) -> Path | None:
+    if output is None or str(output) == "-" or (output.exists() and not output.is_file()):
+        return None
+    return output.with_name(output.name + ".template")

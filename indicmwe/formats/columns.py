@@ -1,0 +1,137 @@
+"""Reads token columns: a word a line, then any of its POS, other columns, and an MWE label, which comes last.
+
+The label is BIO, or the paper's `NN/MWE_C_N`, in which neighbouring words with one tag are one MWE.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
+
+from indicmwe.core.segment import UNTAGGED, Segment
+from indicmwe.formats.carriers import ColumnLayout, Original, place_mwes
+from indicmwe.formats.flat import labelled_mwes
+from indicmwe.formats.inline import parse_inline
+from indicmwe.formats.reading import Reading, read_blocks
+from indicmwe.formats.tagged import known_tags
+
+BIO = re.compile(r"O|[BI]|[BIESLU][-_]\S+")
+_PAPER = re.compile(r"[^\s/]+/MWE\w*|MWE\w*")
+_POS = re.compile(r"[A-Z][A-Z_$-]*(/\S+)?")
+_NO_TOKEN = re.compile(r"</?\w[^\t]*>\s*$|# [^\t]*=|#[^\t]*$(?<=[a-z])|-DOCSTART-")
+_WORD_HEADINGS = ("word", "words", "token", "tokens", "form")
+
+
+def _split(rows: Iterable[str], delimiter: str | None) -> list[list[str]]:
+    return [row.rstrip().split(delimiter) for row in rows]
+
+
+def _is_token(line: str) -> bool:
+    return bool(line.strip()) and not _NO_TOKEN.match(line)
+
+
+def _share(cells: Iterable[object]) -> float:
+    truths = list(map(bool, cells))
+    return sum(truths) / max(len(truths), 1)
+
+
+def _sample(head: list[str]) -> tuple[str | None, list[list[str]], float]:
+    """The delimiter, the rows of the commonest width, and their share of all rows."""
+    lines = [line for line in head if _is_token(line)]
+    delimiter = "\t" if _share("\t" in line.strip() for line in lines) > 0.5 else None
+    rows = _split(lines, delimiter)
+    width = Counter(map(len, rows)).most_common(1)[0][0] if rows else 0
+    even = [row for row in rows if len(row) == width]
+    return delimiter, even, len(even) / max(len(rows), 1)
+
+
+def _is_known_pos(cell: str) -> bool:
+    return cell.partition("/")[0] in known_tags() and cell[:1].isalpha()
+
+
+def looks_like_columns(head: list[str]) -> bool:
+    delimiter, rows, even = _sample(head)
+    if even < 0.7 or len(rows) < (2 if delimiter else 4) or len(rows[0]) < 2:
+        return False
+    if _share(" " in row[0] or " " in row[1] for row in rows) > 0.1:
+        return False
+    lasts = [row[-1] for row in rows]
+    if _share(BIO.fullmatch(cell) or _PAPER.fullmatch(cell) for cell in lasts) > 0.7:
+        return "O" in lasts and bool(delimiter) or any(len(cell) > 2 for cell in lasts)
+    # Sentences that happen to end alike are as wide as each other only by chance.
+    columns = list(zip(*rows, strict=True))[1:]
+    return any(_share(map(_is_known_pos, column)) > 0.6 for column in (columns if delimiter else columns[-1:]))
+
+
+def find_layout(head: list[str]) -> ColumnLayout:
+    delimiter, rows, _ = _sample(head)
+    columns = list(zip(*rows, strict=True)) or [()]
+    word = int(len(columns) > 2 and _share(cell.isascii() and cell.isdigit() for cell in columns[0]) > 0.9)
+    last = len(columns) - 1
+    bio = _share(map(BIO.fullmatch, columns[last])) > 0.5 or any(cell.startswith("MWE") for cell in columns[last])
+    candidates = range(word + 1, last + (not bio))
+    pos = next((i for i in candidates if _share(map(_is_known_pos, columns[i])) > 0.5), None)
+    if pos is None:  # so that an unknown tagset is reported
+        pos = next((i for i in candidates if _share(map(_POS.fullmatch, columns[i])) > 0.7), None)
+    if pos is None and last > word and any(map(_PAPER.fullmatch, columns[last])) and not bio:
+        pos = last
+    return ColumnLayout(delimiter, len(columns), word, pos, any("MWE" in cell for cell in columns[last]), bio)
+
+
+def read_columns(lines: Iterable[str], reading: Reading) -> Iterator[Segment]:
+    layout = find_layout(reading.head)
+    if reading.annotated and layout.bio:  # of any inventory; else labels that are not ours pass through
+        layout = layout._replace(labelled=True)
+    for line, block in read_blocks(lines, reading):
+        text = "\n".join(block)
+        marked = parse_inline(text, line, reading) if reading.annotated and "⟦" in text else None
+        segment = _sentence(marked.text.split("\n") if marked else block, line, layout, reading)
+        yield place_mwes(segment, marked.mwes or []) if marked else segment
+
+
+def _sentence(block: list[str], line: int, layout: ColumnLayout, reading: Reading) -> Segment:
+    text = "\n".join(block)
+    offsets = [0, *accumulate([len(row) + 1 for row in block])]
+    numbers: range | list[int] = range(len(block) - (not block[-1].strip()))
+    if "<" in text or "#" in text or "-DOCSTART-" in text:
+        numbers = [i for i in numbers if _is_token(block[i])]
+    rows = _split([block[i] for i in numbers], layout.delimiter)
+    if (
+        line == 1
+        and rows
+        and any(cell.lower() in _WORD_HEADINGS for cell in rows[0][:2])
+        and text.split("\n")[0].isascii()
+    ):
+        numbers, rows = numbers[1:], rows[1:]
+    if set(map(len, rows)) - {layout.width} or not all(words := [row[layout.word].strip() for row in rows]):
+        i, row = next(
+            (i, r) for i, r in zip(numbers, rows, strict=True) if len(r) != layout.width or not r[layout.word].strip()
+        )
+        found = f"found {len(row)}" if len(row) != layout.width else "found no word"
+        raise reading.error(f"expected {layout.width} columns, as in the other rows; {found}", line + i)
+    segment = Segment.of_words(words, line)
+    starts = [
+        text.index(word, offsets[i] + len(row[0]) * layout.word)
+        for i, row, word in zip(numbers, rows, words, strict=True)
+    ]
+    segment.carrier = Original(text, starts, columns=layout)
+    segment.new_document = "-DOCSTART-" in text or "# newdoc" in text
+    if layout.pos is not None:
+        segment.tags = [row[layout.pos].partition("/")[0].strip() or UNTAGGED for row in rows]
+    if reading.annotated:
+        segment.mwes = []
+        if layout.bio or layout.pos == layout.width - 1 or layout.labelled:
+            cells = [row[-1].strip() for row in rows]
+            labels = {cell: _as_bio(cell, layout) for cell in dict.fromkeys(cells)}
+            if wrong := next((cell for cell, label in labels.items() if not BIO.fullmatch(label)), None):
+                where = line + numbers[cells.index(wrong)]
+                raise reading.error(f"expected O, B-TAG or I-TAG in the last column, found {wrong!r}", where)
+            segment.mwes = labelled_mwes(segment, list(map(labels.__getitem__, cells)))
+    return segment
+
+
+def _as_bio(cell: str, layout: ColumnLayout) -> str:
+    if layout.bio:
+        return "I-" + cell if cell.startswith("MWE") else cell
+    tag = cell.partition("/")[2]
+    return "I-" + tag if tag else "O"

@@ -1,0 +1,73 @@
+"""What every reader is told, and the steps that several of them share."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from indicmwe.core.errors import InputError
+from indicmwe.core.segment import Segment
+from indicmwe.text.language import SCRIPT
+
+MAX_SENTENCE_ROWS = 100_000
+MAX_SENTENCE_CHARACTERS = 30_000_000
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """Whatever is None is recognised from the file."""
+
+    format: str | None = None
+    column: str | None = None  # of a TSV: its number, from 1, or its name in the first row
+    field: str | None = None  # of JSONL; a dot leads into a nested object
+    pos_tagset: str | None = None
+    language: str | None = None  # picks the side of a parallel file
+    joiner: str = "_"  # of `joined` and `factors`
+    only_unmark: bool = False  # a file that inline output could be is read as lines, whatever else it looks like
+
+
+class Reading(NamedTuple):
+    name: str
+    head: list[str]  # the first lines, without inline marks
+    options: ReadOptions
+    annotated: bool  # read for the MWEs that the file holds
+
+    def error(self, cause: str, line: int | None = None) -> InputError:
+        return InputError(cause, self.name, line)
+
+
+def read_text(lines: Iterable[str], reading: Reading) -> Iterator[Segment]:
+    """A blank line ends a document."""
+    after_blank = False
+    for number, line in enumerate(lines, 1):
+        blank = not line or line.isspace()
+        yield Segment(line, number, new_document=after_blank and not blank)
+        after_blank = blank
+
+
+def read_blocks(lines: Iterable[str], reading: Reading, closer: str = "\n") -> Iterator[tuple[int, list[str]]]:
+    """Runs of lines, each with the blank line or `closer` that ends it, and the number of its first line."""
+    block: list[str] = []
+    first, size = 1, 0
+    for line in lines:
+        block.append(line)
+        size += len(line)
+        if not line or line.isspace() or closer in line:
+            yield first, block
+            first, block, size = first + len(block), [], 0
+        elif len(block) > MAX_SENTENCE_ROWS or size > MAX_SENTENCE_CHARACTERS:
+            limit = f"{MAX_SENTENCE_ROWS:,} rows or {MAX_SENTENCE_CHARACTERS:,} characters"
+            raise reading.error(f"the sentence is over the limit of {limit}; a blank line ends a sentence", first)
+    if block:
+        yield first, block
+
+
+def pick_side(texts: dict[str, str], reading: Reading, what: str, option: str) -> str:
+    """The name of the one part of a parallel file that is in Hindi or Urdu, or in the language asked for."""
+    wanted = [script for language, script in SCRIPT.items() if reading.options.language in (None, language)]
+    letters = {name: sum(len(script.findall(text[:20_000])) for script in wanted) for name, text in texts.items()}
+    most = max(letters.values(), default=0)
+    sides = [name for name, count in letters.items() if count > most / 5]  # a quoted word does not make a side
+    if len(sides) != 1:
+        choices = ", ".join((sides or list(texts))[:10])
+        raise reading.error(f"cannot tell which {what} to read; name it with {option}" + f" ({choices})" * bool(texts))
+    return sides[0]

@@ -1,0 +1,68 @@
+"""Tells an input's format from its first lines. Each test asks for more than plain text shows by chance."""
+
+from indicmwe.formats.columns import find_layout, looks_like_columns
+from indicmwe.formats.conll import looks_like_conll
+from indicmwe.formats.factors import TOKEN
+from indicmwe.formats.json_fields import as_object, text_fields
+from indicmwe.formats.jsonl import is_ours
+from indicmwe.formats.reading import Reading
+from indicmwe.formats.ssf import looks_like_ssf
+from indicmwe.formats.tagged import looks_tagged
+from indicmwe.formats.tmx import looks_like_tmx
+from indicmwe.text.language import SCRIPT
+
+
+def recognise_format(reading: Reading) -> str:
+    head = reading.head
+    if reading.options.column or reading.options.field:
+        return recognise_container(reading)
+    if looks_like_conll(head):
+        return "cupt"
+    if is_ours(head):
+        return "jsonl"
+    if (container := recognise_container(reading)) in ("jsonl", "tmx"):
+        return container
+    tests = {
+        "ssf": looks_like_ssf,
+        "factors": _looks_like_factors,
+        "tagged": looks_tagged,
+        "columns": looks_like_columns,
+    }
+    return next((name for name, test in tests.items() if test(head)), container)
+
+
+def recognise_container(reading: Reading) -> str:
+    """What holds the running text. Text with tabs in it is a TSV only if the user or its name says so."""
+    head, options = reading.head, reading.options
+    if options.column or options.field:
+        return "tsv" if options.column else "jsonl"
+    if looks_like_tmx(head):
+        return "tmx"
+    lines = [line for line in head[:200] if line.strip()]
+    objects = [line for line in lines if line.lstrip().startswith("{") and as_object(line) is not None]
+    if 2 * len(objects) > len(lines) and any(map(_has_our_script, text_fields(objects).values())):
+        return "jsonl"
+    tabbed = 2 * sum("\t" in line for line in lines) > len(lines)
+    if tabbed and reading.name.lower().removesuffix(".gz").endswith(".tsv") and any(map(_has_our_script, lines)):
+        return "tsv"
+    # A joiner in a cell of English was not put there by us, and undoing the whole line would take it out.
+    cells = (cell for line in lines if _has_our_script(line) for cell in line.split("\t"))
+    if tabbed and options.format == "joined" and any(options.joiner in c and not _has_our_script(c) for c in cells):
+        return "tsv"
+    return "text"
+
+
+def keeps_its_lines_inline(format: str, reading: Reading) -> bool:
+    """Whether the inline output of such a file is the file itself with marks in it, not a sentence a line."""
+    if format == "columns":
+        return not find_layout(reading.head).labelled
+    return format not in ("cupt", "factors") and not is_ours(reading.head)
+
+
+def _has_our_script(text: str) -> bool:
+    return any(script.search(text) for script in SCRIPT.values())
+
+
+def _looks_like_factors(head: list[str]) -> bool:
+    tokens = " ".join(line[:5000].rpartition(" ")[0] or line for line in head[:50]).split()
+    return bool(tokens) and all(map(TOKEN.fullmatch, tokens))

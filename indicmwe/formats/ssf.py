@@ -1,0 +1,41 @@
+"""The Shakti Standard Format of the Indian treebanks, with or without chunk brackets."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from indicmwe.core.segment import UNTAGGED, Segment
+from indicmwe.formats.carriers import Original, place_mwes
+from indicmwe.formats.inline import parse_inline
+from indicmwe.formats.reading import Reading, read_blocks
+from indicmwe.formats.treebank import EMPTY_NODE, JOIN
+
+_SENTENCE = re.compile(r"\s*<Sentence\b", re.IGNORECASE)
+_ROW = re.compile(r"""(?m)^ *[0-9][0-9.]*[\t ]+(\S+)(?:[\t ]+([^\s<]+))?(?:[\t ]+<fs +af=['"]?([^,\n]*))?.*""")
+
+
+def looks_like_ssf(head: list[str]) -> bool:
+    return any(_SENTENCE.match(line) and _ROW.match(row) for line, row in zip(head, head[1:], strict=False))
+
+
+def read_ssf(lines: Iterable[str], reading: Reading) -> Iterator[Segment]:
+    """Lines that are of no sentence are carried by the next, or by an empty segment at the end."""
+    held: list[str] = []
+    start = 1
+    for _, block in read_blocks(lines, reading, "</Sentence>"):
+        held += block
+        if len(held) > 1000 or any(map(_ROW.match, block)):
+            yield _sentence("\n".join(held), start, reading)
+            start, held = start + len(held), []
+    if held:
+        yield _sentence("\n".join(held), start, reading)
+
+
+def _sentence(text: str, line: int, reading: Reading) -> Segment:
+    marked = parse_inline(text, line, reading) if reading.annotated else Segment(text)
+    rows = [row for row in _ROW.finditer(marked.text) if row[1] not in ("((", "))", EMPTY_NODE)]
+    words = ["-" if row[1] == JOIN else row[1] for row in rows]
+    segment = Segment.of_words(words, line + len(text) - len(text.lstrip("\n")))
+    segment.tags, segment.lemmas = [row[2] or UNTAGGED for row in rows], [row[3] or UNTAGGED for row in rows]
+    segment.new_document = "<document" in text
+    segment.carrier = Original(marked.text, [row.start(1) for row in rows])
+    return segment if marked.mwes is None else place_mwes(segment, marked.mwes)

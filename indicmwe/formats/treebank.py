@@ -1,0 +1,181 @@
+"""Derives MWEs from the POS tags and relations of a Hindi or Urdu treebank. `docs/formats.md` has the mapping."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache, lru_cache
+
+from indicmwe.core.mwe import MWE
+from indicmwe.core.segment import UNTAGGED, Segment
+from indicmwe.core.tagset import CLASS_OF_POS, MWE_TAGS, POS_ID, pos_map
+from indicmwe.formats.conll import DEPREL, DEPS, FORM, HEAD, ID, LEMMA, MISC, UPOS, XPOS, Rows
+from indicmwe.text.keys import fold
+from indicmwe.text.language import LANGUAGES, grammar, word_list
+
+EMPTY_NODE, JOIN = "NULL", "-JOIN"
+_COMPOUND_TAGS = ("NNC", "NNPC", "JJC", "RBC", "NSTC")
+_IZAFAT_TAGS = ("NNZ", "JJZ")
+_HOST_RELATIONS = ("pof", "compound", "compound:lvc")
+_HOST_CLASSES = ("noun", "adjective", "adverb", "quantifier")
+_PARTICLES = ("RP", "NEG")
+_INFLECTED = re.compile(r"\bTam=(?!0)")
+_REPEATS = {"RDP": "MWE_RP", "ECH": "MWE_ECH"}
+_TAG_BY_FIRST = {pos: tag for tag, entry in MWE_TAGS.items() for pos in entry.get("first", "").split()}
+
+
+@dataclass(slots=True)
+class _Token:
+    cells: list[str]
+    tag: str  # the treebank's own, or what its UPOS stands for
+    pos: str  # ours
+    word: int  # shared by the pieces of a_b
+    head: int | None = None
+
+
+@lru_cache(1 << 16)
+def _key(word: str) -> str:
+    return fold([word])[0]
+
+
+@cache
+def _future_particles() -> frozenset[str]:
+    return frozenset().union(*(word_list(language, "future_particles") for language in LANGUAGES))
+
+
+@cache
+def _infinitive_endings() -> tuple[str, ...]:
+    return tuple(_key(grammar(language)["infinitive"]) for language in LANGUAGES)
+
+
+@cache
+def _vector_verbs() -> frozenset[str]:
+    """As infinitives and as stems, since treebanks differ in how they write a lemma."""
+    verbs = frozenset().union(*(word_list(language, "vector_verbs") for language in LANGUAGES))
+    return verbs | {verb.removesuffix(ending) for verb in verbs for ending in _infinitive_endings()}
+
+
+def derive(segment: Segment) -> Segment:
+    """The sentence in our tokens, with its MWEs; as it was if it has no POS tags to derive them from."""
+    if set(segment.tags or ()) <= {UNTAGGED}:
+        return segment
+    carrier: Rows = segment.carrier
+    rows = [row.split("\t") for row in carrier.rows]
+    tokens = _tokens([row for row in rows if row[ID].isdigit()])
+    words = [token.cells[FORM] for token in tokens]
+    if words != segment.words:
+        segment = Segment.of_words(words, segment.line)
+        segment.tags = [token.cells[XPOS if token.cells[XPOS] != UNTAGGED else UPOS] for token in tokens]
+        segment.lemmas = [token.cells[LEMMA] for token in tokens]
+        segment.new_document = any(comment.startswith("# newdoc") for comment in carrier.comments)
+        comments = [f"# text = {segment.text}" if c.startswith("# text =") else c for c in carrier.comments]
+        segment.carrier = Rows(comments, _renumbered(tokens), marked=False)
+    found = {tuple(members): tag for members, tag in [*_compounds(tokens), *_verbal(tokens), *_repeats(tokens)]}
+    segment.mwes = [MWE(tag, segment.spans(list(members))) for members, tag in sorted(found.items())]
+    return segment
+
+
+def _tokens(rows: list[list[str]]) -> list[_Token]:
+    tokens: list[_Token] = []
+    place = {}  # of each word's head piece
+    for word, row in enumerate(rows):
+        if row[FORM] == EMPTY_NODE:
+            continue
+        if row[FORM] == JOIN:
+            row[FORM] = row[LEMMA] = "-"
+        pieces = _pieces(row) if "_" in row[FORM] and all(row[FORM].split("_")) else [row]
+        tokens += [_Token(cells, *_tags(cells[XPOS], cells[UPOS], cells[DEPREL]), word) for cells in pieces]
+        if len(pieces) > 1 and _key(pieces[-1][FORM]) in _future_particles() and tokens[-1].pos in ("VM", "VAUX"):
+            particle = tokens[-1]
+            particle.word, particle.tag, particle.pos = -1, "VAUX", "VAUX"
+            particle.cells[LEMMA], particle.cells[UPOS], particle.cells[XPOS] = particle.cells[FORM], "AUX", "VAUX"
+            particle.cells[HEAD], particle.cells[DEPREL] = row[ID], "aux"
+        place[row[ID]] = len(tokens) - 1 - (tokens[-1].word < 0)
+        for piece in tokens[len(tokens) - len(pieces) : place[row[ID]]]:
+            piece.cells[HEAD], piece.cells[DEPREL] = row[ID], "fixed"
+    for token in tokens:
+        token.head = place.get(token.cells[HEAD])
+    return tokens
+
+
+def _pieces(row: list[str]) -> list[list[str]]:
+    forms, lemmas = row[FORM].split("_"), row[LEMMA].split("_")
+    if len(lemmas) != len(forms) or not all(lemmas):
+        lemmas = [lemmas[0] or "_", *forms[1:]] if _key(forms[-1]) in _future_particles() else forms
+    return [[row[ID], form, lemma, *row[UPOS:]] for form, lemma in zip(forms, lemmas, strict=True)]
+
+
+@lru_cache(1 << 12)
+def _tags(xpos: str, upos: str, relation: str) -> tuple[str, str]:
+    if ours := pos_map("il").get(xpos):
+        return xpos, ours[0]
+    pos = (pos_map("ud").get(upos) or pos_map("bis").get(xpos) or ("UNK",))[0]
+    return pos, pos
+
+
+def _renumbered(tokens: list[_Token]) -> list[str]:
+    """A word whose head was an empty node is left without one."""
+    for number, token in enumerate(tokens, 1):
+        cells = token.cells
+        cells[HEAD] = str(token.head + 1) if token.head is not None else "0" if cells[HEAD] == "0" else "_"
+        cells[ID], cells[DEPS] = str(number), "_"
+    return ["\t".join(token.cells) for token in tokens]
+
+
+def _by_first(token: _Token) -> str:
+    return _TAG_BY_FIRST.get(token.pos, "MWE_C_N")
+
+
+def _compounds(tokens: list[_Token]) -> Iterator[tuple[list[int], str]]:
+    group = list(range(len(tokens)))
+
+    def root(i: int) -> int:
+        while group[i] != i:
+            group[i] = group[group[i]]
+            i = group[i]
+        return i
+
+    for i, token in enumerate(tokens):
+        following = i + 1 if i + 1 < len(tokens) else None
+        links = []
+        if following and (token.tag in _IZAFAT_TAGS or token.word == tokens[following].word):
+            links.append(following)
+        if token.tag in _COMPOUND_TAGS and token.head is not None:
+            links.append(token.head)
+        for other in links:
+            group[root(i)] = root(other)
+    chains: dict[int, list[int]] = {}
+    for i, token in enumerate(tokens):
+        if token.pos != "SYM":
+            chains.setdefault(root(i), []).append(i)
+    for chain in chains.values():
+        if len(chain) > 1:
+            yield chain, "MWE_NE" if tokens[chain[-1]].pos == "NNP" else _by_first(tokens[chain[0]])
+
+
+def _verbal(tokens: list[_Token]) -> Iterator[tuple[list[int], str]]:
+    for i, token in enumerate(tokens):
+        if token.head is None or (verb := tokens[token.head]).tag != "VM":
+            continue
+        if token.cells[DEPREL] in _HOST_RELATIONS and CLASS_OF_POS[POS_ID[token.pos]] in _HOST_CLASSES:
+            first = i
+            while first and tokens[first - 1].word == token.word:
+                first -= 1
+            yield sorted([*range(first, i + 1), token.head]), _by_first(token)
+        elif token.tag == "VAUX" and _key(token.cells[LEMMA]) in _vector_verbs() and token.head < i and _is_stem(verb):
+            if all(tokens[between].pos in _PARTICLES for between in range(token.head + 1, i)):
+                yield [token.head, i], "MWE_C_V"
+
+
+def _is_stem(verb: _Token) -> bool:
+    """Urdu's دی and دے are both the start of دینا, and only the treebank's TAM tells them apart."""
+    form, lemma = verb.cells[FORM], _key(verb.cells[LEMMA])
+    is_infinitive = any(lemma == _key(form + ending) for ending in _infinitive_endings())
+    return lemma == _key(form) or (is_infinitive and not _INFLECTED.search(verb.cells[MISC]))
+
+
+def _repeats(tokens: list[_Token]) -> Iterator[tuple[list[int], str]]:
+    for i, token in enumerate(tokens):
+        if token.tag in _REPEATS:
+            before = next((j for j in range(i - 1, -1, -1) if tokens[j].pos != "SYM"), None)
+            if before is not None:
+                yield [before, i], _REPEATS[token.tag]
