@@ -1,5 +1,6 @@
 """`indicmwe extract`."""
 
+import os
 from contextlib import ExitStack
 from itertools import chain
 from pathlib import Path
@@ -58,6 +59,7 @@ def extract(
 
     Example: indicmwe extract corpus.txt -o review.tsv
     """
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # on matrices this small, threads only wait for each other
     from indicmwe.extraction.extractor import language_of
     from indicmwe.extraction.review import ORDERS, Listing, ReviewList
     from indicmwe.extraction.selector import METHODS, RANKER, load_selector, untrained_selector

@@ -1,5 +1,7 @@
 """Context similarity by latent semantic analysis: do an n-gram's words occur in the same kind of document?"""
 
+from itertools import pairwise
+
 import numpy as np
 from scipy import linalg, sparse
 
@@ -9,15 +11,16 @@ MAX_RANK = 100
 MIN_DOCUMENTS = 5  # a correlation over fewer says nothing, so the text is cut into passages
 MAX_DOCUMENTS = 50_000  # beyond this, neighbours are joined
 PASSAGE_TOKENS = 200
+LONGEST_DOCUMENT = 5_000  # tokens; a longer one is cut, or it alone would decide every correlation
 _ROWS_AT_ONCE = 20_000
 
 
 def context_bounds(document_bounds: Array) -> Array:
     documents, tokens = len(document_bounds) - 1, document_bounds[-1]
-    if documents < MIN_DOCUMENTS:
-        passage = max(1, min(PASSAGE_TOKENS, tokens // (2 * MIN_DOCUMENTS)))
-        document_bounds = np.union1d(document_bounds, np.arange(0, tokens, passage))
-    return np.union1d(document_bounds[:: 1 + len(document_bounds) // MAX_DOCUMENTS], [tokens])
+    passage = max(1, min(PASSAGE_TOKENS, tokens // (2 * MIN_DOCUMENTS)))
+    longest = passage if documents < MIN_DOCUMENTS else LONGEST_DOCUMENT
+    starts = np.concatenate([np.arange(start, end, longest) for start, end in pairwise(document_bounds.tolist())])
+    return np.append(starts[:: 1 + len(starts) // MAX_DOCUMENTS], tokens)
 
 
 def tf_idf(tokens: Array, bounds: Array) -> sparse.csr_array:

@@ -1,0 +1,73 @@
+"""CPU time and memory of extraction.
+
+python benchmarks/extraction_speed.py nltk [../shared]   # counting and scoring, against NLTK
+python benchmarks/extraction_speed.py 1 [../shared]      # the whole command on 2.4M words
+python benchmarks/extraction_speed.py 10 [../shared]     # and on ten times that
+"""
+
+import gzip
+import resource
+import subprocess
+import sys
+import time
+from collections import Counter
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from nltk import collocations
+
+from indicmwe.extraction.candidates import Candidates
+from indicmwe.extraction.corpus import collect, in_document_batches
+from indicmwe.formats.source import open_source
+from indicmwe.model import load_model
+from indicmwe.morphology.lemmatiser import Lemmatiser
+from indicmwe.mwe.rules_file import parse_rule
+from indicmwe.pipeline import Tagger
+
+
+def against_nltk(raw: Path) -> None:
+    """Every bigram, then every trigram, of tokens that are already tagged. Our time includes matching and lemmas."""
+    tagger = Tagger(load_model("hi"))
+    batches = list(map(tagger.analyse, in_document_batches([open_source(raw / "mixed.hi.txt.gz").segments])))
+    lemmas = [batch.readings.lemma_keys[i] for batch in batches for i in batch.reading_ids.tolist()]
+    for size, finder_type, measures in (
+        (2, collocations.BigramCollocationFinder, collocations.BigramAssocMeasures),
+        (3, collocations.TrigramCollocationFinder, collocations.TrigramAssocMeasures),
+    ):
+        rules, lemmatiser = [parse_rule(f"ngram MWE_C_N = any{{{size}}}")], Lemmatiser("hi", tagger.model.lemmas)
+        start = time.process_time()
+        ours = len(Candidates(collect(batches, "hi", rules, lemmatiser)).association["pmi"])
+        middle = time.process_time()
+        finder = finder_type.from_words(lemmas)
+        finder.apply_word_filter(lambda word: not word[:1].isalpha())
+        for name in ("pmi", "likelihood_ratio", "student_t", "dice")[: 6 - size]:  # NLTK's Dice is for bigrams
+            theirs = len(finder.score_ngrams(getattr(measures, name)))
+        print(f"{size}-grams in {len(lemmas):,} tokens: {ours:,} in {middle - start:.2f} s;", end=" ")
+        print(f"NLTK {theirs:,} in {time.process_time() - middle:.2f} s")
+
+
+def whole_command(raw: Path, copies: int) -> None:
+    """Each copy respells the words that occur once, so that the vocabulary grows as a larger corpus's would."""
+    names = ("mixed.hi.txt.gz", "literature.hi.txt.gz")
+    lines = "".join(gzip.decompress((raw / name).read_bytes()).decode() for name in names).split("\n")
+    counts = Counter(word for line in lines for word in line.split())
+    with TemporaryDirectory() as folder:
+        corpus = Path(folder, "corpus.txt")
+        with corpus.open("w", encoding="utf-8") as file:
+            for copy in range(copies):
+                prefix = chr(ord("क") + copy) if copy else ""
+                for line in lines:
+                    print(" ".join(prefix + word if counts[word] == 1 else word for word in line.split()), file=file)
+        subprocess.run(
+            [sys.executable, "-m", "indicmwe", "extract", corpus, "-o", Path(folder, "list.tsv")], check=True
+        )
+    used = resource.getrusage(resource.RUSAGE_CHILDREN)
+    print(f"{copies * counts.total():,} words: {used.ru_utime + used.ru_stime:.1f} s, {used.ru_maxrss // 1024:,} MB")
+
+
+if __name__ == "__main__":
+    raw = Path(sys.argv[2] if len(sys.argv) > 2 else "../shared") / "corpora" / "raw"
+    if sys.argv[1] == "nltk":
+        against_nltk(raw)
+    else:
+        whole_command(raw, int(sys.argv[1]))
