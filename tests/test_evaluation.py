@@ -13,7 +13,10 @@ from indicmwe.core.segment import Segment
 from indicmwe.evaluation import comparison, mistakes
 from indicmwe.evaluation.alignment import _letter_bounds, _letters, aligned_batches
 from indicmwe.evaluation.measures import Counts, calibration, confusion_figures
+from indicmwe.formats.conversion import annotated_batches
 from indicmwe.formats.cupt import HEADER
+from indicmwe.formats.source import open_source
+from indicmwe.formats.writers import WriteOptions, make_writer
 from indicmwe.pipeline import Options
 from indicmwe.report.evaluate import evaluate
 from indicmwe.report.score_tables import scores_text
@@ -178,6 +181,16 @@ def test_files_may_cut_the_text_differently(score, tiny_batches):
         assert counts(figures, "verbal") == (1, 1, 1)
 
 
+@pytest.mark.parametrize("format", ["inline", "jsonl", "conllu", "factors", "bio"])
+def test_either_file_may_be_in_any_annotated_format(save, urdu, format):
+    gold, writer = EXAMPLES / "urdu.cupt", make_writer(WriteOptions(format))
+    (batch,) = annotated_batches(open_source(gold, annotated=True).segments, urdu.analyse)
+    other = save("other", (writer.begin() + writer.take(writer.render(batch)) + writer.end()).decode())
+    total, kept = len(batch.mwes), len(batch.mwes) - sum(writer.dropped)
+    assert counts(evaluate(gold, other).as_dict(0), "labelled") == (kept, kept, total)
+    assert counts(evaluate(other, gold).as_dict(0), "labelled") == (kept, total, kept)
+
+
 def test_predictions_are_moved_onto_the_golds_tokens(score):
     gold = cupt(("नई-दिल्ली नगर निगम में", [([0, 1, 2], "MWE_NE")]))
     assert counts(score(gold, "⟦नई-दिल्ली नगर निगम|MWE_NE⟧ में\n")) == (1, 1, 1)
@@ -203,6 +216,7 @@ def test_tokens_hold_all_the_letters_of_a_text(text):
         ("क ख\n\nग च\n", 3, r"differs: 'च' here, 'घ' at .*gold:6"),
         (cupt(("क ख", [])), 3, r"ends here, but .*gold:5 goes on with 'ग घ'"),
         ("क ख ग घ\nच\n", 2, r"goes on with 'च', but the text ends at .*gold:6"),
+        ("क\tB-MWE_NE\nख\tI-MWE_NE\n\nग\tO\nच\tO\n", 5, "differs: 'च' here"),
         ("", 1, "ends here"),
     ],
 )

@@ -7,7 +7,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from indicmwe.cli.options import InputFormat, Joiner, Lang, Output, PosTagset
+from indicmwe.cli.options import Column, Field, InputFormat, Joiner, Lang, Output, PosTagset
 from indicmwe.cli.output import open_output
 from indicmwe.cli.progress import ProgressBar
 from indicmwe.core.errors import InputError
@@ -39,6 +39,8 @@ def evaluate(
     lang: Lang = None,
     input_format: InputFormat = None,
     predicted_from: Annotated[str | None, Option(help="As --from, for PREDICTED.")] = None,
+    column: Column = None,
+    field: Field = None,
     pos_tagset: PosTagset = None,
     joiner: Joiner = "_",
 ) -> None:
@@ -71,12 +73,13 @@ def evaluate(
                 options=options,
                 train=train or (),
                 punctuation=punctuation,
-                reading=ReadOptions(input_format, pos_tagset=pos_tagset, language=lang, joiner=joiner),
+                reading=ReadOptions(input_format, column, field, pos_tagset=pos_tagset, language=lang, joiner=joiner),
                 predicted_format=predicted_from,
                 progress=bar.advance,
             )
         figures = comparison.as_dict(resamples)
         if page:
-            page.write(scores_page(comparison, figures).encode())
+            page.write(scores_page(comparison, figures).encode(errors="backslashreplace"))
         if out:
-            out.write((json.dumps(figures, ensure_ascii=False) + "\n" if as_json else scores_text(figures)).encode())
+            text = json.dumps(figures, ensure_ascii=False) + "\n" if as_json else scores_text(figures)
+            out.write(text.encode(errors="backslashreplace"))

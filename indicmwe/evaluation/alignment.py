@@ -14,7 +14,8 @@ from indicmwe.core.batch import Batch
 from indicmwe.core.errors import InputError
 from indicmwe.core.mwe import MweTable
 from indicmwe.core.segment import BATCH_CHARACTERS, Segment
-from indicmwe.formats.cupt import ID, Rows
+from indicmwe.formats.carriers import Original
+from indicmwe.formats.conll import Rows
 from indicmwe.formats.source import Source
 
 _INVISIBLE = regex.compile(r"\p{Cf}+")
@@ -52,12 +53,14 @@ class _Cursor:
             return 1, ""
         words = self.segment.words or self.segment.text.split()
         index = int(bounds_of([len(_letters(word)) for word in words])[1:].searchsorted(self.at, "right"))
-        return self._line_of(self.segment, min(index, len(words) - 1)), " ".join(words[index : index + 4])[:60]
+        return _line_of(self.segment, min(index, len(words) - 1)), " ".join(words[index : index + 4])[:60]
 
-    def _line_of(self, segment: Segment, word: int) -> int:
-        if isinstance(segment.carrier, Rows):
-            return segment.line + [i for i, row in enumerate(segment.carrier.rows) if row[ID].isdigit()][word]
-        return segment.line + word * (self.source.format == "columns")
+
+def _line_of(segment: Segment, word: int) -> int:
+    carrier = segment.carrier
+    if isinstance(carrier, Rows):
+        return segment.line + [i for i, row in enumerate(carrier.rows) if row.partition("\t")[0].isdigit()][word]
+    return segment.line + (carrier.text.count("\n", 0, carrier.starts[word]) if isinstance(carrier, Original) else 0)
 
 
 def aligned_batches(sources: Sequence[Source], characters: int = BATCH_CHARACTERS) -> Iterator[list[list[Segment]]]:

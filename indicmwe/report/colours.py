@@ -30,5 +30,5 @@ _PALETTE = [
 @cache
 def colour_of(tag: str) -> Colour:
     """A tag of another inventory gets its colour from its name, so that all batches and runs agree."""
-    index = list(MWE_TAGS).index(tag) if tag in MWE_TAGS else crc32(tag.encode())
+    index = list(MWE_TAGS).index(tag) if tag in MWE_TAGS else crc32(tag.encode(errors="replace"))
     return _PALETTE[index % len(_PALETTE)]
