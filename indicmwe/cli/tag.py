@@ -83,7 +83,7 @@ def tag(
 
 def _prepare_process() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # tagging calls no BLAS, whose threads would only slow the start
-    gc.set_threshold(200_000)  # tagging makes millions of small objects, and next to no cycles
+    gc.set_threshold(200_000)  # tagging makes millions of small objects that need no collecting
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # unwinding removes a half-written file
 
 

@@ -58,6 +58,8 @@ def read_blocks(job: Job, file: int, path: Path) -> Iterator[Block]:
             segments, following, warnings = following, next(batches, None), []
         yield Block(file, source.name, language, Report(files=1, size=size_left, warnings=warnings), segments)
     except InputError as error:
+        if error.source is None:  # the options are at fault, not this file
+            raise
         yield Block(file, str(path), report=Report(size=size_left, errors=[error]))
 
 

@@ -48,7 +48,8 @@ def _load_pipeline(language: str) -> Any:
             logging_level="ERROR",
         )
     except Exception as error:  # torch and Stanza raise all sorts for a missing or damaged file
-        problem = "is missing" if isinstance(error, FileNotFoundError) else f"does not load ({type(error).__name__})"
+        missing = isinstance(error, FileNotFoundError) or not (_folder() / language).is_dir()
+        problem = "is missing" if missing else f"does not load ({type(error).__name__})"
         command = f"python -c \"import stanza; stanza.download('{language}')\""
         raise InputError(f"Stanza's model for {language} {problem}; run: {command}", _folder()) from error
 
