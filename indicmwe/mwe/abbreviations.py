@@ -40,7 +40,7 @@ class AbbreviationFinder:
         self._is_name = pos_mask("NNP")
 
     def find(self, batch: Batch) -> MweTable:
-        roles = batch.vocabulary.facts(self, partial(self._roles_of, batch.vocabulary))[batch.types]
+        roles = batch.vocabulary.facts(self, partial(self._roles_of, batch.vocabulary)).take(batch.types)
         found = roles & _WHOLE
         found[:-1] |= (roles[:-1] & (_LETTER | _DOTTED) != 0) & (roles[1:] != 0)
         candidates = found.nonzero()[0]

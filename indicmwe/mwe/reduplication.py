@@ -17,7 +17,7 @@ from indicmwe.mwe.reduplication_lexicon import COMPOUND_TAGS
 from indicmwe.mwe.reduplication_pairs import DASHES, ECHOED_RHYME, HAS_DASH, REPEAT, RHYME, SKELETON, pair_judge
 from indicmwe.text.language import SCRIPT_FLAG
 
-DASH = re.compile(f"[{DASHES}]+")
+DASH = re.compile(f" ?[{DASHES}]+ ?")  # the key of a long dash has spaces round it
 _NAME, _CARDINAL, _MAIN_VERB = POS_ID["NNP"], POS_ID["QC"], POS_ID["VM"]
 _TAG_OF_POS = [COMPOUND_TAGS.get(word_class, "") for word_class in CLASS_OF_POS]
 _Hit = tuple[int, int, Label]  # first and last token
@@ -98,16 +98,15 @@ class ReduplicationFinder:
                 return self._hit(batch, at, at, *parts) if len(parts) == 2 else None
         if first < start or last >= stop:
             return None
-        tight = batch.starts.item(last) - batch.ends.item(first) == 1
         if not flags_at(at) & HYPHEN:  # a long dash, which mostly parts clauses
-            return self._pair(batch, first, last) if tight else None
+            return self._pair(batch, first, last) if _is_tight(batch, first, last) else None
         if not flags_at(first) & NUMBER and (hit := self._pair(batch, first, last)):
             return hit
         if (first > start and flags_at(first - 1) & HYPHEN) or (last + 1 < stop and flags_at(last + 1) & HYPHEN):
             return None
         if flags_at(first) & NUMBER:
             return self._share(batch, first, last) if last + 1 < stop else None
-        return self._compound(batch, first, last, tight)
+        return self._compound(batch, first, last)
 
     def _share(self, batch: Batch, first: int, last: int) -> _Hit | None:
         """10-10 रुपये is ten rupees each; 2-2 से is a score."""
@@ -116,11 +115,11 @@ class ReduplicationFinder:
             return None
         return first, last, Label(REPEAT, "rule", "full")
 
-    def _compound(self, batch: Batch, first: int, last: int, tight: bool) -> _Hit | None:
+    def _compound(self, batch: Batch, first: int, last: int) -> _Hit | None:
         """A hyphen typed without spaces between two content words is the writer's own mark of a compound."""
         first_pos, last_pos = batch.pos.item(first), batch.pos.item(last)
         tag, verbs = _TAG_OF_POS[first_pos], first_pos == last_pos == _MAIN_VERB
-        if not (tight or verbs) or not (tag and _TAG_OF_POS[last_pos]) or last_pos == _NAME:
+        if last_pos == _NAME or not (tag and _TAG_OF_POS[last_pos]) or not (verbs or _is_tight(batch, first, last)):
             return None
         left, right = (batch.vocabulary.keys[batch.types.item(at)] for at in (first, last))
         if not self._are_words(batch, first, last) or not self._pairs.function_words.isdisjoint((left, right)):
@@ -129,6 +128,10 @@ class ReduplicationFinder:
             return first, last, Label(tag, "rule")
         # Two verbs in the same inflection name one activity: लूटा-खसोटा.
         return (first, last, Label(tag, "rule", "semantic")) if verbs and left[-1] == right[-1] else None
+
+
+def _is_tight(batch: Batch, first: int, last: int) -> bool:
+    return batch.starts.item(last) - batch.ends.item(first) == 1
 
 
 def sentences_round(batch: Batch, positions: Array) -> tuple[list[int], list[int]]:

@@ -49,10 +49,22 @@ class PairLexicon:
         for entry in entries:
             if entry.type in ("semantic", "partial"):
                 self._by_initials[entry.first[:1] + entry.second[:1]].append(entry)
-        self._word_ids = {"": 0}
-        ids = [self._word_ids.setdefault(word, len(self._word_ids)) for entry in entries for word in entry[:2]]
-        self._masks = np.zeros((len(self._word_ids), 2), np.int64)
-        np.bitwise_or.at(self._masks, (np.reshape(ids, (-1, 2)), [0, 1]), 1 << np.arange(len(entries))[:, None] % 63)
+        self._word_ids, self._masks = self._index(entries)
+
+    def _index(self, entries: list[Entry]) -> tuple[dict[str, int], Array]:
+        ids, masks = {"": 0}, [0] * (4 * len(entries) + 2)
+        for i, entry in enumerate(entries):
+            masks[2 * ids.setdefault(entry.first, len(ids))] |= 1 << i % 63
+            masks[2 * ids.setdefault(entry.second, len(ids)) + 1] |= 1 << i % 63
+        # No lemmatiser knows that मेढ़ी is a form of मेढ़ा, so such forms share their word's masks.
+        rare = [
+            word
+            for entry in entries
+            if entry.type == "partial" or entry.word_class == "adjective"
+            for word in entry[:2]
+        ]
+        forms = {form: ids[word] for word in rare for form in self._inflection.forms(word, "adjective")}
+        return forms | ids, np.array(masks, np.int64).reshape(-1, 2)
 
     def masks(self, keys: list[str]) -> Array:
         """Each word's mask as a first and as a second word. Two words can be an entry only if theirs share a bit."""

@@ -110,11 +110,11 @@ class PairJudge:
         assert match
         return Syllabled(*match.groups())
 
+    def tag_by_sound(self, first: str, second: str) -> str:
+        return REPEAT if self._cut(first).onset == self._cut(second).onset else ECHO
+
     def _label(self, entry: Entry) -> Label:
-        if entry.type == "semantic":
-            tag = COMPOUND_TAGS[entry.word_class]
-        else:
-            tag = REPEAT if self._cut(entry.first).onset == self._cut(entry.second).onset else ECHO
+        tag = COMPOUND_TAGS[entry.word_class] if entry.type == "semantic" else self.tag_by_sound(*entry[:2])
         return Label(tag, "lexicon", entry.type, entry.expression)
 
     def _agree(self, entry: Entry, first: str, second: str) -> bool:
