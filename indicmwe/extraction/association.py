@@ -33,7 +33,7 @@ def association_scores(ngrams: Array, counts: Array, tokens: Array) -> dict[str,
     """Each of `MEASURES`. `ngrams` has a row of word ids for each, filled up with 0; `tokens` is the corpus."""
     total, present = len(tokens), ngrams > 0
     frequencies = np.bincount(tokens)
-    sizes, of_words = present.sum(1), np.where(present, frequencies[ngrams], 0)
+    sizes, of_words = present.sum(1), present * np.maximum(frequencies[ngrams], counts[:, None])
     expected = total * np.where(present, of_words / total, 1).prod(1)
     dice = sizes * counts / of_words.sum(1)
     log_likelihood = np.zeros(len(counts))

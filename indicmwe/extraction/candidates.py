@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import chain, islice, pairwise
 
 import numpy as np
 
@@ -52,21 +52,25 @@ class Candidates:
         """Give each reading the id of its form and of its lemma; 0 stays the filler."""
         readings, language = self.corpus.readings, self.corpus.language
         forms, lemmas = [readings.vocabulary.keys[i] for i in readings.types.tolist()], readings.lemma_keys
-        is_verb = pos_mask("verb")[readings.pos]
-        self._inflected_verbs = is_verb & ~bare_stems(readings, language) & (language != ENGLISH)
         if language != ENGLISH:
             to_be = dict.fromkeys(word_list(language, "copulas"), fold([grammar(language)["to_be"]])[0])
             lemmas = list(map(to_be.get, lemmas, lemmas))
         self._ids = {key: i for i, key in enumerate(dict.fromkeys(chain(forms, lemmas)))}
         self._forms, own = (np.array([self._ids[key] for key in keys], np.int32) for keys in (forms, lemmas))
+        frequencies = np.bincount(self.corpus.tokens, minlength=len(own))
+
+        def commonest(keys: Array) -> Array:
+            _, groups = _groups(keys)
+            return _best_of_each(groups, frequencies)[groups]
+
         # A word that is tagged now as a name and now as a noun gets one lemma, that of its commonest reading.
-        _, word = _groups(2 * self._forms + is_verb)
-        self._lemmas = own[_best_of_each(word, np.bincount(self.corpus.tokens, minlength=len(word)))[word]]
+        self._lemmas = own[commonest(2 * self._forms + pos_mask("verb")[readings.pos])]
+        # Before another word a stem stands for itself, so कर जाना is not grouped with the passive किया जाना.
+        self._leading = np.where(bare_stems(readings, language), self._forms, self._lemmas)[commonest(self._forms)]
 
     def _identities(self, words: Array) -> Array:
-        """The lemmas decide, but a stem with its vector verb (कर जाना) is not a passive (किया जाना)."""
-        units = 2 * self._lemmas[words]
-        units[:, :-1] += self._inflected_verbs[words[:, :-1]] & (words[:, 1:] > 0)
+        units, last = self._leading[words], (np.arange(len(words)), (words > 0).sum(1) - 1)
+        units[last] = self._lemmas[words[last]]
         return row_hashes(units)
 
     @cached_property
@@ -104,12 +108,15 @@ class Candidates:
 
     def find(self, expressions: Sequence[str]) -> Array:
         """The index of each expression, given in its citation form or any form that was seen; -1 if it is none."""
-        split = list(map(split_words, expressions))
-        _, keys, flags = analyse(list(chain.from_iterable(split)))
-        ids = [None if flag & PUNCTUATION else self._ids.get(key, -1) for key, flag in zip(keys, flags, strict=True)]
-        rows = (
-            [i for i in ids[start:end] if i is not None] for start, end in pairwise(bounds_of(list(map(len, split))))
-        )
+        found = self._find([expression.split() for expression in expressions])
+        others = (found < 0).nonzero()[0]  # these may have hyphens or other marks in them
+        found[others] = self._find([split_words(expressions[i]) for i in others.tolist()])
+        return found
+
+    def _find(self, expressions: list[list[str]]) -> Array:
+        _, keys, flags = analyse(list(chain.from_iterable(expressions)))
+        ids = (0 if flag & PUNCTUATION else self._ids.get(key, -1) for key, flag in zip(keys, flags, strict=True))
+        rows = (list(filter(None, islice(ids, len(words)))) for words in expressions)
         wanted = row_hashes(_padded([row if len(row) <= MAX_WORDS else [] for row in rows]))
         forms, lemmas = self._forms[self._variants], self._lemmas[self._variants]
         from_end = (forms > 0).sum(1)[:, None] - np.arange(MAX_WORDS)

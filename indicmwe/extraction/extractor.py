@@ -14,6 +14,7 @@ from indicmwe.extraction.candidates import Candidates
 from indicmwe.extraction.corpus import MAX_WORDS, MIN_WORDS, collect, in_document_batches
 from indicmwe.extraction.english import ENGLISH, English
 from indicmwe.extraction.gold import Gold, gold_of_annotation, gold_of_list
+from indicmwe.extraction.review import is_review_list
 from indicmwe.extraction.selector import TWO_PHASE
 from indicmwe.formats.source import Source, open_source
 from indicmwe.morphology.lemmatiser import Lemmatiser
@@ -88,13 +89,21 @@ def language_of(source: Source) -> str | None:
 
 
 def _annotated_corpus(path: StrPath) -> Source | None:
-    source = open_source(path, annotated=True)
+    """None if it is a list."""
+    if is_review_list(Path(path)):
+        return None
+    try:
+        source = open_source(path, annotated=True)
+    except InputError:
+        if Path(path).suffix.lower() in (".tsv", ".csv"):
+            return None
+        raise
     head = []
     for segment in source.segments:
         head.append(segment)
         if segment.mwes:
             source.segments = chain(head, source.segments)
             return source
-    if source.format == "cupt":
+    if any(segment.tags for segment in head):
         raise InputError("the gold corpus has no annotated MWEs", path)
     return None

@@ -1,5 +1,6 @@
 """The review list, and how decisions are carried over from an earlier one."""
 
+import re
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -19,6 +20,7 @@ from indicmwe.mwe.lexicon_file import read_lexicon
 ORDERS = ("score", "count")
 _SCORE_COLUMNS = [name for name in SCORES if name != "frequency"]
 COLUMNS = ["expression", "accept", "tag", "pattern", "count", "score", *_SCORE_COLUMNS, "crf", "variants", "example"]
+_HEADER = re.compile("(?=.*expression).*accept", re.IGNORECASE)
 _ROWS_AT_ONCE = 50_000
 
 Row = dict[str, str]
@@ -34,7 +36,7 @@ class Listing(NamedTuple):
 
 
 def is_review_list(path: Path) -> bool:
-    return path.is_file() and any("accept" in line.lower() for line in islice(read_lines(path), 30))
+    return path.is_file() and any(map(_HEADER.match, islice(read_lines(path), 30)))
 
 
 def read_decisions(path: StrPath) -> list[Row]:
