@@ -64,7 +64,7 @@ def test_given_tags_overrule_the_tagger(hindi, tags):
 @pytest.mark.parametrize("tagset", POS_TAGSETS)
 def test_maps_lead_to_our_tags_and_are_recognised(tagset):
     assert {tag for ours in pos_map(tagset).values() for tag in ours} <= set(POS)
-    assert recognise_pos_tagset(pos_map(tagset)) == tagset
+    assert recognise_pos_tagset(list(pos_map(tagset))) == tagset
 
 
 def test_unknown_tagset():

@@ -28,9 +28,14 @@ def held_out_summary(scores: dict[str, Any]) -> str:
     return "P {p:.1f}, R {r:.1f}, F1 {f1:.1f} on {gold:,} MWEs in {sentences:,} held-out sentences".format(**scores)
 
 
+def _corpus_summary(entry: dict[str, Any]) -> str:
+    size = f"{entry['sentences']:,} sentences; " if "sentences" in entry else ""
+    return f"{entry['name']}: {size}{entry['licence']}; {entry['use']}"
+
+
 def _readable(card: dict[str, Any]) -> str:
     rows = {name: card[name] for name in ("model", "language", "licence", "made_by", "sha256", "features")}
     rows["tags"] = " ".join(card["tags"])
     rows["scores"] = held_out_summary(card["held_out"]) if "held_out" in card else "none taken"
-    corpora = ["  {name}: {sentences:,} sentences; {licence}; {use}\n".format(**entry) for entry in card["corpora"]]
+    corpora = [f"  {_corpus_summary(entry)}\n" for entry in card["corpora"]]
     return "".join([*(f"{name.replace('_', ' '):10}{value}\n" for name, value in rows.items()), "corpora\n", *corpora])

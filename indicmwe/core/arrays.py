@@ -1,5 +1,6 @@
 """Idioms for ragged data, which is kept as one flat array and the bounds of its rows."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -40,6 +41,15 @@ def code_points(text: str) -> Array:
     return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
 
 
+def aligned_empty(shape: tuple[int, ...], dtype: npt.DTypeLike) -> Array:
+    """Starts on a cache line, so that a row of 64 bytes costs one memory access, not two."""
+    if np.dtype(dtype) == object:
+        return np.empty(shape, dtype)
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    spare = np.empty(size + 64, np.uint8)
+    return spare[-spare.ctypes.data % 64 :][:size].view(dtype).reshape(shape)
+
+
 class Growing:
     """An array that is appended to in amortised constant time."""
 
@@ -50,7 +60,7 @@ class Growing:
         old, new = len(self.rows), len(self.rows) + len(rows)
         if new > len(self._buffer):
             # Untouched pages cost no memory, so growing fourfold only saves copies.
-            self._buffer = np.empty((4 * new, *self.rows.shape[1:]), self.rows.dtype)
+            self._buffer = aligned_empty((4 * new, *self.rows.shape[1:]), self.rows.dtype)
             self._buffer[:old] = self.rows
         self._buffer[old:new] = rows
         self.rows = self._buffer[:new]

@@ -13,16 +13,17 @@ class Decoder:
     def __init__(self, chains: Sequence[Chain], scale: float) -> None:
         self.chains, self._scale = chains, scale
         self._first_columns = bounds_of([len(chain.labels) for chain in chains]).tolist()
+        shifted = [chain.transitions.astype(np.int64) << 8 for chain in chains]  # see `_viterbi`
+        self._steps = [steps | np.arange(len(steps))[:, None] for steps in shifted]
         # gains[best, other]: the most that going on from `other` can win back against going on from `best`
-        self._gains = [(chain.transitions[None] - chain.transitions[:, None]).max(2) for chain in chains]
+        self._gains = [(steps[None] - steps[:, None]).max(2) for steps in shifted]
 
     def best_labels(self, scores: Array, sentence_bounds: Array) -> Array:
         """(chains, tokens) of indices into each chain's labels."""
         paths = np.empty((len(self.chains), len(scores)), np.int64)
-        for chain, first, gains, path in zip(self.chains, self._first_columns, self._gains, paths, strict=False):
-            back = np.empty((len(scores), len(chain.labels)), np.uint8)
-            work = np.empty((2, len(chain.labels)), np.int32)
-            _viterbi(scores, first, chain.transitions, gains, sentence_bounds, back, work, path)
+        for steps, first, gains, path in zip(self._steps, self._first_columns, self._gains, paths, strict=False):
+            back, work = np.empty((len(scores), len(steps)), np.uint8), np.empty((2, len(steps)), np.int64)
+            _viterbi(scores, first, steps, gains, sentence_bounds, back, work, path)
         return paths
 
     def stretch_probabilities(
@@ -48,39 +49,37 @@ class Decoder:
 
 @jit.kernel
 def _viterbi(
-    scores: Array, first: int, transitions: Array, gains: Array, bounds: Array, back: Array, work: Array, path: Array
+    scores: Array, first: int, steps: Array, gains: Array, bounds: Array, back: Array, work: Array, path: Array
 ) -> None:
-    """Exact, but skips each previous label that is too far behind the best to catch up, which is most of them."""
-    count = len(transitions)
-    total, arriving = work[0], work[1]
+    """Exact, but skips each previous label that is too far behind the best to catch up, which is most of them.
+
+    Scores are shifted up by a byte and carry a label in the low one, so that a plain maximum also tells where it
+    came from.
+    """
+    count, column = len(steps), np.uint64(first)
     for sentence in range(len(bounds) - 1):
-        start, end = bounds[sentence], bounds[sentence + 1]
+        start, end = np.uint64(bounds[sentence]), np.uint64(bounds[sentence + 1])
         for label in range(count):
-            arriving[label] = 0
-        best = 0
+            work[0, label] = 0
+        best = np.uint8(0)
         for i in range(start, end):
-            own = scores[i][first:]
-            best, top = 0, arriving[0] + own[0]
+            top = -(1 << 40)
             for label in range(count):
-                value = arriving[label] + own[label]
-                total[label] = value
-                if value > top:
-                    best, top = label, value
-            came_from, onward, gain = back[i], transitions[best], gains[best]
+                back[i, label] = work[0, label] & 255
+                total = (work[0, label] & ~255) + (np.int64(scores[i, column + np.uint64(label)]) << 8)
+                work[1, label] = total
+                top = max(top, total | label)
+            best = np.uint8(top & 255)
             for label in range(count):
-                arriving[label] = onward[label]
-                came_from[label] = best
+                work[0, label] = steps[best, label]
             for other in range(count):
-                behind = total[other] - top
-                if behind + gain[other] > 0:
+                behind = work[1, other] - (top & ~255)
+                if behind + gains[best, other] > 0:
                     for label in range(count):
-                        value = behind + transitions[other, label]
-                        if value > arriving[label]:
-                            arriving[label] = value
-                            came_from[label] = other
-        path[end - 1] = best
-        for i in range(end - 2, start - 1, -1):
-            path[i] = back[i, path[i + 1]]
+                        work[0, label] = max(work[0, label], behind + steps[other, label])
+        for position in range(bounds[sentence + 1] - 1, bounds[sentence] - 1, -1):
+            path[position] = best
+            best = back[position, best]
 
 
 @jit.kernel

@@ -59,11 +59,13 @@ def read_table(path: StrPath, key_names: Collection[str]) -> Table:
 
 def _layout(lines: list[str], key_names: Collection[str]) -> tuple[int, list[str] | None, str]:
     """The number of lines up to and with the header, the header, and the delimiter."""
-    for index, line in enumerate(lines):
-        for delimiter in _DELIMITERS:
-            cells = [cell.strip('" ').lower() for cell in line.split(delimiter)]
-            if any(cell in key_names for cell in cells):
-                return index + 1, cells, delimiter
+    rows = [
+        (i, [c.strip('" ').lower() for c in line.split(d)], d) for i, line in enumerate(lines, 1) for d in _DELIMITERS
+    ]
+    # An entry whose gloss is "term" is no header, and a title such as "Idioms" is not if a wider row follows.
+    headers = [r for r in rows if r[1][0] in key_names or (r[1][0].isascii() and set(r[1]) & set(key_names))]
+    if headers:
+        return max(headers, key=lambda row: sum(map(bool, row[1])))
     # A proverb may hold a comma, but a further cell is empty or starts with a Latin tag or gloss.
     sample = "\n".join(lines)
     used = (d for d in _DELIMITERS if re.search("\t" if d == "\t" else f'(?m){d} ?("|[A-Za-z]|{d}|$)', sample))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from indicmwe.core.tagset import CLASS_OF_POS, POS_ID
 from indicmwe.morphology.inflection import inflection
-from indicmwe.text.keys import ABBREVIATION_MARKS, fold
+from indicmwe.text.keys import ABBREVIATION_MARKS, fold, usual_spelling
 from indicmwe.text.language import grammar, word_list
 
 LemmaTable = dict[str, dict[str, str]]  # word class, then key, to the lemma; "" where that is the key itself
@@ -90,11 +90,8 @@ def learn_lemmas(language: str, tokens: Iterable[tuple[str, int, str]]) -> Lemma
     table: LemmaTable = defaultdict(dict)
     for (word_class, key), vote in sorted(votes.items()):
         lemma_key = vote.most_common(1)[0][0]
-        lemma = spellings[lemma_key].most_common(1)[0][0]
+        lemma = usual_spelling(spellings[lemma_key].most_common(1)[0][0], lemma_key)
         if word_class == "verb" and lemma_key not in defective:
-            if are_stems:
-                lemma += suffix
-            else:
-                lemma = irregular.get(key) or lemma_key
+            lemma = lemma + suffix if are_stems else irregular.get(key, lemma)
         table[word_class][key] = "" if lemma == key else lemma
     return dict(table)

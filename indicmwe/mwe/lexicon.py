@@ -5,12 +5,12 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from indicmwe.core.arrays import Array, objects
+from indicmwe.core.arrays import Array, bounds_of, objects
 from indicmwe.core.batch import Batch
 from indicmwe.core.cache import cached_arrays
 from indicmwe.core.data import PACKAGE, data_path
 from indicmwe.core.mwe import NO_MWES, Label, MweTable
-from indicmwe.core.tagset import POS, pos_mask
+from indicmwe.core.tagset import POS, POS_ID, pos_mask
 from indicmwe.core.vocabulary import Readings
 from indicmwe.mwe.conflicts import BLOCKED
 from indicmwe.mwe.lexicon_file import Entry, bundled_entries
@@ -20,7 +20,7 @@ from indicmwe.mwe.lexicon_words import Joins, respell
 from indicmwe.text.keys import fold
 from indicmwe.text.language import grammar, word_list
 
-CUE_REACH = 12  # tokens to either side, within the sentence
+CUE_REACH = 12  # tokens to either side, within the clause
 _STACK = 4096
 
 
@@ -31,6 +31,8 @@ class Lexicon:
         forms = self._trie.forms.tobytes().decode().split("\n")
         self._form_ids = dict(zip(forms, range(len(forms)), strict=True))
         self._joins = Joins(language, self._form_ids)
+        at_root = np.isin(self._trie.form_symbols, self._trie.edges[: self._trie.edge_bounds[1], 0], kind="table")
+        self._starts_entry = np.diff(bounds_of(at_root)[self._trie.form_bounds]) > 0
         self._has_cues = np.array([entry.literal or bool(entry.cues) for entry in entries], bool)
         self._labels: dict[int, Label] = {}
         self._cues: dict[int, tuple[set[str], set[str]]] = {}
@@ -67,10 +69,11 @@ class Lexicon:
         return self._labels[index]
 
     def _describe(self, readings: Readings, start: int) -> Array:
-        """Of each reading: its form, a second if it is two words in one, its role in a gap, and if it is a verb."""
+        """Of each reading: its form; a second if it is two words in one; its role in a gap; whether it may be a
+        verb; and whether an entry starts with it."""
         all_keys, forms, matching = readings.vocabulary.keys, self._form_ids, grammar(self._language)["matching"]
         keys = respell(self._language, [all_keys[i] for i in readings.types[start:].tolist()])
-        pos, facts = readings.pos[start:], np.zeros((len(keys), 4), np.int32)
+        pos, facts = readings.pos[start:], np.zeros((len(keys), 5), np.int32)
         facts[:, 0] = [forms.get(key, 0) for key in keys]
         for i in self._joins.suspects(keys):
             first, second = self._joins.halves(keys[i])
@@ -78,9 +81,10 @@ class Lexicon:
                 facts[i, :2] = forms[first], forms[second]
         listed = np.array([self._gap_words.get(key, 0) for key in keys], np.int32)
         # से the postposition is not से the particle, and तो or क्या may be anything but a verb.
-        overrules = (listed != 0) & ~pos_mask("verb", "PSP", "CC")[pos]
+        overrules = (listed != 0) & ~pos_mask("verb", "PSP")[pos]
         facts[:, 2] = np.where(overrules, listed, _gap_of_pos()[pos])
         facts[:, 3] = pos_mask("verb")[pos]
+        facts[:, 4] = self._starts_entry[facts[:, 0]]
         endings = tuple(matching["clear_verb_endings"].split())
         for i in facts[:, 0].nonzero()[0].tolist():
             facts[i, 3] |= len(keys[i]) > 3 and keys[i].endswith(endings)
@@ -97,9 +101,9 @@ class Lexicon:
     def _figurative(self, batch: Batch, table: MweTable, entries: Array) -> list[bool]:
         assert batch.readings is not None
         keys, lemma_keys = batch.vocabulary.keys, batch.readings.lemma_keys
-        sentences = batch.sentence_of(table.firsts)
-        starts = np.maximum(table.firsts - CUE_REACH, batch.sentence_bounds[sentences]).tolist()
-        ends = np.minimum(table.lasts + CUE_REACH + 1, batch.sentence_bounds[sentences + 1]).tolist()
+        clauses = _clause_bounds(batch)
+        starts = np.maximum(table.firsts - CUE_REACH, clauses[clauses.searchsorted(table.firsts, "right") - 1]).tolist()
+        ends = np.minimum(table.lasts + CUE_REACH + 1, clauses[clauses.searchsorted(table.lasts, "right")]).tolist()
         verdicts = []
         for index, members, start, end in zip(entries.tolist(), table.member_lists(), starts, ends, strict=True):
             pairs = zip(batch.types[start:end].tolist(), batch.reading_ids[start:end].tolist(), strict=True)
@@ -113,6 +117,12 @@ class Lexicon:
             keys = fold([cue.strip() for cue in self._entries[index].cues.split("|")])
             self._cues[index] = set(keys), {key[1:] for key in keys if key.startswith("!")}
         return self._cues[index]
+
+
+def _clause_bounds(batch: Batch) -> Array:
+    """A clause ends with its sentence, or at a conjunction after a verb or a comma."""
+    joins = (batch.pos[1:] == POS_ID["CC"]) & pos_mask("verb", "SYM")[batch.pos[:-1]]
+    return np.sort(np.concatenate([batch.sentence_bounds, joins.nonzero()[0] + 1]))
 
 
 @cache

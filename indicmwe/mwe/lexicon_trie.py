@@ -36,6 +36,9 @@ class Trie(NamedTuple):
     edge_bounds: Array  # (nodes + 1,) into `edges`; node 0 is the root
     edges: Array  # (edges, 2) symbol and child, sorted by symbol within a node
     nodes: Array  # (nodes, 2) what a gap before it may hold, and the entry that ends there or -1
+    # Two short cuts past the search through `edges`:
+    next_symbols: Array  # (nodes,) with bit `symbol % 64` set for each edge
+    root_edges: Array  # (symbols,) the root's edge that has the symbol if any has
 
 
 def compile_entries(entries: Sequence[Entry], language: str, *, curated: bool = False) -> Trie:
@@ -61,15 +64,21 @@ class _Builder:
     def trie(self) -> Trie:
         edges = np.fromiter(self._children, np.int64, len(self._children))
         order = edges.argsort()
+        parents, symbols = edges[order] >> 32, edges[order] & 0xFFFFFFFF
+        next_symbols, root_edges = np.zeros(len(self._gaps), np.int64), np.zeros(len(self._symbols.ways), np.int32)
+        np.bitwise_or.at(next_symbols, parents, 1 << symbols % 64)
+        root_edges[symbols[parents == 0]] = (parents == 0).nonzero()[0]
         of_form = self._symbols.of_form()
         return Trie(
             np.frombuffer("\n".join(["", *of_form]).encode(), np.uint8),
             bounds_of([0, *map(len, of_form.values())]).astype(np.int32),
-            np.array([symbol for symbols in of_form.values() for symbol in symbols], np.int32),
+            np.array([symbol for row in of_form.values() for symbol in row], np.int32),
             np.array(self._symbols.ways) == VERB,
-            (edges[order] >> 32).searchsorted(np.arange(len(self._gaps) + 1)).astype(np.int32),
-            np.stack([edges[order] & 0xFFFFFFFF, order + 1], 1).astype(np.int32),
+            parents.searchsorted(np.arange(len(self._gaps) + 1)).astype(np.int32),
+            np.stack([symbols, order + 1], 1).astype(np.int32),
             np.array([self._gaps, self._entries], np.int32).T.copy(),
+            next_symbols,
+            root_edges,
         )
 
     def _wordings(self, entries: Sequence[Entry]) -> list[tuple[int, list[str]]]:

@@ -24,6 +24,8 @@ def walk(
     edge_bounds: Array,
     edges: Array,
     nodes: Array,
+    next_symbols: Array,
+    root_edges: Array,
     stack: Array,
     path: Array,
     members: Array,
@@ -37,7 +39,7 @@ def walk(
     for start in range(len(ids)):
         if start == sentences[sentence]:
             sentence += 1
-        if facts[ids[start], 0] == 0:
+        if not facts[ids[start], 4]:
             continue
         # A state: a node, the token that led to it, the words matched, and the second half of that token if any.
         stack[0, 0], stack[0, 1], stack[0, 2], stack[0, 3] = 0, start, 0, facts[ids[start], 0]
@@ -59,7 +61,7 @@ def walk(
                         filled += 1
                 found[0, count + 1], found[1, count] = filled, nodes[node, 1]
                 count += 1
-            if edge_bounds[node] == edge_bounds[node + 1]:
+            if not next_symbols[node]:
                 continue
             gap = 0
             for i in range(
@@ -68,7 +70,11 @@ def walk(
                 form = pending if pending else facts[ids[i], 0]
                 for k in range(form_bounds[form + 1] - 1, form_bounds[form] - 1, -1):
                     symbol = form_symbols[k]
+                    if not next_symbols[node] >> (symbol & 63) & 1:
+                        continue
                     low, high = edge_bounds[node], edge_bounds[node + 1] - 1
+                    if node == 0:
+                        low = high = root_edges[symbol]
                     while low < high:
                         middle = (low + high) >> 1
                         if edges[middle, 0] < symbol:

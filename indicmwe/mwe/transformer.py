@@ -14,6 +14,7 @@ from indicmwe.core.extras import import_extra
 from indicmwe.crf.weights import Chain
 from indicmwe.mwe.layers import may_follow
 from indicmwe.mwe.learned import LearnedFinder
+from indicmwe.text.keys import usual_spelling
 
 torch = import_extra("torch", "transformer")
 transformers = import_extra("transformers", "transformer")
@@ -72,7 +73,7 @@ class Encoder:
         types = np.unique(batch.types).tolist()
         if not types:
             return []
-        words = [[_as_pretrained(batch.vocabulary.spellings[i], batch.vocabulary.keys[i])] for i in types]
+        words = [[usual_spelling(batch.vocabulary.spellings[i], batch.vocabulary.keys[i])] for i in types]
         cut = self._tokeniser(words, is_split_into_words=True, add_special_tokens=False)["input_ids"]
         margin = self._room // 4
         unknown = [self._tokeniser.unk_token_id or 0]
@@ -112,11 +113,6 @@ class Encoder:
                 logits = self.logits(group).cpu().numpy()
             scores[np.r_[tuple(window.tokens for window in group)]] = np.rint(logits.clip(-100, 100) * _SCALE)
         return scores
-
-
-def _as_pretrained(spelling: str, key: str) -> str:
-    """Encoders have seen Urdu as the web spells it, which is as our keys do: میں, never مےں."""
-    return key if "ے" in spelling[:-1] else spelling
 
 
 def transformer_finder(files: dict[str, Any]) -> LearnedFinder:

@@ -46,6 +46,11 @@ def fold(words: Sequence[str]) -> list[str]:
     return _spellings_and_keys(words)[1]
 
 
+def usual_spelling(spelling: str, key: str) -> str:
+    """The Urdu treebank writes مےں for میں; there the key is how others spell the word."""
+    return key if "ے" in spelling[:-1] and not spelling.startswith("بے") else spelling
+
+
 @cache
 def _flags_of_character(character: str) -> int:
     category = unicodedata.category(character)[0] if character else "P"

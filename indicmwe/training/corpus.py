@@ -16,6 +16,7 @@ class Corpus:
     licence: str = "not stated"
     verbal_only: bool = False  # only MWEs with a verb are marked, so it says nothing about the nominal layer
     auxiliary: bool = False  # its conventions differ from those to be learnt; only what carries over is used
+    repeats: int = 1  # how many times each sentence counts
     teacher_card: dict[str, Any] | None = None  # of the model that annotated it; no scores are taken on it
 
     @property

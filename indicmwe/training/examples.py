@@ -13,18 +13,23 @@ from indicmwe.training.corpus import Corpus
 
 
 def segments_of(corpora: Sequence[Corpus]) -> list[Segment]:
-    return [segment for corpus in corpora for segment in corpus.segments]
+    return [segment for corpus in corpora for segment in corpus.segments * corpus.repeats]
 
 
 class Examples:
     def __init__(self, corpora: Sequence[Corpus], batch: Batch) -> None:
         self.corpora, self.batch = corpora, batch
         self._segment = batch.segment_of(batch.sentence_bounds[:-1])
-        self._corpus = np.arange(len(corpora)).repeat([len(corpus.segments) for corpus in corpora])[self._segment]
+        self._corpus = np.arange(len(corpora)).repeat([len(c.segments) * c.repeats for c in corpora])[self._segment]
         self.gold_pos = given_pos(batch)[0]
 
     def sentences_where(self, corpus_property: str) -> Array:
         return np.array([bool(getattr(corpus, corpus_property)) for corpus in self.corpora])[self._corpus]
+
+    def folds(self, count: int) -> Array:
+        """Each sentence's fold. Folds are long runs of each corpus, so that a document's names are in only one."""
+        runs = [np.tile(np.arange(len(c.segments)) * count // len(c.segments), c.repeats) for c in self.corpora]
+        return np.concatenate(runs)[self._segment]
 
     def per_token(self, of_each_sentence: Array) -> Array:
         return of_each_sentence.repeat(lengths_of(self.batch.sentence_bounds))

@@ -14,12 +14,18 @@ from indicmwe.text.tokeniser import Tokeniser
 from indicmwe.training.jobs import Progress
 
 
+def with_added_mwes(batch: Batch) -> list[Segment]:
+    """The batch's segments, with its MWEs added to any they came with."""
+    return [
+        replace(segment, mwes=[*(segment.mwes or ()), *(MWE(mwe.tag, mwe.spans) for mwe in found)])
+        for segment, found in zip(batch.segments, mwes_by_segment(batch), strict=True)
+    ]
+
+
 def with_mwes_of(tagger: Tagger, segments: Iterable[Segment], progress: Progress) -> list[Segment]:
-    """The segments with the tagger's MWEs added to any they have."""
     labelled: list[Segment] = []
     for batch in tagger.batches(segments):
-        for segment, mwes in zip(batch.segments, mwes_by_segment(batch), strict=True):
-            labelled.append(replace(segment, mwes=[*(segment.mwes or ()), *(MWE(m.tag, m.spans) for m in mwes)]))
+        labelled += with_added_mwes(batch)
         progress(f"labelled {len(labelled):,} sentences")
     return labelled
 

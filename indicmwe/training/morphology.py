@@ -1,7 +1,5 @@
 """Learns a POS tagger and lemmas from the corpus itself."""
 
-import numpy as np
-
 from indicmwe.core.arrays import Array
 from indicmwe.core.data import data_path
 from indicmwe.core.errors import InputError
@@ -33,9 +31,7 @@ def learn_pos(examples: Examples, facts: WordFacts, jobs: int, progress: Progres
     keys = Features(parse_templates(text, FOR_POS), FOR_POS).keys(seen.columns(FOR_POS), seen.room)
     auxiliary = examples.per_token(examples.sentences_where("auxiliary"))
     problem = Problem("POS", list(POS), keys, examples.gold_pos, batch.sentence_bounds, auxiliary, 0.3, 0.05, 0.03)
-    # Long runs of each corpus, so that a document's names are not on both sides.
-    fold = np.concatenate([np.arange(len(c.segments)) * FOLDS // len(c.segments) for c in examples.corpora])
-    fold = fold[batch.segment_of(batch.sentence_bounds[:-1])]
+    fold = examples.folds(FOLDS)
     folds = [k for k in range(FOLDS) if (tagged & (fold == k)).any() and (tagged & (fold != k)).any()]
     problems = [problem.only(examples.per_token(tagged))]
     problems += [

@@ -1,0 +1,138 @@
+"""Rebuilds the bundled models.
+
+    python scripts/build_models.py [hi] [ur] [--shared ../shared] [--work build] [--hold-out]
+
+A transformer is fine-tuned on the gold of both languages and annotates raw text; each CRF then learns from its
+language's gold and that text. The teacher, its labels and the word facts are kept in the work folder, since they
+take about two hours of one core; they need indicmwe[transformer].
+"""
+
+import argparse
+import json
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from corpora import CREDITS, HELD_OUT, Shared
+
+from indicmwe.core.data import PACKAGE
+from indicmwe.core.files import atomic_write
+from indicmwe.core.mwe import MWE
+from indicmwe.core.segment import Segment, in_batches
+from indicmwe.crf.word_facts import WordFacts
+from indicmwe.formats.lines import read_lines
+from indicmwe.model import Model, load_model
+from indicmwe.mwe.lexicon import Lexicon
+from indicmwe.mwe.lexicon_file import Entry
+from indicmwe.pipeline import Options, Tagger
+from indicmwe.text.keys import fold
+from indicmwe.training.corpus import Corpus
+from indicmwe.training.examples import segments_of
+from indicmwe.training.fit import Recipe, train
+from indicmwe.training.machine_labels import new_sentences, with_added_mwes, with_mwes_of
+from indicmwe.training.word_facts import learn_clusters, usual_roles
+
+# Each corpus with the number of times that it is repeated, to give the small ones weight.
+GOLD = {"hi": {"hi/news-train.cupt": 1, "hi/fiction-train.cupt": 2}, "ur": {"ur/news.cupt": 3, "ur/cle-verbal.cupt": 1}}
+# Each text with the number of its tokens that the teacher annotates.
+RAW = {"hi": {"raw/mixed.hi.txt": 500_000, "raw/literature.hi.txt": 200_000}, "ur": {"raw/mixed.ur.txt": 400_000}}
+NAMES = {"hi": ["ner/hiner.hi.bio", "ner/ilner.hi.bio"], "ur": ["ner/ilner.ur.bio"]}
+NAME_KINDS = {"PERSON": "P", "NEP": "P", "LOCATION": "L", "NEL": "L", "ORGANIZATION": "O", "NEO": "O"}
+# The treebanks take काम for an object, but it is the stock example of a light verb and users expect it.
+MISSING_LIGHT_VERB = {"hi": "काम करना", "ur": "کام کرنا"}
+ENCODER = "FacebookAI/xlm-roberta-base"
+say = partial(print, flush=True)
+
+
+def gold(shared: Shared, language: str, *, hold_out: bool) -> list[Corpus]:
+    return [
+        replace(shared.split(name)[0] if hold_out and name in HELD_OUT else shared.corpus(name), repeats=repeats)
+        for name, repeats in GOLD[language].items()
+    ]
+
+
+def word_facts(shared: Shared, language: str, work: Path) -> WordFacts:
+    path = work / f"facts.{language}.json"
+    if not path.exists():
+        facts = learn_clusters(segments_of([shared.corpus(name) for name in RAW[language]]))
+        rows = [line.split("\t") for name in NAMES[language] for line in read_lines(shared.path(name)) if "\t" in line]
+        roles = [label[0] + NAME_KINDS[label[2:]] if label[2:] in NAME_KINDS else "" for _, label in rows]
+        words = fold([word for word, _ in rows])
+        facts["name_use"] = usual_roles(zip(words, roles, strict=True), sorted(set(roles) - {""}))
+        work.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(facts))
+    return WordFacts.of(json.loads(path.read_text()))
+
+
+def teacher_gold(shared: Shared) -> list[Corpus]:
+    return [c for language in GOLD for c in gold(shared, language, hold_out=True) if not c.verbal_only]
+
+
+def teacher(shared: Shared, work: Path) -> Model:
+    from indicmwe.training.transformer import FineTuning
+
+    path = work / "teacher.model"
+    if not path.exists():
+        tuning = FineTuning(ENCODER, 1, 1e-4, 16, frozen_layers=4, checkpoint=work / "teacher.checkpoint")
+        train(teacher_gold(shared), Recipe("hi", transformer=tuning, held_out=0), say).save(path)
+    return load_model(path)
+
+
+def taught(shared: Shared, language: str, name: str, work: Path) -> Corpus:
+    """An evenly spread sample of the sentences that are in no fully annotated corpus, with the teacher's MWEs."""
+    path, corpus = work / f"{Path(name).stem}.taught.json", shared.corpus(name)
+    if not path.exists():
+        known = [shared.corpus(n) for n in CREDITS if n.endswith(".cupt") and n.startswith(language) and "cle" not in n]
+        sentences = list(new_sentences(corpus.segments, segments_of([*known, shared.split("ur/cle-verbal.cupt")[1]])))
+        share = min(1, RAW[language][name] / sum(len(sentence.words or ()) for sentence in sentences))
+        sample = [sentence for i, sentence in enumerate(sentences) if int((i + 1) * share) > int(i * share)]
+        tagger = Tagger(replace(teacher(shared, work), language=language), Options("crf"))
+        rows = [(s.words, [mwe[:2] for mwe in s.mwes or ()]) for s in with_mwes_of(tagger, sample, say)]
+        with atomic_write(path) as file:
+            file.write(json.dumps(rows).encode())
+    rows = json.loads(path.read_text())
+    segments = [replace(Segment.of_words(words), mwes=[MWE(*mwe) for mwe in mwes]) for words, mwes in rows]
+    encoder = {"name": ENCODER, "licence": "MIT", "sha256": ENCODER}
+    card = {"licence": "CC BY-NC-SA 4.0", "corpora": [*(c.description() for c in teacher_gold(shared)), encoder]}
+    return replace(corpus, segments=segments, teacher_card=card)
+
+
+def with_missing_light_verb(corpus: Corpus, language: str) -> Corpus:
+    tagger = Tagger(load_model(language), Options("crf"))
+    lexicon, segments = Lexicon([Entry(MISSING_LIGHT_VERB[language], "MWE_C_N")], language), []
+    for batch in map(tagger.analyse, in_batches(corpus.segments)):
+        batch.mwes = lexicon.find(batch)
+        segments += with_added_mwes(batch)
+    return replace(corpus, segments=segments)
+
+
+def build(shared: Shared, language: str, work: Path, *, hold_out: bool, jobs: int) -> Model:
+    corpora = gold(shared, language, hold_out=hold_out) + [taught(shared, language, n, work) for n in RAW[language]]
+    corpora = [with_missing_light_verb(corpus, language) for corpus in corpora]
+    facts = word_facts(shared, language, work)
+    model = train(corpora, Recipe(language, learn_pos=True, facts=facts, held_out=0, jobs=jobs), say)
+    for name in NAMES[language]:
+        credit, licence = CREDITS[name]
+        model.card["corpora"].append({"name": credit, "licence": licence, "sha256": name, "use": "words in names"})
+    return model
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("languages", nargs="*", default=list(GOLD))
+    parser.add_argument("--shared", type=Path, default=Path("../shared"))
+    parser.add_argument("--work", type=Path, default=Path("build"))
+    parser.add_argument("--hold-out", action="store_true", help="build twins to measure, in the work folder")
+    parser.add_argument("--jobs", type=int, default=-1)
+    arguments = parser.parse_args()
+    arguments.work.mkdir(parents=True, exist_ok=True)
+    for language in arguments.languages:
+        model = build(
+            Shared(arguments.shared), language, arguments.work, hold_out=arguments.hold_out, jobs=arguments.jobs
+        )
+        twin = arguments.work / f"held-out.{language}.model"
+        model.save(twin if arguments.hold_out else PACKAGE / "models" / f"{language}.model")
+
+
+if __name__ == "__main__":
+    main()
