@@ -96,6 +96,7 @@ def test_inflections_and_spellings(pairs, text, tag, kind):
         ("घेर/VM घार/VM", "MWE_RP", "partial"),
         ("कुर्सी/NN - फुर्सी/NN", "MWE_ECH", "partial"),
         ("आते/VM जाते/VM", "MWE_C_V", "semantic"),
+        ("खाने/NN पीने/NN", "MWE_C_V", "semantic"),
         ("छोटे/JJ बड़े/JJ", "MWE_C_ADJ", "semantic"),
         ("योग्य/JJ - अयोग्य/JJ", "MWE_C_ADJ", "semantic"),
         ("नापते/VM - जोखते/VM", "MWE_C_V", "semantic"),

@@ -41,7 +41,7 @@ class AbbreviationFinder:
 
     def find(self, batch: Batch) -> MweTable:
         roles = batch.vocabulary.facts(self, partial(self._roles_of, batch.vocabulary)).take(batch.types)
-        found = roles & _WHOLE
+        found = roles == _WHOLE
         found[:-1] |= (roles[:-1] & (_LETTER | _DOTTED) != 0) & (roles[1:] != 0)
         candidates = found.nonzero()[0]
         if not len(candidates):

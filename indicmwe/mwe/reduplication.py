@@ -34,11 +34,15 @@ class ReduplicationFinder:
         candidates, dashes = self._candidates(batch)
         if not len(candidates):
             return NO_MWES
+        keys, type_at = batch.vocabulary.keys, batch.types.item
         hits: list[_Hit] = []
         for at, dashed, start, stop in zip(
             candidates.tolist(), dashes[candidates].tolist(), *sentences_round(batch, candidates), strict=True
         ):
-            hit = self._at_dash(batch, at, start, stop) if dashed else at + 1 < stop and self._pair(batch, at, at + 1)
+            if dashed:
+                hit = self._at_dash(batch, at, start, stop)
+            else:
+                hit = self._hit(batch, at, at + 1, keys[type_at(at)], keys[type_at(at + 1)]) if at + 1 < stop else None
             if not hit:
                 continue
             if not hits or hit[0] > hits[-1][1]:

@@ -16,6 +16,7 @@ from indicmwe.text.keys import fold
 
 TYPES = ("onomatopoeic", "full", "partial", "semantic")
 COMPOUND_TAGS = {"noun": "MWE_C_N", "verb": "MWE_C_V", "adjective": "MWE_C_ADJ", "adverb": "MWE_C_ADV"}
+_LONGEST_ENDING = 3  # of a dictionary form; what comes before it is in every regular inflection
 
 
 class Entry(NamedTuple):
@@ -56,14 +57,9 @@ class PairLexicon:
         for i, entry in enumerate(entries):
             masks[2 * ids.setdefault(entry.first, len(ids))] |= 1 << i % 63
             masks[2 * ids.setdefault(entry.second, len(ids)) + 1] |= 1 << i % 63
-        # No lemmatiser knows that मेढ़ी is a form of मेढ़ा, so such forms share their word's masks.
-        rare = [
-            word
-            for entry in entries
-            if entry.type == "partial" or entry.word_class == "adjective"
-            for word in entry[:2]
-        ]
-        forms = {form: ids[word] for word in rare for form in self._inflection.forms(word, "adjective")}
+        # A lemmatiser fails on मेढ़ी, and on पीने when it is tagged a noun, so such forms share their word's masks.
+        inflecting = [word for word in ids if word.endswith(self._inflection.infinitive[-1])]
+        forms = {form: ids[word] for word in inflecting for form in self._inflection.forms(word, "adjective")}
         return forms | ids, np.array(masks, np.int64).reshape(-1, 2)
 
     def masks(self, keys: list[str]) -> Array:
@@ -74,12 +70,16 @@ class PairLexicon:
         if (entry := self._as_listed.get((first, second))) or first == second:
             return entry
         verb = self._inflection.irregular_verb.get
-        for initials in dict.fromkeys((first[0] + second[0], verb(first, first)[0] + verb(second, second)[0])):
-            for entry in self._by_initials.get(initials, ()):
-                word_class = entry.word_class
-                if first in self._forms(entry.first, word_class) and second in self._forms(entry.second, word_class):
+        for left, right in {(first, second): None, (verb(first, first), verb(second, second)): None}:
+            for entry in self._by_initials.get(left[0] + right[0], ()):
+                if left.startswith(entry.first[:-_LONGEST_ENDING]) and self._inflects_to(entry, first, second):
                     return entry
         return None
+
+    def _inflects_to(self, entry: Entry, first: str, second: str) -> bool:
+        return first in self._forms(entry.first, entry.word_class) and second in self._forms(
+            entry.second, entry.word_class
+        )
 
     def _forms_of(self, lemma: str, word_class: str) -> frozenset[str]:
         classes = {"": ("noun", "adjective"), "adverb": ()}.get(word_class, (word_class,))

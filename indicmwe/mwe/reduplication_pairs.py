@@ -56,7 +56,7 @@ class PairJudge:
         self._letters = word_list(language, "letter_names")
         self._postpositions = word_list(language, "postpositions")
         self.function_words = self.words["never_doubled"].union(
-            self._postpositions, self._letters, word_list(language, "particles"), word_list(language, "clause_openers")
+            self._postpositions, self._letters, word_list(language, "particles")
         )
 
     def signatures(self, keys: list[str]) -> Array:

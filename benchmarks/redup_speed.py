@@ -1,0 +1,41 @@
+"""What the reduplication and abbreviation finders add to `tag`, in CPU time: redup_speed.py [SHARED]."""
+
+import time
+
+from redup_sample import STRATA, raw_lines
+
+import indicmwe
+from indicmwe.core.segment import Segment, in_batches
+from indicmwe.mwe.abbreviations import AbbreviationFinder
+from indicmwe.mwe.reduplication import ReduplicationFinder
+from indicmwe.mwe.reduplication_pairs import pair_judge
+
+
+def timed(work, *arguments):
+    start = time.process_time()
+    return work(*arguments), time.process_time() - start
+
+
+def make_finders(language):
+    pair_judge.cache_clear()
+    return ReduplicationFinder(language), AbbreviationFinder(language)
+
+
+def run(finders, batches):
+    for batch in batches:
+        for finder in finders:
+            finder.find(batch)
+
+
+if __name__ == "__main__":
+    for corpus in STRATA:
+        tagger = indicmwe.load(corpus[-2:], engine="crf")
+        segments = in_batches(Segment(text) for _, text in raw_lines(corpus, held_out=True))
+        batches = list(map(tagger.analyse, segments))
+        tokens, types = sum(map(len, batches)), len(batches[-1].vocabulary)
+        finders, start_up = timed(make_finders, corpus[-2:])
+        first, again = (timed(run, finders, batches)[1] for _ in range(2))
+        print(
+            f"{corpus}: start-up {start_up * 1e3:.1f} ms; {again / tokens * 1e9:.0f} ns a token once seen, "
+            f"{first / tokens * 1e9:.0f} ns on first sight, or {(first - again) / types * 1e6:.2f} µs more a word type"
+        )
