@@ -113,7 +113,7 @@ def test_a_malformed_rule_gives_file_line_and_cause(tmp_path, line, cause):
 
 def test_a_file_as_an_editor_saves_it(tmp_path):
     path = tmp_path / "my.rules"
-    path.write_bytes("r\tMWE_C_N=“काम” VM | VAUX  # note\r\n".encode("utf-16"))
+    path.write_bytes("# mine\rr\tMWE_C_N=“काम” VM | VAUX  # note\r\n".encode("utf-16"))
     assert read_rules(path) == [parse_rule('r MWE_C_N = "काम" VM|VAUX')]
 
 

@@ -58,7 +58,8 @@ class Rule(NamedTuple):
 
 def read_rules(path: StrPath) -> list[Rule]:
     rules, shapes, source = [], 0, display_name(path)
-    for number, line in enumerate(read_lines(path), 1):
+    lines = (part for line in read_lines(path) for part in line.split("\r"))  # or a comment would hide what follows
+    for number, line in enumerate(lines, 1):
         if not (text := line.partition("#")[0].strip()):
             continue
         try:
