@@ -16,7 +16,7 @@ EMPTY_NODE, JOIN = "NULL", "-JOIN"
 _COMPOUND_TAGS = ("NNC", "NNPC", "JJC", "RBC", "NSTC")
 _IZAFAT_TAGS = ("NNZ", "JJZ")
 _HOST_RELATIONS = ("pof", "compound", "compound:lvc")
-_HOST_CLASSES = ("noun", "adjective", "adverb", "quantifier")
+_HOST_CLASSES = ("noun", "adjective", "adverb", "quantifier", "verb")
 _PARTICLES = ("RP", "NEG")
 _INFLECTED = re.compile(r"\bTam=(?!0)")
 _REPEATS = {"RDP": "MWE_RP", "ECH": "MWE_ECH"}
@@ -83,7 +83,7 @@ def _tokens(rows: list[list[str]]) -> list[_Token]:
         if row[FORM] == JOIN:
             row[FORM] = row[LEMMA] = "-"
         pieces = _pieces(row) if "_" in row[FORM] and all(row[FORM].split("_")) else [row]
-        tokens += [_Token(cells, *_tags(cells[XPOS], cells[UPOS], cells[DEPREL]), word) for cells in pieces]
+        tokens += [_Token(cells, *_tags(cells[XPOS], cells[UPOS]), word) for cells in pieces]
         if len(pieces) > 1 and _key(pieces[-1][FORM]) in _future_particles() and tokens[-1].pos in ("VM", "VAUX"):
             particle = tokens[-1]
             particle.word, particle.tag, particle.pos = -1, "VAUX", "VAUX"
@@ -105,7 +105,7 @@ def _pieces(row: list[str]) -> list[list[str]]:
 
 
 @lru_cache(1 << 12)
-def _tags(xpos: str, upos: str, relation: str) -> tuple[str, str]:
+def _tags(xpos: str, upos: str) -> tuple[str, str]:
     if ours := pos_map("il").get(xpos):
         return xpos, ours[0]
     pos = (pos_map("ud").get(upos) or pos_map("bis").get(xpos) or ("UNK",))[0]
@@ -125,6 +125,12 @@ def _by_first(token: _Token) -> str:
     return _TAG_BY_FIRST.get(token.pos, "MWE_C_N")
 
 
+def _is_compounded(token: _Token, head: _Token) -> bool:
+    if token.cells[XPOS] in pos_map("il"):
+        return token.tag in _COMPOUND_TAGS
+    return token.cells[DEPREL] == "compound" and head.pos not in ("VM", "VAUX")
+
+
 def _compounds(tokens: list[_Token]) -> Iterator[tuple[list[int], str]]:
     group = list(range(len(tokens)))
 
@@ -139,7 +145,7 @@ def _compounds(tokens: list[_Token]) -> Iterator[tuple[list[int], str]]:
         links = []
         if following and (token.tag in _IZAFAT_TAGS or token.word == tokens[following].word):
             links.append(following)
-        if token.tag in _COMPOUND_TAGS and token.head is not None:
+        if token.head is not None and token.head > i and _is_compounded(token, tokens[token.head]):
             links.append(token.head)
         for other in links:
             group[root(i)] = root(other)

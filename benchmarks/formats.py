@@ -1,0 +1,108 @@
+"""CPU time of every reader and writer against the default path, text to inline: formats.py TEXT [--words N].
+
+Each figure is for reading, tagging and writing in one process, after start-up.
+"""
+
+import argparse
+import json
+import tempfile
+import time
+from collections import Counter
+from contextlib import ExitStack
+from itertools import pairwise
+from pathlib import Path
+from xml.sax.saxutils import escape
+
+import indicmwe
+from indicmwe.formats.cells import pos_cells
+from indicmwe.formats.source import ReadOptions, open_source
+from indicmwe.formats.writers import OUTPUT_FORMATS, WriteOptions, make_writer
+
+ENGLISH = "Some words of the other side, about as many as a short line has."
+READERS = {
+    "text": ReadOptions(),
+    "tokens": ReadOptions("tokens"),
+    "inline": ReadOptions("inline"),
+    "joined": ReadOptions("joined"),
+    "tsv": ReadOptions(column="2"),
+    **dict.fromkeys(["field", "tmx", "jsonl", "factors", "tagged", "bio", "type3", "ssf", "cupt"], ReadOptions()),
+}
+
+
+def other_peoples_formats(batch):
+    pairs = list(zip(batch.words(), pos_cells(batch), strict=True))
+    lines = [pairs[first:end] for first, end in pairwise(batch.segment_bounds.tolist())]
+    texts = [segment.text for segment in batch.segments]
+    unit = '<tu><tuv xml:lang="en"><seg>{}</seg></tuv>\n<tuv xml:lang="{}"><seg>{}</seg></tuv></tu>'
+    rows = [[f"{n}\t{w}\t{t}\t<fs af='{w},,,,,,,'>" for n, (w, t) in enumerate(line, 1)] for line in lines]
+    return {
+        "tsv": [f"{ENGLISH}\t{text}" for text in texts],
+        "field": [json.dumps({"en": ENGLISH, "ours": text}, ensure_ascii=False) for text in texts],
+        "tmx": [unit.format(ENGLISH, batch.language, escape(text)) for text in texts],
+        "tagged": [" ".join(map("/".join, line)) for line in lines],
+        "ssf": ["\n".join(["<Sentence id='1'>", *sentence, "</Sentence>", ""]) for sentence in rows],
+    }
+
+
+def time_writers(tagger, path, folder):
+    """Also leaves a file for each reader in the folder."""
+    seconds, writers = Counter(), {name: make_writer(WriteOptions(name)) for name in OUTPUT_FORMATS}
+    with ExitStack() as stack:
+        files = {name: stack.enter_context((folder / name).open("wb")) for name in READERS}
+        files["cupt"].write(writers["cupt"].begin())
+        files["tmx"].write(b"<tmx><body>\n")
+        started = time.process_time()
+        for batch in tagger.batches(open_source(path).segments):
+            seconds["tagging"] += time.process_time() - started
+            for name, writer in writers.items():
+                started = time.process_time()
+                output = writer.take(writer.render(batch))
+                seconds[name] += time.process_time() - started
+                if name in files:
+                    files[name].write(output)
+            for name, lines in other_peoples_formats(batch).items():
+                files[name].write("\n".join([*lines, ""]).encode())
+            started = time.process_time()
+        files["tmx"].write(b"</body></tmx>\n")
+    for name, writer in writers.items():
+        started = time.process_time()
+        writer.end()
+        seconds[name] += time.process_time() - started
+    return {name: seconds["tagging"] + seconds[name] for name in writers}
+
+
+def time_reader(tagger, path, options):
+    writer, started = make_writer(WriteOptions()), time.process_time()
+    for batch in tagger.batches(open_source(path, options).segments):
+        writer.render(batch)
+    return time.process_time() - started
+
+
+def fresh_tagger(path):
+    """Compiled, but with few words remembered."""
+    source = open_source(path)
+    tagger = indicmwe.load(source.language())
+    next(tagger.batches(source.segments))
+    return tagger
+
+
+def report(kind, seconds, default):
+    for name, taken in seconds.items():
+        print(f"{kind} {name:9}{taken:6.1f} s {taken / seconds[default]:5.2f} x", flush=True)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("text", type=Path)
+    parser.add_argument("--words", type=int, default=2_000_000)
+    arguments = parser.parse_args()
+    with tempfile.TemporaryDirectory() as name:
+        folder, words = Path(name), 0
+        with (sample := folder / "sample").open("w", encoding="utf-8") as file:
+            for segment in open_source(arguments.text).segments:
+                if words < arguments.words:
+                    words += len(segment.text.split())
+                    file.write(segment.text + "\n")
+        print(f"{words:,} words")
+        report("write", time_writers(fresh_tagger(sample), sample, folder), "inline")
+        report("read ", {n: time_reader(fresh_tagger(sample), folder / n, o) for n, o in READERS.items()}, "text")
