@@ -11,6 +11,7 @@ import numpy as np
 from indicmwe.core.arrays import Array
 from indicmwe.core.data import data_path
 from indicmwe.core.errors import InputError
+from indicmwe.formats.tables import read_table
 from indicmwe.morphology.inflection import inflection
 from indicmwe.text.keys import fold
 
@@ -28,14 +29,25 @@ class Entry(NamedTuple):
 
 
 def read_entries(path: Path) -> list[Entry]:
+    header, lines = read_table(path, ["expression"])
     rows = []
-    for number, line in enumerate(path.read_text(encoding="utf-8-sig").split("\n")[1:], 2):
-        expression, kind, word_class = (line + "\t\t").split("\t")[:3]
-        if expression.count(" ") == 1 and (word_class in COMPOUND_TAGS if kind == "semantic" else kind in TYPES):
-            rows.append((expression, kind, word_class))
-        elif line.strip():
-            expected = f"two words, a type ({', '.join(TYPES)}) and, if semantic, a class ({', '.join(COMPOUND_TAGS)})"
-            raise InputError(f"expected {expected}, separated by tabs", path, number)
+    for number, cells in lines:
+        row = dict(zip(header or (), cells, strict=False))
+        words, kind, word_class = (
+            row.get("expression", "").split(),
+            row.get("type", "").lower(),
+            row.get("class", "").lower(),
+        )
+        if len(words) != 2 or not (
+            word_class in COMPOUND_TAGS if kind == "semantic" else kind in TYPES and not word_class
+        ):
+            raise InputError(
+                f"expected two words under `expression`, a `type` ({', '.join(TYPES)}) "
+                f"and, only if it is semantic, a `class` ({', '.join(COMPOUND_TAGS)})",
+                path,
+                number,
+            )
+        rows.append((" ".join(words), kind, word_class))
     keys = fold([word for row in rows for word in row[0].split(" ")])
     return [Entry(first, second, *row) for first, second, row in zip(keys[::2], keys[1::2], rows, strict=True)]
 
