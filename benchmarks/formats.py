@@ -4,6 +4,7 @@ Each figure is for reading, tagging and writing in one process, after start-up.
 """
 
 import argparse
+import gc
 import json
 import tempfile
 import time
@@ -96,6 +97,7 @@ if __name__ == "__main__":
     parser.add_argument("text", type=Path)
     parser.add_argument("--words", type=int, default=2_000_000)
     arguments = parser.parse_args()
+    gc.set_threshold(200_000)  # as `indicmwe tag` does
     with tempfile.TemporaryDirectory() as name:
         folder, words = Path(name), 0
         with (sample := folder / "sample").open("w", encoding="utf-8") as file:

@@ -223,7 +223,7 @@ def test_factors_escape_pipes_and_can_do_without_underscores(converted):
 
 def test_training_files_come_with_their_template(converted, tmp_path):
     first = converted("⟦किया|MWE_C_V⟧/VM\n", "type3").splitlines()[0]
-    assert first.split("\t") == "किया क कि किय किया ा या िया किया _ _ _ 4 कर VM/MWE_C_V".split()
+    assert first.replace("\t", " ") == "किया क कि किय किया ा या िया किया _ _ _ 4 कर VM/MWE_C_V"
     template = (tmp_path / "out.template").read_text(encoding="utf-8")
     assert "%x[0,13]" in template and "%x[0,14]" not in template and template.endswith("\nB\n")
 

@@ -18,7 +18,7 @@ from indicmwe.formats.writers import OUTPUT_FORMATS, WriteOptions, make_writer
 from indicmwe.text.tokeniser import Tokeniser
 
 PIECES = [
-    *"काम किया नहीं धीरे کام کیا a NN O 12 ⟦(⟧ ⟦क|X⟧ &#95; &amp; @@".split(),
+    *["काम", "किया", "नहीं", "धीरे", "کام", "کیا", "a", "NN", "O", "12", "⟦(⟧", "⟦क|X⟧", "&#95;", "&amp;", "@@"],
     *'    \t।-_|#&@⟦⟧"\\/<{*\u00a0\u2028\x85\x0c\u200d\u200f',
 ]
 line = st.lists(st.sampled_from(PIECES) | st.sampled_from(PIECES).map(" {} ".format), max_size=12).map("".join)

@@ -5,20 +5,23 @@ The label is BIO, or the paper's `NN/MWE_C_N`, in which neighbouring words with 
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import accumulate
 
 from indicmwe.core.segment import UNTAGGED, Segment
 from indicmwe.formats.carriers import ColumnLayout, Original, place_mwes
 from indicmwe.formats.flat import labelled_mwes
 from indicmwe.formats.inline import parse_inline
-from indicmwe.formats.reading import Reading, read_blocks
+from indicmwe.formats.reading import Reading, read_blocks, split_rows
 from indicmwe.formats.tagged import known_tags
 
 BIO = re.compile(r"O|[BI]|[BIESLU][-_]\S+")
 _PAPER = re.compile(r"[^\s/]+/MWE\w*|MWE\w*")
 _POS = re.compile(r"[A-Z][A-Z_$-]*(/\S+)?")
 _NO_TOKEN = re.compile(r"</?\w[^\t]*>\s*$|# [^\t]*=|#[^\t]*$(?<=[a-z])|-DOCSTART-")
+# By delimiter, signs that a sentence may hold more than rows of bare cells.
+_UNTIDY = {"\t": ("<", "#", "-DOCSTART-", " "), None: ("<", "#", "-DOCSTART-", "\t", "  ")}
 _WORD_HEADINGS = ("word", "words", "token", "tokens", "form")
 
 
@@ -91,43 +94,51 @@ def read_columns(lines: Iterable[str], reading: Reading) -> Iterator[Segment]:
 
 def _sentence(block: list[str], line: int, layout: ColumnLayout, reading: Reading) -> Segment:
     text = "\n".join(block)
-    offsets = [0, *accumulate([len(row) + 1 for row in block])]
-    numbers: range | list[int] = range(len(block) - (not block[-1].strip()))
-    if "<" in text or "#" in text or "-DOCSTART-" in text:
-        numbers = [i for i in numbers if _is_token(block[i])]
-    rows = _split([block[i] for i in numbers], layout.delimiter)
-    if (
-        line == 1
-        and rows
-        and any(cell.lower() in _WORD_HEADINGS for cell in rows[0][:2])
-        and text.split("\n")[0].isascii()
-    ):
-        numbers, rows = numbers[1:], rows[1:]
-    if set(map(len, rows)) - {layout.width} or not all(words := [row[layout.word].strip() for row in rows]):
-        i, row = next(
-            (i, r) for i, r in zip(numbers, rows, strict=True) if len(r) != layout.width or not r[layout.word].strip()
-        )
-        found = f"found {len(row)}" if len(row) != layout.width else "found no word"
-        raise reading.error(f"expected {layout.width} columns, as in the other rows; {found}", line + i)
-    segment = Segment.of_words(words, line)
-    starts = [
-        text.index(word, offsets[i] + len(row[0]) * layout.word)
-        for i, row, word in zip(numbers, rows, words, strict=True)
-    ]
+    starts = [0, *accumulate([len(row) + 1 for row in block])]
+    numbers: Sequence[int] = range(len(block) - (not block[-1].strip()))
+    tidy = line > 1 and not layout.word and not any(sign in text for sign in _UNTIDY[layout.delimiter])
+    columns = split_rows(block[: len(numbers)], layout.width, layout.delimiter or " ") if tidy else None
+    if columns and "" not in columns[0] and "" not in columns[-1]:
+        del starts[len(numbers) :]
+    else:
+        numbers = [i for i in numbers if _is_token(block[i]) and not (line + i == 1 and _is_header(block[i]))]
+        rows = [_checked(block[i], line + i, layout, reading) for i in numbers]
+        columns = [[row[i] for row in rows] for i in range(layout.width)]
+        skips = (starts[i] + len(row[0]) * layout.word for i, row in zip(numbers, rows, strict=True))
+        starts = list(map(text.index, columns[layout.word], skips))
+    segment = Segment.of_words(columns[layout.word], line)
     segment.carrier = Original(text, starts, columns=layout)
     segment.new_document = "-DOCSTART-" in text or "# newdoc" in text
     if layout.pos is not None:
-        segment.tags = [row[layout.pos].partition("/")[0].strip() or UNTAGGED for row in rows]
+        segment.tags = list(map(_pos, columns[layout.pos]))
     if reading.annotated:
-        segment.mwes = []
-        if layout.bio or layout.pos == layout.width - 1 or layout.labelled:
-            cells = [row[-1].strip() for row in rows]
-            labels = {cell: _as_bio(cell, layout) for cell in dict.fromkeys(cells)}
-            if wrong := next((cell for cell, label in labels.items() if not BIO.fullmatch(label)), None):
-                where = line + numbers[cells.index(wrong)]
-                raise reading.error(f"expected O, B-TAG or I-TAG in the last column, found {wrong!r}", where)
-            segment.mwes = labelled_mwes(segment, list(map(labels.__getitem__, cells)))
+        has_labels = layout.bio or layout.labelled or layout.pos == layout.width - 1
+        cells = columns[-1] if has_labels else []
+        labels = {cell: _as_bio(cell, layout) for cell in dict.fromkeys(cells)}
+        for cell, label in labels.items():
+            if not BIO.fullmatch(label):
+                cause = f"expected O, B-TAG or I-TAG in the last column, found {cell!r}"
+                raise reading.error(cause, line + numbers[cells.index(cell)])
+        segment.mwes = labelled_mwes(segment, list(map(labels.__getitem__, cells)))
     return segment
+
+
+def _is_header(row: str) -> bool:
+    return row.isascii() and any(cell.lower() in _WORD_HEADINGS for cell in row.split()[:2])
+
+
+def _checked(row: str, line: int, layout: ColumnLayout, reading: Reading) -> list[str]:
+    cells = [cell.strip() for cell in row.rstrip().split(layout.delimiter)]
+    if len(cells) != layout.width:
+        raise reading.error(f"expected {layout.width} columns, as in the other rows; found {len(cells)}", line)
+    if not cells[layout.word]:
+        raise reading.error("the row has no word", line)
+    return cells
+
+
+@lru_cache(1 << 12)
+def _pos(cell: str) -> str:
+    return cell.partition("/")[0] or UNTAGGED
 
 
 def _as_bio(cell: str, layout: ColumnLayout) -> str:

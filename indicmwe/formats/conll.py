@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import repeat
+from itertools import compress
 from typing import NamedTuple
 
 from indicmwe.core.errors import InputError
 from indicmwe.core.mwe import MWE
 from indicmwe.core.segment import UNTAGGED, Segment
 from indicmwe.core.tagset import recognise_pos_tagset
-from indicmwe.formats.reading import Reading, read_blocks
+from indicmwe.formats.reading import Reading, read_blocks, split_rows
 
 CONLLU_COLUMNS = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"]
 COLUMNS = [*CONLLU_COLUMNS, "PARSEME:MWE"]
@@ -45,21 +45,18 @@ def read_conll(lines: Iterable[str], reading: Reading) -> Iterator[Segment]:
     columns, pos_column, start = _declared(reading.head), None, 1
     comments: list[str] = []
     for start, block in read_blocks(lines, reading):
-        notes = [line.rstrip("\t") for line in block if line.startswith("#")]
-        rows = [line.rstrip("\t ") for line in block[: len(block) - (not block[-1].strip())] if line[0] != "#"]
+        notes = [line.rstrip("\t") for line in block if line and line[0] == "#"]
+        rows = block[len(notes) : len(block) - (not block[-1].strip())]
+        if block[: len(notes)] != notes:
+            rows = [line for line in block if line.strip() and line[0] != "#"]
         columns = _declared(notes) or columns
         comments += [note for note in notes if not note.startswith(_DECLARATION)]
         if not rows:
             continue
         columns = columns or _usual_columns(reading.head + rows)
-        if set(map(str.count, rows, repeat("\t"))) != {len(columns) - 1}:
-            offset = next(i for i, row in enumerate(rows) if row.count("\t") != len(columns) - 1)
-            cause = f"expected {len(columns)} tab-separated columns, found {rows[offset].count(chr(9)) + 1}"
-            raise reading.error(cause, start + len(notes) + offset)
-        carrier = Rows(comments, _in_usual_order(rows, columns, reading), COLUMNS[MARKS] in columns)
-        if pos_column is None:
-            pos_column = _pos_column(reading, columns)
-        yield _sentence(carrier, start + len(notes), pos_column, reading)
+        pos_column = pos_column or _pos_column(reading, columns)
+        rows, cells = _table(rows, columns, start + len(notes), reading)
+        yield _sentence(Rows(comments, rows, len(cells) > MARKS), cells, start + len(notes), pos_column, reading)
         comments = []
     if comments:
         yield Segment("", start, [], [], carrier=Rows(comments, [], True))
@@ -74,14 +71,23 @@ def _usual_columns(lines: list[str]) -> list[str]:
     return COLUMNS if 2 * tabs.count(MARKS) > len(tabs) else CONLLU_COLUMNS
 
 
-def _in_usual_order(rows: list[str], columns: list[str], reading: Reading) -> list[str]:
+def _table(rows: list[str], columns: list[str], line: int, reading: Reading) -> tuple[list[str], list[list[str]]]:
+    """The rows, and the cells column by column, both in the order of COLUMNS."""
+    cells = split_rows(rows, len(columns))
+    if cells is None:  # a spreadsheet pads rows with tabs
+        rows = [row.rstrip("\t ") for row in rows]
+        cells = split_rows(rows, len(columns))
+    if cells is None:
+        widths = (row.count("\t") + 1 for row in rows)
+        number, width = next(pair for pair in enumerate(widths, line) if pair[1] != len(columns))
+        raise reading.error(f"expected {len(columns)} tab-separated columns, found {width}", number)
     if columns in (COLUMNS, CONLLU_COLUMNS):
-        return rows
+        return rows, cells
     if "FORM" not in columns:
         raise reading.error(f"{_DECLARATION} names no FORM column", 1)
-    names = COLUMNS if COLUMNS[MARKS] in columns else CONLLU_COLUMNS
-    named = ({"ID": str(n), **dict(zip(columns, row.split("\t"), strict=True))} for n, row in enumerate(rows, 1))
-    return ["\t".join([cells.get(name, "_") for name in names]) for cells in named]
+    named = {"ID": [str(n) for n in range(1, len(rows) + 1)], **dict(zip(columns, cells, strict=True))}
+    cells = [named.get(name, ["_"] * len(rows)) for name in (COLUMNS if COLUMNS[MARKS] in named else CONLLU_COLUMNS)]
+    return list(map("\t".join, zip(*cells, strict=True))), cells
 
 
 def _pos_column(reading: Reading, columns: list[str]) -> int:
@@ -96,25 +102,23 @@ def _pos_column(reading: Reading, columns: list[str]) -> int:
     return XPOS
 
 
-def _sentence(carrier: Rows, line: int, pos_column: int, reading: Reading) -> Segment:
-    width, rows = MARKS + carrier.marked, carrier.rows
-    cells = "\t".join(rows).split("\t")
-    if not "".join(cells[ID::width]).isdigit() or "" in cells[FORM::width] or "" in cells[ID::width]:
-        cells = _token_cells(rows, line, reading)
+def _sentence(carrier: Rows, cells: list[list[str]], line: int, pos_column: int, reading: Reading) -> Segment:
+    if not all(map(str.isdigit, cells[ID])) or "" in cells[FORM]:
+        cells = _token_cells(cells, line, reading)
     text = next((match[1] for match in map(_TEXT.match, carrier.comments) if match), None)
-    segment = Segment.of_words(cells[FORM::width], line, text)
-    tags, lemmas = cells[pos_column::width], cells[LEMMA::width]
+    segment = Segment.of_words(cells[FORM], line, text)
+    tags, lemmas = cells[pos_column], cells[LEMMA]
     if UNTAGGED in tags:
-        tags = [tag if tag != UNTAGGED else other for tag, other in zip(tags, cells[UPOS::width], strict=True)]
+        tags = [tag if tag != UNTAGGED else other for tag, other in zip(tags, cells[UPOS], strict=True)]
     segment.tags, segment.lemmas = tags, lemmas
     segment.new_document = any(comment.startswith("# newdoc") for comment in carrier.comments)
     segment.carrier = carrier
     if not reading.annotated:
         return segment
     if carrier.marked:
-        marks = cells[MARKS::width]
+        marks = cells[MARKS]
     elif any(comment.startswith(COUNT_COMMENT) for comment in carrier.comments):
-        marks = [cell.partition(MISC_KEY)[2].partition("|")[0] or "*" for cell in cells[MISC::width]]
+        marks = [cell.partition(MISC_KEY)[2].partition("|")[0] or "*" for cell in cells[MISC]]
     else:
         from indicmwe.formats.treebank import derive
 
@@ -124,21 +128,19 @@ def _sentence(carrier: Rows, line: int, pos_column: int, reading: Reading) -> Se
     return segment
 
 
-def _token_cells(rows: list[str], line: int, reading: Reading) -> list[str]:
+def _token_cells(cells: list[list[str]], line: int, reading: Reading) -> list[list[str]]:
     """Without range rows and empty nodes."""
-    cells = []
-    for offset, row in enumerate(row.split("\t") for row in rows):
-        if not _ID.fullmatch(row[ID]) or not row[FORM]:
-            raise reading.error(f"expected a token's number and word, found {row[ID]!r}, {row[FORM]!r}", line + offset)
-        cells += row if row[ID].isdigit() else ()
-    return cells
+    for number, (name, word) in enumerate(zip(cells[ID], cells[FORM], strict=True), line):
+        if not _ID.fullmatch(name) or not word:
+            raise reading.error(f"expected a token's number and word, found {name!r} and {word!r}", number)
+    return [list(compress(column, map(str.isdigit, cells[ID]))) for column in cells]
 
 
 def _parse_marks(segment: Segment, cells: list[str], reading: Reading) -> list[MWE]:
     tags: dict[str, str] = {}
     members: dict[str, list[int]] = {}
     for index, cell in enumerate(cells):
-        for mark in cell.split(";") if cell not in "*_" else ():
+        for mark in cell.split(";") if cell.strip() not in "*_" else ():
             if not (match := _MARK.fullmatch(mark.strip())) or not (match[2] or match[1] in tags):
                 raise reading.error(f"expected *, 1:TAG or the number of an MWE, found {cell!r}", segment.line + index)
             tags.setdefault(match[1], match[2])

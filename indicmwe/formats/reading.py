@@ -61,6 +61,14 @@ def read_blocks(lines: Iterable[str], reading: Reading, closer: str = "\n") -> I
         yield first, block
 
 
+def split_rows(rows: list[str], width: int, delimiter: str = "\t") -> list[list[str]] | None:
+    """The columns, or None unless every row has this many cells. One split for all rows is far faster than one each."""
+    cells = f"{delimiter}\n{delimiter}".join([*rows, ""]).split(delimiter)
+    if len(cells) != len(rows) * (width + 1) + 1 or cells[width :: width + 1].count("\n") != len(rows):
+        return None
+    return [cells[i : -1 : width + 1] for i in range(width)]
+
+
 def pick_side(texts: dict[str, str], reading: Reading, what: str, option: str) -> str:
     """The name of the one part of a parallel file that is in Hindi or Urdu, or in the language asked for."""
     wanted = [script for language, script in SCRIPT.items() if reading.options.language in (None, language)]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain, repeat
 
 from indicmwe.core.segment import UNTAGGED, Segment
 from indicmwe.formats.carriers import Original, place_mwes
@@ -10,7 +11,10 @@ from indicmwe.formats.reading import Reading, read_blocks
 from indicmwe.formats.treebank import EMPTY_NODE, JOIN
 
 _SENTENCE = re.compile(r"\s*<Sentence\b", re.IGNORECASE)
-_ROW = re.compile(r"""(?m)^ *[0-9][0-9.]*[\t ]+(\S+)(?:[\t ]+([^\s<]+))?(?:[\t ]+<fs +af=['"]?([^,\n]*))?.*""")
+_ROW = re.compile(
+    r"""(?m)^ *+[0-9][0-9.]*+[\t ]++(\S++)(?:[\t ]++([^\s<]++))?(?:[\t ]++<fs +af=['"]?+([^,\n]++))?.*+"""
+)
+_NO_WORDS = ("((", "))", EMPTY_NODE)
 
 
 def looks_like_ssf(head: list[str]) -> bool:
@@ -32,10 +36,13 @@ def read_ssf(lines: Iterable[str], reading: Reading) -> Iterator[Segment]:
 
 def _sentence(text: str, line: int, reading: Reading) -> Segment:
     marked = parse_inline(text, line, reading) if reading.annotated else Segment(text)
-    rows = [row for row in _ROW.finditer(marked.text) if row[1] not in ("((", "))", EMPTY_NODE)]
-    words = ["-" if row[1] == JOIN else row[1] for row in rows]
+    rows = list(_ROW.finditer(marked.text))
+    if any(word in text for word in _NO_WORDS):
+        rows = [row for row in rows if row[1] not in _NO_WORDS]
+    cells = list(chain.from_iterable(map(re.Match.groups, rows, repeat(UNTAGGED))))
+    words = ["-" if word == JOIN else word for word in cells[::3]] if JOIN in text else cells[::3]
     segment = Segment.of_words(words, line + len(text) - len(text.lstrip("\n")))
-    segment.tags, segment.lemmas = [row[2] or UNTAGGED for row in rows], [row[3] or UNTAGGED for row in rows]
+    segment.tags, segment.lemmas = cells[1::3], cells[2::3]
     segment.new_document = "<document" in text
-    segment.carrier = Original(marked.text, [row.start(1) for row in rows])
+    segment.carrier = Original(marked.text, list(map(re.Match.start, rows, repeat(1))))
     return segment if marked.mwes is None else place_mwes(segment, marked.mwes)

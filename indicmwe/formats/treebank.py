@@ -167,8 +167,9 @@ def _verbal(tokens: list[_Token]) -> Iterator[tuple[list[int], str]]:
             while first and tokens[first - 1].word == token.word:
                 first -= 1
             yield sorted([*range(first, i + 1), token.head]), _by_first(token)
-        elif token.tag == "VAUX" and _key(token.cells[LEMMA]) in _vector_verbs() and token.head < i and _is_stem(verb):
-            if all(tokens[between].pos in _PARTICLES for between in range(token.head + 1, i)):
+        elif token.tag == "VAUX" and _key(token.cells[LEMMA]) in _vector_verbs() and token.head < i:
+            adjacent = all(between.pos in _PARTICLES for between in tokens[token.head + 1 : i])
+            if adjacent and _is_stem(verb):
                 yield [token.head, i], "MWE_C_V"
 
 
