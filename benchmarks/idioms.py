@@ -1,0 +1,139 @@
+"""Measures the bundled idioms and samaas.
+
+python benchmarks/idioms.py recall                   on data/idiom-sentences.*.tsv
+python benchmarks/idioms.py attested [SHARED]        the share of entries that the corpora hold
+python benchmarks/idioms.py sample SEED [SHARED]     random hits in context, to be labelled
+python benchmarks/idioms.py precision                of the labels in data/idiom-hits.tsv
+"""
+
+import argparse
+import csv
+import random
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import indicmwe
+from indicmwe.formats.lines import read_lines
+from indicmwe.mwe.lexicon_file import IDIOM, Entry, bundled_entries
+from indicmwe.text.keys import fold
+
+DATA = Path(__file__).parent / "data"
+LANGUAGES = ("hi", "ur")
+TAGS = (IDIOM, "MWE_C_S")
+HEADWORD_LISTS = {"hi": ["wiktionary-hi_multiword"], "ur": ["wiktionary-ur_multiword", "urduhack-multiword"]}
+SAMPLE_SIZE = 100
+CONTEXT_WORDS = 8
+
+
+class Hit(NamedTuple):
+    tag: str
+    file: str
+    line: int
+    expression: str
+    context: str
+
+
+def rows(path: Path) -> Iterator[dict[str, str]]:
+    return csv.DictReader(read_lines(path), delimiter="\t", quoting=csv.QUOTE_NONE)
+
+
+def share(part: int, whole: int) -> str:
+    return f"{part}/{whole} = {part / whole:.1%}"
+
+
+def unspaced_keys(wordings: list[str]) -> list[str]:
+    """Lists differ in where they put spaces and hyphens."""
+    return fold(["".join(wording.replace("-", " ").split()) for wording in wordings])
+
+
+def wordings(entry: Entry) -> list[str]:
+    return unspaced_keys([entry.expression, *filter(None, entry.variants.split("|"))])
+
+
+def recall(language: str, *, show_misses: bool) -> None:
+    idioms = [entry for entry in bundled_entries(language) if entry.tag == IDIOM]
+    entry_of = {key: entry.expression for entry in idioms for key in wordings(entry)}
+    cases, tagger = list(rows(DATA / f"idiom-sentences.{language}.tsv")), indicmwe.load(language)
+    entries = [entry_of.get(key) for key in unspaced_keys([case["expression"] for case in cases])]
+    found = 0
+    for entry, line in zip(entries, tagger.pipe(case["sentence"] for case in cases), strict=True):
+        tagged = [mwe.lemma for mwe in line.mwes if mwe.tag == IDIOM]
+        found += entry in tagged
+        if show_misses and entry not in tagged:
+            print(entry or "(not listed)", line.text, "|".join(tagged), sep="\t")
+    listed = sum(map(bool, entries))
+    print(f"{language} recall: {share(found, listed)} of listed idioms, {share(found, len(cases))} of all sentences")
+
+
+def hits(language: str, shared: Path) -> Iterator[Hit]:
+    tagger = indicmwe.load(language, tags=TAGS)
+    for path in sorted((shared / "corpora/raw").glob(f"*.{language}.txt*")):
+        for line in tagger.pipe(read_lines(path)):
+            for mwe in line.mwes:
+                start, end = mwe.spans[0][0], mwe.spans[-1][1]
+                before, after = line.text[:start].split()[-CONTEXT_WORDS:], line.text[end:].split()[:CONTEXT_WORDS]
+                context = " ".join([*before, f"«{line.text[start:end]}»", *after])
+                yield Hit(mwe.tag, path.name, line.line, mwe.lemma, context)
+
+
+def headwords(language: str, shared: Path) -> set[str]:
+    lists = [read_lines(shared / f"corpora/lexical/{name}.tsv.gz") for name in HEADWORD_LISTS[language]]
+    return set(unspaced_keys([line.split("\t")[0] for lines in lists for line in lines]))
+
+
+def attested(language: str, shared: Path) -> None:
+    counts, listed = Counter(hit.expression for hit in hits(language, shared)), headwords(language, shared)
+    for tag in TAGS:
+        if entries := [entry for entry in bundled_entries(language) if entry.tag == tag]:
+            in_text = {entry for entry in entries if counts[entry.expression]}
+            in_lists = {entry for entry in entries if listed.intersection(wordings(entry))}
+            print(f"{language} {tag}: {sum(counts[entry.expression] for entry in entries)} hits")
+            for name, part in ("running text", in_text), ("headword lists", in_lists), ("either", in_text | in_lists):
+                print(f"  {name}: {share(len(part), len(entries))}")
+
+
+def sample(language: str, shared: Path, seed: int) -> None:
+    """Every hit has the same chance, so a frequent entry weighs as much as it does in a user's output."""
+    found = list(hits(language, shared))
+    for tag in TAGS:
+        of_tag = [hit for hit in found if hit.tag == tag]
+        for hit in sorted(random.Random(seed).sample(of_tag, min(SAMPLE_SIZE, len(of_tag)))):
+            print(seed, language, *hit, sep="\t")
+
+
+def precision() -> None:
+    labels = list(rows(DATA / "idiom-hits.tsv"))
+    drawn = Counter((row["language"], row["tag"], row["seed"]) for row in labels)
+    right = Counter((row["language"], row["tag"], row["seed"]) for row in labels if row["verdict"] == "right")
+    for language, tag, seed in sorted(drawn):
+        print(f"{language} {tag}, seed {seed}: {share(right[language, tag, seed], drawn[language, tag, seed])}")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    commands = parser.add_subparsers(dest="command", required=True)
+    commands.add_parser("recall").add_argument("--misses", action="store_true", help="print the sentences missed")
+    commands.add_parser("precision")
+    sampling = commands.add_parser("sample")
+    sampling.add_argument("seed", type=int)
+    for command in sampling, commands.add_parser("attested"):
+        command.add_argument("shared", type=Path, nargs="?", default=Path("../shared"))
+    arguments = parser.parse_args()
+    if arguments.command == "precision":
+        precision()
+        return
+    if arguments.command == "sample":
+        print("seed", "language", *Hit._fields, sep="\t")
+    for language in LANGUAGES:
+        if arguments.command == "recall":
+            recall(language, show_misses=arguments.misses)
+        elif arguments.command == "attested":
+            attested(language, arguments.shared)
+        else:
+            sample(language, arguments.shared, arguments.seed)
+
+
+if __name__ == "__main__":
+    main()
