@@ -105,6 +105,10 @@ def test_tagged_input_gives_its_words_and_tags(save, text, tagset, tags):
     assert (segment.words, segment.tags, segment.tagset) == (["1/2", "काम_धाम", "किया"], tags.split(), tagset)
 
 
+def test_a_spreadsheets_quotation_marks_are_not_part_of_a_word(save):
+    assert segments(save(rows('"""" SYM; काम NN; "," SYM; " SYM')))[0].words == ['"', "काम", ",", '"']
+
+
 def test_the_real_samples_are_recognised(shared):
     sources = [open_source(path) for path in expand_paths([shared / "corpora" / "samples"])]
     found = [(source.format, next(source.segments).tagset, source.language()) for source in sources]
@@ -271,7 +275,12 @@ def test_tmx_in_utf16_with_codes_and_cdata(save, converted):
 
 
 @pytest.mark.parametrize(
-    "saved", [lambda t: t.encode("utf-16"), lambda t: gzip.compress(t.replace("\n", "\r\n").encode("utf-8-sig"))]
+    "saved",
+    [
+        lambda t: t.encode("utf-16"),
+        lambda t: t.replace("\n", "\r"),
+        lambda t: gzip.compress(t.replace("\n", "\r\n").encode("utf-8-sig")),
+    ],
 )
 def test_how_a_file_was_saved_makes_no_difference(converted, saved):
     assert converted(saved(MARKED), "inline") == MARKED
@@ -281,6 +290,8 @@ def test_how_a_file_was_saved_makes_no_difference(converted, saved):
     ("content", "options", "message"),
     [
         (rows("क NN O; ख NN O; ग NN O; घ O; ङ NN O"), {}, ":4: expected 3 columns"),
+        (rows("क NN O x; ख NN B-MWE_NE y"), {}, ":2: the MWE labels must be the last"),
+        ("क,NN,O\nख,NN,B-MWE_NE\n", {}, ":2: separate the columns with tabs"),
         (rows("क O; ख O; ग O; घ oops"), {}, ":4: expected O, B-TAG or I-TAG"),
         (rows("1 क _ _ _ _ _ _ _ _ *; 2 ख _ _ _ _ _ _ _ _ *; 3 ग _"), {}, ":3: expected 11 tab-separated"),
         (rows("1 क _ _ _ _ _ _ _ _ *; 2 ख _ _ _ _ _ _ _ _ 1"), {}, ":2: expected \\*, 1:TAG"),

@@ -18,15 +18,20 @@ from indicmwe.formats.tagged import known_tags
 
 BIO = re.compile(r"O|[BI]|[BIESLU][-_]\S+")
 _PAPER = re.compile(r"[^\s/]+/MWE\w*|MWE\w*")
+_OUR_LABEL = re.compile(r"(?:[BI]-|[A-Z_]+/)MWE\w*")
 _POS = re.compile(r"[A-Z][A-Z_$-]*(/\S+)?")
 _NO_TOKEN = re.compile(r"</?\w[^\t]*>\s*$|# [^\t]*=|#[^\t]*$(?<=[a-z])|-DOCSTART-")
+_UNUSUAL = ("<", "#", '"', "-DOCSTART-")
 # By delimiter, signs that a sentence may hold more than rows of bare cells.
-_UNTIDY = {"\t": ("<", "#", "-DOCSTART-", " "), None: ("<", "#", "-DOCSTART-", "\t", "  ")}
+_UNTIDY = {"\t": (*_UNUSUAL, " "), None: (*_UNUSUAL, "\t", "  ")}
+_QUOTED = re.compile(r'^"(?:([^"]+)|(")")"$')  # by a spreadsheet
+_COMMA_SEPARATED = re.compile(r"\S+[;,]" + _OUR_LABEL.pattern)
 _WORD_HEADINGS = ("word", "words", "token", "tokens", "form")
 
 
-def _split(rows: Iterable[str], delimiter: str | None) -> list[list[str]]:
-    return [row.rstrip().split(delimiter) for row in rows]
+def _cells(row: str, delimiter: str | None) -> list[str]:
+    cells = [cell.strip() for cell in row.rstrip().split(delimiter)]
+    return [_QUOTED.sub(r"\1\2", cell) for cell in cells] if '"' in row else cells
 
 
 def _is_token(line: str) -> bool:
@@ -42,7 +47,7 @@ def _sample(head: list[str]) -> tuple[str | None, list[list[str]], float]:
     """The delimiter, the rows of the commonest width, and their share of all rows."""
     lines = [line for line in head if _is_token(line)]
     delimiter = "\t" if _share("\t" in line.strip() for line in lines) > 0.5 else None
-    rows = _split(lines, delimiter)
+    rows = [_cells(line, delimiter) for line in lines]
     width = Counter(map(len, rows)).most_common(1)[0][0] if rows else 0
     even = [row for row in rows if len(row) == width]
     return delimiter, even, len(even) / max(len(rows), 1)
@@ -53,6 +58,8 @@ def _is_known_pos(cell: str) -> bool:
 
 
 def looks_like_columns(head: list[str]) -> bool:
+    if any(map(_COMMA_SEPARATED.fullmatch, head)):
+        return True  # so that the user is told
     delimiter, rows, even = _sample(head)
     if even < 0.7 or len(rows) < (2 if delimiter else 4) or len(rows[0]) < 2:
         return False
@@ -83,6 +90,11 @@ def find_layout(head: list[str]) -> ColumnLayout:
 
 def read_columns(lines: Iterable[str], reading: Reading) -> Iterator[Segment]:
     layout = find_layout(reading.head)
+    for number, row in enumerate(reading.head, 1):
+        if _COMMA_SEPARATED.fullmatch(row):
+            raise reading.error("separate the columns with tabs, not commas or semicolons", number)
+        if reading.annotated and not layout.labelled and any(map(_OUR_LABEL.fullmatch, row.split()[:-1])):
+            raise reading.error("the MWE labels must be the last column", number)
     if reading.annotated and layout.bio:  # of any inventory; else labels that are not ours pass through
         layout = layout._replace(labelled=True)
     for line, block in read_blocks(lines, reading):
@@ -128,7 +140,7 @@ def _is_header(row: str) -> bool:
 
 
 def _checked(row: str, line: int, layout: ColumnLayout, reading: Reading) -> list[str]:
-    cells = [cell.strip() for cell in row.rstrip().split(layout.delimiter)]
+    cells = _cells(row, layout.delimiter)
     if len(cells) != layout.width:
         raise reading.error(f"expected {layout.width} columns, as in the other rows; found {len(cells)}", line)
     if not cells[layout.word]:

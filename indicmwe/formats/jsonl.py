@@ -83,8 +83,9 @@ def _with_carrier(segment: Segment, mwes: str) -> str:
 
 
 def is_ours(head: list[str]) -> bool:
-    first = as_object(next((line for line in head if line.strip()), "")) or {}
-    return _NEST in first or (isinstance(first.get("mwes"), list) and "text" in first)
+    lines = [line for line in head if line.strip()][:20]
+    records = [(record := as_object(line) or {}).get(_NEST, record) for line in lines if '"mwes"' in line]
+    return 2 * sum(isinstance(record, dict) and record.keys() >= {"text", "mwes"} for record in records) > len(lines)
 
 
 def read_jsonl(lines: Iterable[str], reading: Reading) -> Iterator[Segment]:

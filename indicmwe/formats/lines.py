@@ -27,7 +27,10 @@ def display_name(path: StrPath) -> str:
 
 
 def read_lines(path: StrPath) -> Iterator[str]:
-    """Lines without their ends. Only LF and CRLF end a line. Gzip and UTF-16 are known by their first bytes."""
+    """Lines without their ends. Gzip and UTF-16 are known by their first bytes.
+
+    Only LF and CRLF end a line, or CR in a file that has neither, as Excel for the Mac saves it.
+    """
     return chain.from_iterable(_blocks_of_lines(path))
 
 
@@ -61,7 +64,7 @@ def _blocks_of_lines(path: StrPath) -> Iterator[list[str]]:
     except OSError as error:
         raise InputError(f"cannot read it: {error.strerror}", name) from error
     if rest:
-        yield [rest.rstrip("\r")]
+        yield [rest.rstrip("\r")] if done else rest.removesuffix("\r").split("\r")
 
 
 class _Counted:

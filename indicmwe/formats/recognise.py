@@ -15,7 +15,7 @@ from indicmwe.text.language import SCRIPT
 def recognise_format(reading: Reading) -> str:
     head = reading.head
     if reading.options.column or reading.options.field:
-        return recognise_container(reading)
+        return "tagged" if reading.options.column and looks_tagged(head) else recognise_container(reading)
     if looks_like_conll(head):
         return "cupt"
     if is_ours(head):
@@ -33,7 +33,7 @@ def recognise_format(reading: Reading) -> str:
 
 def recognise_container(reading: Reading) -> str:
     """What holds the running text. Text with tabs in it is a TSV only if the user or its name says so."""
-    head, options = reading.head, reading.options
+    head, options, name = reading.head, reading.options, reading.name.lower().removesuffix(".gz")
     if options.column or options.field:
         return "tsv" if options.column else "jsonl"
     if looks_like_tmx(head):
@@ -42,8 +42,10 @@ def recognise_container(reading: Reading) -> str:
     objects = [line for line in lines if line.lstrip().startswith("{") and as_object(line) is not None]
     if 2 * len(objects) > len(lines) and any(map(_has_our_script, text_fields(objects).values())):
         return "jsonl"
+    if name.endswith((".jsonl", ".json")) and any(line.lstrip("[ ").startswith("{") for line in lines):
+        return "jsonl"  # so that its faults are reported
     tabbed = 2 * sum("\t" in line for line in lines) > len(lines)
-    if tabbed and reading.name.lower().removesuffix(".gz").endswith(".tsv") and any(map(_has_our_script, lines)):
+    if tabbed and name.endswith(".tsv") and any(map(_has_our_script, lines)):
         return "tsv"
     # A joiner in a cell of English was not put there by us, and undoing the whole line would take it out.
     cells = (cell for line in lines if _has_our_script(line) for cell in line.split("\t"))
