@@ -10,6 +10,7 @@ import argparse
 import json
 import subprocess
 import sys
+from collections import Counter
 from copy import copy
 from dataclasses import replace
 from functools import cache, partial
@@ -17,6 +18,9 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import numpy as np
+
+from indicmwe.formats.tables import read_table, write_table
+from indicmwe.training.inputs import Inputs
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "scripts"))
 from build_models import word_facts
@@ -28,7 +32,7 @@ from indicmwe.formats.writers import WriteOptions, make_writer
 from indicmwe.model import load_model
 from indicmwe.morphology.pos import given_pos
 from indicmwe.pipeline import Options, Tagger
-from indicmwe.text.citation import column_lemmas
+from indicmwe.text.citation import citation_forms, column_lemmas
 from indicmwe.text.keys import fold
 from indicmwe.training.fit import Recipe, analysed, train
 from indicmwe.training.jobs import quiet
@@ -42,9 +46,11 @@ def as_cupt(corpus):
     return "".join("\n".join(s.carrier.rows) + "\n\n" for s in corpus.segments)
 
 
-def predict(model, test, engine="hybrid"):
+def predict(model, test, engine="hybrid", lexicons=()):
     writer = make_writer(WriteOptions("cupt"))
-    batches = Tagger(model, Options(engine)).batches(Segment.of_words(s.words) for s in test.segments)
+    batches = Tagger(model, Options(engine, lexicons=lexicons)).batches(
+        Segment.of_words(s.words) for s in test.segments
+    )
     return b"".join(writer.take(writer.render(batch)) for batch in batches).decode()
 
 
@@ -97,7 +103,7 @@ def fiction_in_turn():
     news = shared.corpus(NEWS)
     systems = {
         "baseline": lambda kept, test: baseline([news, kept], test),
-        "gold only": lambda kept, test: predict(from_gold("hi", [news, kept]), test),
+        "gold only": lambda kept, test: predict(from_gold("hi", [news, replace(kept, repeats=2)]), test),
     }
     cross_validate("fiction", FICTION, systems)
 
@@ -166,6 +172,34 @@ def bundled():
     print(f"by key {100 * np.mean(np.array(fold(gold)) == np.array(fold(ours))):.2f}")
 
 
+def reviewed_list():
+    """The gold stands in for the reviewer: it accepts a candidate that it marks at least half of the time."""
+    news, test, model = shared.corpus(NEWS), shared.corpus(DEV), load_model("hi")
+    text, candidates = arguments.work / "news.txt", arguments.work / "candidates.tsv"
+    text.write_text("".join(segment.text + "\n" for segment in news.segments), encoding="utf-8")
+    command = [sys.executable, "-m", "indicmwe", "extract", text, "--all", "--sort", "count", "--top", "5000"]
+    candidates.write_bytes(subprocess.check_output(command))
+    batch = Tagger(model, Options(use_given_pos=False)).analyse(news.segments)
+    marked = Counter(fold(citation_forms(batch, batch.annotated_mwes())))
+    header, rows = read_table(candidates, ["expression"])
+    rows = [[cells[header.index(name)] for name in ("expression", "tag", "count")] for _, cells in rows]
+    keys = fold([row[0] for row in rows])
+    verdicts = [
+        (e, tag, "yes" if 2 * marked[key] >= int(n) else "no") for (e, tag, n), key in zip(rows, keys, strict=True)
+    ]
+    for size in (500, 2000, 5000):
+        review = arguments.work / f"review-{size}.tsv"
+        review.write_text(write_table(["expression", "tag", "accept"], verdicts[:size]), encoding="utf-8")
+
+        def learnt(test, review=review):
+            corpora = Inputs().labelled_by_lexicon([text], [review])
+            return predict(train(corpora, Recipe("hi", held_out=0, jobs=arguments.jobs)), test)
+
+        listed = partial(predict, model, engine="rules", lexicons=(review,))
+        for system, run in ("list alone", listed), ("train --lexicon", learnt):
+            report("review", f"{size} {system}", [("review", test, run)])
+
+
 def learning_curve():
     """Hindi fiction as a team's own corpus, on a base that knows only news."""
     kept, test = shared.split(FICTION)
@@ -183,7 +217,7 @@ def learning_curve():
 
 TASKS = {
     task.__name__: task
-    for task in (bundled, held_out, fiction_in_turn, urdu_in_turn, parseme, feature_sets, learning_curve)
+    for task in (bundled, held_out, fiction_in_turn, urdu_in_turn, parseme, feature_sets, reviewed_list, learning_curve)
 }
 
 if __name__ == "__main__":

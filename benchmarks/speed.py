@@ -84,7 +84,8 @@ def tag():
         show(f"{language}: tag --jobs 2", *middle([*command, 2], cores=2), peer)
         for format in ("jsonl", "cupt"):
             show(f"{language}: tag --format {format}", *middle([*command, 1, "--format", format]), peer)
-        script = f"import indicmwe\nfor _ in indicmwe.load('{language}').pipe(open(r'{text(language)}', encoding='utf-8')): pass"
+        lines = f"open(r'{text(language)}', encoding='utf-8')"
+        script = f"import indicmwe\nfor _ in indicmwe.load('{language}').pipe({lines}): pass"
         show(f"{language}: .pipe()", *middle([*PYTHON, "-c", script]), peer)
 
 

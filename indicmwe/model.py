@@ -13,6 +13,7 @@ from indicmwe.core.errors import InputError
 from indicmwe.core.files import StrPath, atomic_write
 from indicmwe.core.tagset import MWE_TAGS
 from indicmwe.crf.archive import read_archive, write_archive
+from indicmwe.crf.table import MAX_KEYS
 from indicmwe.crf.weights import Chain, Crf, padded_width
 from indicmwe.crf.word_facts import WordFacts
 from indicmwe.morphology.lemmatiser import LemmaTable
@@ -85,13 +86,12 @@ def _folder(members: dict[str, Any], folder: str) -> dict[str, Any]:
 
 
 def _crf_members(folder: str, crf: Crf) -> dict[str, Any]:
-    cells = np.flatnonzero(crf.weights)
     chains = [chain._replace(transitions=chain.transitions.tolist())._asdict() for chain in crf.chains]
     return {
         f"{folder}/crf.json": {"templates": crf.templates, "scale": crf.scale, "chains": chains},
         f"{folder}/keys.npy": crf.keys,
-        f"{folder}/steps.npy": np.diff(cells, prepend=0).astype(np.uint16),  # from one weight that isn't 0 to the next
-        f"{folder}/weights.npy": crf.weights.ravel()[cells],
+        f"{folder}/steps.npy": crf.steps,
+        f"{folder}/weights.npy": crf.weights,
     }
 
 
@@ -101,6 +101,8 @@ def _read_crf(members: dict[str, Any]) -> Crf:
         Chain(c["name"], c["labels"], np.array(c["transitions"], np.int32).reshape((len(c["labels"]),) * 2))
         for c in top["chains"]
     ]
-    weights = np.zeros((len(keys) + 1, padded_width(sum(len(chain.labels) for chain in chains))), np.int16)
-    weights.ravel()[members["steps.npy"].cumsum(dtype=np.int64)] = members["weights.npy"]
-    return Crf(top["templates"], chains, keys, weights, top["scale"])
+    steps, weights = members["steps.npy"].astype(np.uint16, copy=False), members["weights.npy"]
+    cells = (len(keys) + 1) * padded_width(sum(len(chain.labels) for chain in chains))
+    if steps.shape != weights.shape or steps.sum(dtype=np.int64) >= cells or len(keys) >= MAX_KEYS:
+        raise ValueError("the weights do not fit the features")
+    return Crf(top["templates"], chains, keys, steps, weights, top["scale"])

@@ -97,7 +97,7 @@ class Readings(Inventory):
     def intern(self, types: Array, pos: Array) -> Array:
         vocabulary = self.vocabulary
         blank = lambda start: np.zeros((len(vocabulary) - start, self._pos_count), np.int32)  # noqa: E731
-        id_of_pair = vocabulary.facts(self, blank).reshape(-1)
+        id_of_pair = vocabulary.facts(Readings, blank).reshape(-1)
         pairs = types * self._pos_count + pos
         unseen = pairs[id_of_pair[pairs] == 0]
         if len(unseen):

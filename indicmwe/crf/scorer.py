@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from indicmwe.core import jit
-from indicmwe.core.arrays import Array, aligned_empty, bounds_of
+from indicmwe.core.arrays import Array, bounds_of
 from indicmwe.core.vocabulary import EDGE, Inventory
 from indicmwe.crf.features import Features
 from indicmwe.crf.table import KeyTable
@@ -22,8 +22,8 @@ class Observations(NamedTuple):
 
     inventory: Inventory
     ids: Array  # (tokens,) entries of the inventory
-    entry_values: Array  # (entries, the attributes of an entry)
-    columns: Callable[[Sequence[str]], Array]  # (the attributes named, tokens)
+    entry_values: Callable[[int], Array]  # (the entries from this id on, the attributes of an entry)
+    columns: Callable[[tuple[str, ...]], Array]  # (the attributes named, tokens)
     room: Array  # see `sentence_room`
 
 
@@ -32,8 +32,8 @@ class Scorer:
 
     def __init__(self, crf: Crf, templates: Sequence[Template], entry_attributes: Sequence[str]) -> None:
         # Four 16-bit weights as one number, whose sums are the four sums; `scores` undoes this.
-        words = crf.weights.view(np.uint64)
-        self._weights = np.bitwise_xor(words, _SIGNS, out=aligned_empty(words.shape, np.uint64))
+        self._weights = crf.matrix().view(np.uint64)
+        self._weights ^= _SIGNS
         self._weights -= _SIGNS
         self._table = KeyTable(crf.keys)
         by_offset: dict[int, list[Template]] = {}
@@ -54,7 +54,7 @@ class Scorer:
 
     def scores(self, seen: Observations) -> Array:
         """(tokens, labels of all chains) int16."""
-        by_entry = seen.inventory.facts(self, lambda start: self._entry_sums(seen.entry_values[start:]))
+        by_entry = seen.inventory.facts(self, lambda start: self._entry_sums(seen.entry_values(start)))
         width = self._weights.shape[1]
         sums = np.zeros((len(seen.ids), 1, width), np.uint64)
         rows = np.empty((len(self._offsets), len(seen.ids)), np.uint32)

@@ -6,7 +6,8 @@ from indicmwe.core import jit
 from indicmwe.core.arrays import Array
 
 _ROW_BITS = np.uint64(24)
-_ROW_MASK = np.uint64((1 << 24) - 1)
+MAX_KEYS = (1 << 24) - 1
+_ROW_MASK = np.uint64(MAX_KEYS)
 
 
 class KeyTable:

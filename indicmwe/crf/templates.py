@@ -22,7 +22,7 @@ class Template(NamedTuple):
 def parse_templates(
     text: str, attributes: Collection[str], chains: Collection[str] = (), source: object = None
 ) -> list[Template]:
-    users: dict[tuple[tuple[str, int], ...], tuple[str, ...]] = {(): ()}
+    users: dict[tuple[tuple[str, int], ...], tuple[str, ...]] = {(): ()}  # the bias
     section: tuple[str, ...] = ()
     for number, line in enumerate(text.split("\n"), 1):
         line = line.partition("#")[0].strip()

@@ -13,6 +13,7 @@ import numpy as np
 
 from indicmwe.core.arrays import Array, bounds_of, objects
 from indicmwe.core.errors import InputError
+from indicmwe.crf.table import MAX_KEYS
 from indicmwe.crf.weights import Chain, Crf, padded_width
 
 MAX_LABELS = 255
@@ -49,7 +50,7 @@ class Fitted(NamedTuple):
     name: str
     labels: list[str]
     transitions: Array  # (from, to)
-    keys: Array
+    keys: Array  # the bias comes first
     weights: Array  # (keys, labels)
     largest_score: float  # no token's score for a label can be further from 0
 
@@ -122,6 +123,7 @@ def fit(problem: Problem) -> Fitted:
     weights[numbers[0, 0], np.bincount(problem.gold, minlength=labels) == 0] = -30  # the bias rules out the unseen
     size = np.abs(weights).max(1)
     keep = size[1:] >= problem.smallest_weight
+    keep[numbers[0, 0] - 1] = True  # the bias
     largest = float(sum(size[row].max() for row in numbers))
     return Fitted(problem.name, problem.labels, transitions, keys[keep], weights[1:][keep], largest)
 
@@ -130,9 +132,12 @@ def pack(templates: str, chains: Sequence[Fitted]) -> Crf:
     """Put the chains side by side in one matrix of 16-bit weights."""
     scale = min(1024.0, 30_000 / max([1.0, *(chain.largest_score for chain in chains)]))
     keys = np.unique(np.concatenate([np.zeros(0, np.uint64), *(chain.keys for chain in chains)]))
+    if len(keys) >= MAX_KEYS:
+        raise InputError(f"the templates give {len(keys):,} features; the limit is {MAX_KEYS:,}")
     columns = bounds_of([len(chain.labels) for chain in chains])
     weights = np.zeros((len(keys) + 1, padded_width(int(columns[-1]))), np.int16)
     for chain, (first, end) in zip(chains, pairwise(columns), strict=True):
         weights[keys.searchsorted(chain.keys) + 1, first:end] = np.rint(chain.weights * scale)
     packed = [Chain(c.name, c.labels, np.rint(c.transitions * scale).astype(np.int32)) for c in chains]
-    return Crf(templates, packed, keys, weights, scale)
+    cells = np.flatnonzero(weights)
+    return Crf(templates, packed, keys, np.diff(cells, prepend=0).astype(np.uint16), weights.ravel()[cells], scale)

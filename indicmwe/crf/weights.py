@@ -3,7 +3,9 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from indicmwe.core.arrays import Array
+import numpy as np
+
+from indicmwe.core.arrays import Array, aligned_empty
 
 
 class Chain(NamedTuple):
@@ -19,8 +21,17 @@ class Crf:
     templates: str  # the text of the template file
     chains: list[Chain]
     keys: Array  # (features,) uint64, sorted
-    weights: Array  # (features + 1, labels of all chains, padded) int16; row 0 is zero and stands for unknown
+    # A sparse (features + 1, padded labels of all chains) matrix; row 0 is empty and stands for unknown features.
+    steps: Array  # uint16, from each cell that is not 0 to the next
+    weights: Array  # int16, of those cells
     scale: float  # the stored value of a weight of 1; no token's score can overflow 16 bits
+
+    def matrix(self) -> Array:
+        width = padded_width(sum(len(chain.labels) for chain in self.chains))
+        matrix = aligned_empty((len(self.keys) + 1, width), np.int16)
+        matrix.fill(0)
+        matrix.ravel()[self.steps.cumsum(dtype=np.int64)] = self.weights
+        return matrix
 
 
 def padded_width(labels: int) -> int:

@@ -122,6 +122,14 @@ def _kinds(batch: Batch, table: MweTable) -> list[str]:
     return kinds.tolist()
 
 
+def frozen_postpositions(batch: Batch) -> Array:
+    """A mask of the first words of compound postpositions (के लिए, की ओर), which are not forms of का."""
+    frozen = batch.pos == POS_ID["PSP"]
+    frozen[:-1] &= pos_mask("PSP", "NST")[batch.pos[1:]]
+    frozen[batch.sentence_bounds[1:] - 1] = False
+    return frozen
+
+
 def column_lemmas(batch: Batch) -> list[str]:
     """Each token's lemma as the language's treebank would write it."""
     readings, vocabulary = batch.readings, batch.vocabulary
@@ -140,8 +148,6 @@ def column_lemmas(batch: Batch) -> list[str]:
         return objects(list(map(root, types, pos, readings.lemmas[start:], readings.lemma_keys[start:])))
 
     lemmas = readings.facts(column_lemmas, roots)[batch.reading_ids]
-    # In a compound postposition (के लिए, की ओर) the first word is not a form of का.
-    frozen = ((batch.pos[:-1] == POS_ID["PSP"]) & pos_mask("PSP", "NST")[batch.pos[1:]]).nonzero()[0]
-    frozen = frozen[~np.isin(frozen + 1, batch.sentence_bounds)]
+    frozen = frozen_postpositions(batch).nonzero()[0]
     lemmas[frozen] = [vocabulary.words[word] for word in batch.types[frozen].tolist()]
     return lemmas.tolist()

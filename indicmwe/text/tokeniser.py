@@ -14,7 +14,7 @@ from indicmwe.core.batch import Batch
 from indicmwe.core.segment import Segment
 from indicmwe.core.vocabulary import CLOSER, STOP, Vocabulary
 from indicmwe.text.keys import analyse
-from indicmwe.text.tokens import token_spans
+from indicmwe.text.tokens import is_plain_word, token_spans
 
 _IS_SPACE = np.array([chr(code).isspace() for code in range(0x3002)])  # there is none above U+3000
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
@@ -29,7 +29,7 @@ class Tokeniser:
     def _forget_chunks(self, slots: int) -> None:
         self._table = np.zeros((slots, 2), np.uint64)  # hash and id of a chunk; a hash of 0 marks a free slot
         self._piece_bounds = Growing(np.zeros(1, np.int64))
-        self._pieces = Growing(np.zeros((0, 3), np.int64))  # type, and start and end within the chunk
+        self._pieces = Growing(np.zeros((0, 3), np.int32))  # type, start within the chunk, and length
 
     def batch(self, segments: list[Segment]) -> Batch:
         texts = [segment.text for segment in segments]
@@ -77,12 +77,20 @@ class Tokeniser:
         return tokens[0, :count], tokens[1, :count], tokens[2, :count]
 
     def _learn(self, chunks: list[str]) -> None:
-        spans = list(map(token_spans, chunks))
-        words = [chunk[start:end] for chunk, pieces in zip(chunks, spans, strict=True) for start, end in pieces]
-        pieces = np.empty((len(words), 3), np.int64)
-        pieces[:, 0] = self.vocabulary.intern(words)
-        pieces[:, 1:] = np.fromiter(chain.from_iterable(chain.from_iterable(spans)), np.int64).reshape(-1, 2)
-        self._piece_bounds.extend(bounds_of(list(map(len, spans)))[1:] + len(self._pieces.rows))
+        words, starts, counts = [], [], []
+        for chunk in chunks:
+            if is_plain_word(chunk):
+                words.append(chunk)
+                starts.append(0)
+                counts.append(1)
+            else:
+                spans = token_spans(chunk)
+                words += [chunk[start:end] for start, end in spans]
+                starts += [start for start, _ in spans]
+                counts.append(len(spans))
+        pieces = np.empty((len(words), 3), np.int32)
+        pieces[:, 0], pieces[:, 1], pieces[:, 2] = self.vocabulary.intern(words), starts, list(map(len, words))
+        self._piece_bounds.extend(bounds_of(counts)[1:] + len(self._pieces.rows))
         self._pieces.extend(pieces)
 
 
@@ -123,7 +131,7 @@ def _expand_chunks(chunks: Array, piece_bounds: Array, pieces: Array, tokens: Ar
         for piece in range(piece_bounds[chunks[i, 0]], piece_bounds[chunks[i, 0] + 1]):
             tokens[0, count] = pieces[piece, 0]
             tokens[1, count] = pieces[piece, 1] + chunks[i, 1]
-            tokens[2, count] = pieces[piece, 2] + chunks[i, 1]
+            tokens[2, count] = tokens[1, count] + pieces[piece, 2]
             count += 1
     return count
 

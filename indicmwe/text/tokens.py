@@ -20,7 +20,7 @@ _TOKEN = rf"""
   | \.{{2,}} | -{{2,}} | \|\| | ।। | '' | ’’ | ‘‘
   | [^\s\p{{Cf}}]
 """
-_PLAIN_WORD = re.compile("[\u0900-\u0963\u0621-\u065f\u0670-\u06d3]+")
+is_plain_word = re.compile("[\u0900-\u0963\u0621-\u065f\u0670-\u06d3]+").fullmatch  # one token, no need to look
 _ONE_SYLLABLE = re.compile("(?:[क-ह]्)*[अ-ह][ा-ौ]?[ँं]?")
 
 
@@ -36,7 +36,7 @@ def _listed(name: str) -> frozenset[str]:
 
 def token_spans(chunk: str) -> list[tuple[int, int]]:
     """Where the tokens are in a run of characters without white space."""
-    if _PLAIN_WORD.fullmatch(chunk):
+    if is_plain_word(chunk):
         return [(0, len(chunk))]
     spans = [match.span() for match in _token_pattern().finditer(chunk)]
     return _attach_dots(chunk, spans) if "." in chunk or "۔" in chunk else spans

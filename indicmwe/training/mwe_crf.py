@@ -4,12 +4,14 @@ from pathlib import Path
 
 import numpy as np
 
-from indicmwe.core.arrays import Array
+from indicmwe.core.arrays import Array, bounds_of
 from indicmwe.core.data import data_path
 from indicmwe.core.errors import InputError
 from indicmwe.core.tagset import POS
-from indicmwe.crf.attributes import observe_readings
+from indicmwe.crf.attributes import OF_READING, observe_readings
+from indicmwe.crf.decoder import Decoder
 from indicmwe.crf.features import Features
+from indicmwe.crf.scorer import Scorer
 from indicmwe.crf.trainer import Problem, pack
 from indicmwe.crf.weights import Crf
 from indicmwe.crf.word_facts import WordFacts
@@ -23,6 +25,7 @@ FEATURE_SETS = ("type1", "type2", "type3", "full")
 _PENALTY = 0.3
 _WHOLE_SENTENCES = 6  # one in so many
 _OFTEN = 40
+_TOWARDS_RECALL = 0.15
 _SMALLEST_WEIGHT = 0.02
 _ILLEGAL_STEP = -8.0  # enough to rule it out, and small enough for the decoder to prune
 
@@ -43,11 +46,11 @@ def learn_mwe_crf(
 ) -> Crf:
     batch, templates = examples.batch, parse_mwe_templates(text)
     seen = observe_readings(batch, facts, base_attributes(batch, base))
-    names = sorted({name for template in templates for name, _ in template.items})
+    names = tuple(sorted({name for template in templates for name, _ in template.items}))
     columns = seen.columns(names)
     auxiliary = examples.per_token(examples.sentences_where("auxiliary"))
-    problems = []
-    for layer, labels, gold, covered in examples.layers():
+    problems, layers = [], examples.layers()
+    for layer, labels, gold, covered in layers:
         features = Features([t for t in templates if not t.chains or layer in t.chains], names)
         keys = features.keys(columns, seen.room)
         problem = Problem(layer, labels, keys, gold, batch.sentence_bounds, auxiliary, _PENALTY, _SMALLEST_WEIGHT)
@@ -56,7 +59,33 @@ def learn_mwe_crf(
     chains = list(fit_all(problems, jobs, progress))
     for chain in chains:
         chain.transitions[~may_follow(chain.labels)] = _ILLEGAL_STEP
+    crf = pack(text, chains)
+    scores = Scorer(crf, templates, OF_READING).scores(seen)
+    columns = bounds_of([len(chain.labels) for chain in chains])
+    for k, (_, _, gold, covered) in enumerate(layers):
+        decoder, tokens = Decoder([crf.chains[k]], crf.scale), examples.per_token(covered)
+        judged = tokens & ~auxiliary if (tokens & ~auxiliary).any() else tokens
+        own = scores[:, columns[k] : columns[k + 1]]
+        chains[k].weights[0, 0] += _balance(decoder, own, batch.sentence_bounds, gold, judged, crf.scale)
     return pack(text, chains)
+
+
+def _balance(
+    decoder: Decoder, scores: Array, sentence_bounds: Array, gold: Array, judged: Array, scale: float
+) -> float:
+    """What to add to the score of `O`.
+
+    SGD's last steps tip the model towards precision or recall at random, so it is set to mark as many tokens as
+    the gold does, and then a little more, since new text offers less evidence than the training text.
+    """
+
+    def excess(shift: float) -> int:
+        shifted = scores.copy()
+        shifted[:, 0] += round(shift * scale)
+        marked = decoder.best_labels(shifted, sentence_bounds)[0] > 0
+        return abs(int(marked[judged].sum()) - int((gold[judged] > 0).sum()))
+
+    return min(sorted(np.arange(-5, 6) / 10, key=abs), key=excess) - _TOWARDS_RECALL
 
 
 def _worth_learning(examples: Examples, inside: Array, covered: Array) -> Array:
