@@ -1,5 +1,6 @@
 """`indicmwe convert`."""
 
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -18,11 +19,12 @@ from indicmwe.cli.options import (
     dropped_message,
     make_writer,
 )
-from indicmwe.cli.output import note, open_output
+from indicmwe.cli.output import complain, is_stdout, open_output
 from indicmwe.core.errors import InputError
 
 if TYPE_CHECKING:
     from indicmwe.formats.source import Source
+    from indicmwe.pipeline import Tagger
 
 
 def convert(
@@ -46,19 +48,10 @@ def convert(
 
     Example: indicmwe convert tagged.txt --to cupt -o tagged.cupt
     """
-    from functools import cache
-
     from indicmwe.formats import writers
     from indicmwe.formats.column_writers import TRAINING_COLUMNS, crfpp_template
     from indicmwe.formats.conversion import annotated_batches
     from indicmwe.formats.source import ReadOptions, expand_paths, open_source
-
-    @cache
-    def analyser(name: Path | str):  # type: ignore[no-untyped-def]
-        from indicmwe.model import load_model
-        from indicmwe.pipeline import Options, Tagger
-
-        return Tagger(load_model(name), Options(engine="rules")).analyse
 
     writer, paths = make_writer(writers.WriteOptions(to, joiner, converting=True)), expand_paths(files)
     if template and to not in TRAINING_COLUMNS:
@@ -69,19 +62,25 @@ def convert(
         out.write(writer.begin())
         for path in paths:
             source = open_source(path, options, annotated=True)
-            if to == "text" and not input_format and source.format in ("tagged", "columns", "ssf") and source.as_lines:
-                note(
-                    f"{source.name}: no marks to take out; for the words without their tags, add --from {source.format}"
-                )
+            if source.as_lines and source.format in ("tagged", "columns", "ssf"):
+                complain(f"{source.name}: the POS tags are kept; for the words alone, add --from {source.format}")
             name = model or ((lang or _language(source)) if analysed else None)
-            for batch in annotated_batches(source.segments, analyser(name) if name else None):
+            for batch in annotated_batches(source.segments, _tagger(name).analyse if name else None):
                 out.write(writer.take(writer.render(batch)))
         out.write(writer.end())
         if to in TRAINING_COLUMNS and (template := template or _beside(output)):
             with open_output(template, [*paths, model]) as file:
                 file.write(crfpp_template(to).encode())
     if message := dropped_message(to, writer.dropped):
-        note(message)
+        complain(message)
+
+
+@cache
+def _tagger(model: Path | str) -> "Tagger":
+    from indicmwe.model import load_model
+    from indicmwe.pipeline import Options, Tagger
+
+    return Tagger(load_model(model), Options(engine="crf"))
 
 
 def _language(source: "Source") -> str | None:
@@ -93,6 +92,6 @@ def _language(source: "Source") -> str | None:
 
 
 def _beside(output: Path | None) -> Path | None:
-    if output is None or str(output) == "-" or (output.exists() and not output.is_file()):
+    if output is None or is_stdout(output) or (output.exists() and not output.is_file()):
         return None
     return output.with_name(output.name + ".template")

@@ -54,7 +54,8 @@ def _line_ends(batch: Batch) -> Array:
 
 
 def _relabel(original: Original, labels: list[str], bio: bool) -> str:
-    layout, text, out, at = original.columns, original.text + "\n", [], 0
+    layout, text, at = original.columns, original.text + "\n", 0
+    out: list[str] = []
     assert layout is not None
     delimiter, pos_last = layout.delimiter or " ", layout.pos == layout.width - 1
     for start, label in zip(original.starts, labels, strict=True):
@@ -81,7 +82,9 @@ def write_training(batch: Batch, format: str) -> tuple[str, Dropped]:
         return "\t".join([word, *affixes, str(len(word)), ""])
 
     facts = batch.vocabulary.facts((write_training, format), lambda start: objects(list(map(cells, words[start:]))))
-    roots = [objects([root.replace(" ", "_") for root in lemma_cells(batch).tolist()]), "\t"] if "root" in names else []
+    roots: list[Array | str] = []
+    if "root" in names:
+        roots = [objects([root.replace(" ", "_") for root in lemma_cells(batch).tolist()]), "\t"]
     suffixes, dropped = token_labels(batch, "", "/", "/")
     return "".join(interleave(facts[batch.types], *roots, pos_cells(batch), suffixes, _line_ends(batch))), dropped
 

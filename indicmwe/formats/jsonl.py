@@ -118,9 +118,9 @@ def _mwe(entry: dict[str, Any], length: int) -> MWE:
     spans = [(start, end) for start, end in entry["spans"]]
     if not entry["tag"] or not all(type(a) is type(b) is int and 0 <= a < b <= length for a, b in spans):
         raise ValueError(entry)
-    details = [_string(entry.get(key) or "") for key in ("text", "lemma", "kind", "source", "gloss")]
+    details = {key: _string(entry.get(key) or "") for key in ("text", "lemma", "kind", "source", "gloss")}
     confidence = entry.get("confidence")
-    return MWE(_string(entry["tag"]), spans, *details, None if confidence is None else float(confidence))
+    return MWE(_string(entry["tag"]), spans, **details, confidence=None if confidence is None else float(confidence))
 
 
 def _string(value: object) -> str:

@@ -105,6 +105,7 @@ def _read(format: str, lines: Iterable[str], reading: Reading) -> Iterator[Segme
         return _TAGGED[format](lines, reading)
     if format == "jsonl" and not options.field and is_ours(reading.head):
         return read_jsonl(lines, reading)
+    parse: Parser | None
     if format in _CONTAINERS:
         container = "tsv" if options.column else "jsonl" if options.field else format
         parse = parse_inline if reading.annotated and format != "text" else None
