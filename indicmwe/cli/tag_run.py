@@ -76,7 +76,8 @@ def tag_to_folder(job: Job, inputs: list[Path], output: str | None, jobs: int | 
     refuse_overwriting([shard.output for shard in shards], [*paths, *job.files])
     with _watching(paths) as watch:
         if scheduler:
-            report = tag_on_cluster(job, shards, scheduler, watch)
+            with _no_logging():
+                report = tag_on_cluster(job, shards, scheduler, watch)
         else:
             with workers_for(paths, jobs) as workers:
                 report = tag_shards(job, shards, workers, watch)
@@ -99,6 +100,18 @@ def _watching(paths: list[Path], show_bar: bool = True) -> Iterator[Watcher]:
             bar.advance(step.size, f"{so_far.tokens:,} tokens")
 
         yield watch
+
+
+@contextmanager
+def _no_logging() -> Iterator[None]:
+    """Dask logs pages of tracebacks for a lost connection, which we report in a line."""
+    import logging
+
+    logging.disable()
+    try:
+        yield
+    finally:
+        logging.disable(logging.NOTSET)
 
 
 def _close(job: Job, report: Report, started: float) -> None:

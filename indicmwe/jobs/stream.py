@@ -1,8 +1,6 @@
 """Tags files into one output, in order, with the blocks shared among workers."""
 
-import gc
 import threading
-import weakref
 from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
@@ -10,7 +8,6 @@ from typing import Any, BinaryIO
 
 from indicmwe.core import jit
 from indicmwe.core.errors import InputError
-from indicmwe.core.vocabulary import Vocabulary
 from indicmwe.jobs.blocks import Block, read_blocks, size_of
 from indicmwe.jobs.job import Job, tagger_of
 from indicmwe.jobs.report import Report, Watcher, unwatched
@@ -21,7 +18,6 @@ _BLOCKS_IN_LARGE = 10
 _GZIP_RATIO = 5
 
 _lock = threading.Lock()  # Dask runs tasks in threads, and writers add to the tagger's vocabulary
-_vocabularies: weakref.WeakSet[Vocabulary] = weakref.WeakSet()
 
 
 def workers_for(paths: Sequence[Path], count: int | None = None) -> Workers:
@@ -77,18 +73,9 @@ def _tag_block(job: Job, block: Block) -> tuple[int, Report, Any]:
             tagger = tagger_of(job, block.language)
             try:
                 batch = tagger.annotate(block.segments)
-                _free_old_vocabularies(batch.vocabulary)
                 rendered = job.make_writer(job.write).render(batch)
                 report.tokens, report.mwes = len(batch), len(batch.mwes)
             except InputError as error:
                 named = error if error.source else InputError(error.cause, block.name, error.line)
                 report.files, report.errors = 0, [named]
     return block.file, report, rendered
-
-
-def _free_old_vocabularies(current: Vocabulary) -> None:
-    """One that a tagger has given up is a cycle of large arrays, which Python sees no hurry to collect."""
-    if current not in _vocabularies:
-        if _vocabularies:
-            gc.collect()
-        _vocabularies.add(current)
