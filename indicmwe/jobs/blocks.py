@@ -65,14 +65,10 @@ def read_blocks(job: Job, file: int, path: Path) -> Iterator[Block]:
 
 def _language(job: Job, source: Source, wanted: str | None) -> tuple[str, list[str]]:
     """The language to tag a file in, and any doubt about it."""
-    if job.language:
-        found = [language for language in LANGUAGES if SCRIPT[language].search(source.sample)]
-        if found and job.language not in found:
-            return job.language, [
-                f"{source.name}: the text looks like {_NAMES[found[0]]}, but --lang is {job.language}"
-            ]
-        return job.language, []
     language = source.language() or wanted or LANGUAGES[0]
+    if job.language:
+        doubt = f"{source.name}: the text looks like {_NAMES[language]}, but --lang is {job.language}"
+        return job.language, [] if language == job.language or SCRIPT[job.language].search(source.sample) else [doubt]
     if wanted and language != wanted:
         cause = f"the text is {_NAMES[language]}, but the model is for {_NAMES[wanted]}"
         raise InputError(f"{cause}; give another model, or --lang {wanted} to tag it anyway", source.name)
