@@ -35,7 +35,7 @@ from indicmwe.training.word_facts import learn_clusters, usual_roles
 # Each corpus with the number of times that it is repeated, to give the small ones weight.
 GOLD = {"hi": {"hi/news-train.cupt": 1, "hi/fiction-train.cupt": 2}, "ur": {"ur/news.cupt": 3, "ur/cle-verbal.cupt": 1}}
 # Each text with the number of its tokens that the teacher annotates.
-RAW = {"hi": {"raw/mixed.hi.txt": 330_000, "raw/literature.hi.txt": 130_000}, "ur": {"raw/mixed.ur.txt": 250_000}}
+RAW = {"hi": {"raw/mixed.hi.txt": 260_000, "raw/literature.hi.txt": 80_000}, "ur": {"raw/mixed.ur.txt": 250_000}}
 NAMES = {"hi": ["ner/hiner.hi.bio", "ner/ilner.hi.bio"], "ur": ["ner/ilner.ur.bio"]}
 NAME_KINDS = {"PERSON": "P", "NEP": "P", "LOCATION": "L", "NEL": "L", "ORGANIZATION": "O", "NEO": "O"}
 # The treebanks take काम for an object, but it is the stock example of a light verb and users expect it.

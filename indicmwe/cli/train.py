@@ -48,6 +48,8 @@ def train(
     from indicmwe.training import fit
     from indicmwe.training.inputs import Inputs
 
+    if output.suffix == ".gz":
+        raise InputError("a model is compressed already; give a name without .gz", output)
     if base and learn_pos:
         raise InputError("--base brings its own POS tagger, so it cannot go with --learn-pos")
     if bool(unlabelled) != bool(teacher) and not (unlabelled and learn_pos):

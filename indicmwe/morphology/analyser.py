@@ -11,7 +11,7 @@ from indicmwe.morphology.lemmatiser import LemmaTable, Lemmatiser
 from indicmwe.morphology.pos import PosTagger
 from indicmwe.text.tokeniser import Tokeniser
 
-MAX_REMEMBERED_WORDS = 120_000  # then all is forgotten, which keeps memory flat on a corpus of any size
+MAX_REMEMBERED_WORDS = 100_000  # then all is forgotten, which keeps memory flat on a corpus of any size
 
 
 class Analyser:

@@ -27,7 +27,7 @@ class Finders:
         self._user_lexicon = UserLexicon(user.entries, language) if user.entries else None
         self._user_rules = RuleMatcher(user.rules) if user.rules else None
         self._lexicon = bundled_lexicon(language) if bundled else None
-        self._detectors = [AbbreviationFinder(language), ReduplicationFinder(language)] if bundled else []
+        self._detectors = (AbbreviationFinder(language), ReduplicationFinder(language)) if bundled else ()
         # A lexicon is a person's verdict on what the patterns would propose.
         self._patterns = RuleMatcher(bundled_rules(language)) if patterns and not user.entries else None
 

@@ -109,7 +109,7 @@ class _Builder:
             twins[transitive].append(intransitive)
         to_be, copulas = grammar(language)["to_be"], sorted(word_list(language, "copulas"))
         prefixes = {key.replace("ے", "ی"): key for key in word_list(language, "separable_prefixes")}
-        any_prefix = tuple(prefixes)
+        any_prefix, particles = tuple(prefixes), word_list(language, "particles")
         for index, keys in wordings:
             tag, last, loose = entries[index].tag, keys[-1], len(keys) >= _LONG
             if tag == IDIOM and len(keys) > 1 and (loose or not self._curated):
@@ -118,8 +118,8 @@ class _Builder:
             if last == to_be and len(keys) > 1 and (loose or tag != IDIOM):
                 for copula in copulas:
                     yield index, [*keys[:-1], copula], tag
-            if len(keys) > _LONG and keys[0] in self._reflexives:  # अपना उल्लू सीधा करना, with anyone's owl
-                yield index, keys[1:], tag
+            if len(keys) > _LONG and keys[0] in self._reflexives and keys[1] not in particles:
+                yield index, keys[1:], tag  # अपना उल्लू सीधा करना, with anyone's owl
             for i, key in enumerate(keys):
                 if key.startswith(any_prefix) and len(keys) > 1 and not key.endswith(self._infinitive):
                     prefix = max(filter(key.startswith, any_prefix), key=len)
@@ -147,7 +147,7 @@ class _Builder:
                 continue
             elif ends_in_verb and tag == IDIOM and 0 < i == last - 1 and key not in self._postpositions:
                 gap |= ADVERB | (MODIFIER if last >= _LONG else 0)  # this word goes with the verb: नाम ज़रूर रोशन करना
-            edge = node << 32 | self._symbols.id(key, way)
+            edge = node << 32 | self._symbols.id(key, VERB if tag == "MWE_C_V" and self._is_verb(key) else way)
             node = children.setdefault(edge, len(gaps))
             if node == len(gaps):
                 gaps.append(0)

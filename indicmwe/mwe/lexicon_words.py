@@ -10,9 +10,9 @@ from indicmwe.text.language import grammar, word_list
 # How freely a word of an entry inflects.
 FIXED = 0  # a name or abbreviation
 NOUN = 1  # takes a noun's endings
-AGREEING = 2  # takes a noun's or adjective's endings or, if it looks like an infinitive, a verb's
+AGREEING = 2  # takes a noun's or adjective's endings
 ANY_NUMBER = 3  # the same, and a plural may also turn up as a singular
-VERB = 4  # the verb that ends an entry
+VERB = 4
 
 
 def respell(language: str, keys: list[str]) -> list[str]:
@@ -31,7 +31,8 @@ class Symbols:
         self.ways: list[int] = []
         self._stand_ins = {key: [key] for key in word_list(language, "postpositions")}
         for group in grammar(language)["matching"]["equivalents"]:
-            self._stand_ins |= dict.fromkeys(keys := fold(group.split()), keys)
+            both_ways, _, in_text_only = group.partition(">")
+            self._stand_ins |= dict.fromkeys(fold(both_ways.split()), fold(f"{both_ways} {in_text_only}".split()))
         self._stand_ins |= dict.fromkeys(word_list(language, "reflexives"), sorted(word_list(language, "possessives")))
 
     def id(self, key: str, way: int) -> int:
@@ -48,7 +49,7 @@ class Symbols:
         for (key, way), symbol in self._ids.items():
             for form in sorted(set(self._forms(key, way)) - {key}) if way else ():
                 symbols[form].append(symbol)
-        merged = defaultdict(list)
+        merged: dict[str, list[int]] = defaultdict(list)
         for form, of_spelling in zip(respell(self._language, list(symbols)), symbols.values(), strict=True):
             merged[form] += of_spelling
         return merged
@@ -61,7 +62,7 @@ class Symbols:
             return forms(key, "noun")
         if key in self._stand_ins:
             return self._stand_ins[key]
-        found = forms(key, "noun") + forms(key, "adjective") + forms(key, "verb")
+        found = forms(key, "noun") + forms(key, "adjective")
         if way == ANY_NUMBER:
             for singular in self._inflection.singulars(key):
                 found += [singular, *forms(singular, "noun"), *forms(singular, "adjective")]

@@ -51,7 +51,7 @@ def fine_tune(examples: Examples, settings: FineTuning, progress: Progress) -> d
         optimiser.param_groups[0]["lr"], optimiser.param_groups[1]["lr"] = rate, 20 * rate  # the head starts blank
         logits = encoder.logits(steps[step])
         wanted = torch.from_numpy(np.concatenate([gold[window.tokens] for window in steps[step]])).to(logits.device)
-        loss = sum(
+        loss: Any = sum(
             torch.nn.functional.cross_entropy(logits[:, columns[k] : columns[k + 1]], wanted[:, k], reduction="sum")
             for k in range(len(layers))
         ) / len(wanted)
