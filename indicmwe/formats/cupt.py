@@ -15,7 +15,7 @@ from indicmwe.core.tagset import POS, POS_ID, pos_map
 from indicmwe.core.tagset import UPOS as UPOS_OF_POS
 from indicmwe.formats.cells import interleave, lemma_cells, pos_cells, word_cells
 from indicmwe.formats.conll import COLUMNS, COUNT_COMMENT, ID, LEMMA, MISC, MISC_KEY, UPOS, XPOS, Rows
-from indicmwe.text.citation import column_lemmas
+from indicmwe.text.citation import column_lemmas, frozen_postpositions
 
 HEADER = f"# global.columns = {' '.join(COLUMNS)}\n"
 _NO_SYNTAX = "\t_\t_\t_\t_\t"
@@ -110,17 +110,18 @@ def _word_columns(batch: Batch) -> Array:
     readings = batch.readings
     if readings is None or any(segment.tags or segment.lemmas for segment in batch.segments):
         return word_cells(batch) + "\t" + _analyses(batch) + _NO_SYNTAX
-    # These depend on the reading alone, so each is put together once, from the first token that has it.
-    cells = readings.facts(_word_columns, lambda start: np.full(len(readings) - start, None, object))
-    known = readings.facts(_NO_SYNTAX, lambda start: np.zeros(len(readings) - start, bool))
-    if len(new := (~known[batch.reading_ids]).nonzero()[0]):
-        ids, places = np.unique(batch.reading_ids[new], return_index=True)
+    # A reading has at most two sets of these, so each is put together once, from the first token that has it.
+    keys = 2 * batch.reading_ids + frozen_postpositions(batch)
+    cells = readings.facts(_word_columns, lambda start: np.full((len(readings) - start, 2), None, object)).ravel()
+    known = readings.facts(_NO_SYNTAX, lambda start: np.zeros((len(readings) - start, 2), bool)).ravel()
+    if len(new := (~known[keys]).nonzero()[0]):
+        ids, places = np.unique(keys[new], return_index=True)
         tokens = new[places]
         lemmas = objects(list(map(column_lemmas(batch).__getitem__, tokens.tolist())))
         lemmas[lemmas == ""] = "_"
         tags = objects([f"\t{upos}\t{xpos}{_NO_SYNTAX}" for upos, xpos in zip(UPOS_OF_POS, POS, strict=True)])
         cells[ids], known[ids] = word_cells(batch)[tokens] + "\t" + lemmas + tags[batch.pos[tokens]], True
-    return cells[batch.reading_ids]
+    return cells[keys]
 
 
 @cache

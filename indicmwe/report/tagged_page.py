@@ -39,7 +39,7 @@ class HtmlWriter(StreamWriter):
 
 def write_paragraphs(batch: Batch) -> str:
     """A paragraph for each segment. The text is cut wherever markup goes in, and escaped in one call."""
-    runs, text = find_runs(batch), batch.text.replace("\0", "\ufffd")
+    runs, text = find_runs(batch, in_place=False), batch.text.replace("\0", "\ufffd")
     openings, closings = _marks(batch, runs)
     scripts = map(script_attributes, *(_tokens_per_segment(batch, flag) for flag in (DEVANAGARI, ARABIC, LATIN)))
     paragraphs = [f'<p data-line="{s.line}"{script}>' for s, script in zip(batch.segments, scripts, strict=True)]
