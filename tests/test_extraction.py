@@ -1,4 +1,5 @@
 import csv
+import gzip
 import io
 import json
 from pathlib import Path
@@ -14,7 +15,7 @@ from indicmwe.extraction.methods import learn, score_on
 from indicmwe.extraction.selector import METHODS, PER_PATTERN, TWO_PHASE, load_selector, untrained_selector
 from indicmwe.formats.source import open_source
 from indicmwe.mwe.lexicon_file import Entry, read_lexicon
-from indicmwe.mwe.rules import bundled_rules
+from indicmwe.mwe.rules_file import bundled_rules
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 HINDI = EXAMPLES / "hindi.cupt"
@@ -176,6 +177,15 @@ def test_any_list_is_gold(extract, tmp_path, name, row):
     (tmp_path / name).write_text("\n".join(map(row.format, expressions)), encoding="utf-8")
     (tmp_path / "in").write_text("रेलवे/NN स्टेशन/NN पर/PSP उत्तर/NNP प्रदेश/NNP से/PSP बात/NN करते/VM", encoding="utf-8")
     assert "(3 MWEs in 3 candidates)" in extract("in", "--gold", name, "--method", "dice")[1]
+
+
+@pytest.mark.parametrize("name", ["gold.tsv", "gold.tsv.gz"])
+@pytest.mark.parametrize("second_column", ["MWE_C_N", "घर के लोग"])
+def test_a_list_is_not_taken_for_token_columns_or_parallel_text(extract, tmp_path, name, second_column):
+    rows = f"माता-पिता\t{second_column}\nभाई-बहन\t{second_column}\n".encode()
+    (tmp_path / name).write_bytes(gzip.compress(rows) if name.endswith(".gz") else rows)
+    (tmp_path / "in").write_text("माता/NN पिता/NN और/CC भाई/NN बहन/NN से/PSP बात/NN करते/VM", encoding="utf-8")
+    assert "(2 MWEs in 3 candidates)" in extract("in", "--gold", name, "--method", "dice")[1]
 
 
 def test_no_cell_runs_as_a_formula(extract, tmp_path):

@@ -88,10 +88,11 @@ def test_a_review_list_judges_only_its_decided_rows(redup):
     [
         ("", (), None, "corpus is empty"),
         ("dheere dheere chalo\n", (), None, "neither Devanagari nor Urdu"),
+        (CORPUS, ("-o", "-", "--plot", "-"), ("gold.txt", "घर घर\n"), "need a file each"),
         (CORPUS, ("--method", "mec"), None, "--gold, which is missing"),
         (CORPUS, (), ("gold.txt", "टिक टिक\n"), "none of the gold's"),
         ("राम\n", (), ("gold.txt", "टिक टिक\n"), "none of the gold's"),
-        (CORPUS, (), ("gold.tsv", "expression\taccept\nघर-घर\t\n"), "no row with yes"),
+        (CORPUS, (), ("gold.tsv", "expression\taccept\nघर-घर\t\n"), "rows with yes"),
     ],
 )
 def test_bad_input_is_named_and_writes_nothing(redup, tmp_path, text, options, gold, message):

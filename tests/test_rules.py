@@ -12,8 +12,8 @@ from indicmwe.core.tagset import POS, POS_ID
 from indicmwe.core.vocabulary import Readings
 from indicmwe.morphology.analyser import set_pos
 from indicmwe.morphology.lemmatiser import Lemmatiser
-from indicmwe.mwe.rules import RuleMatcher, bundled_rules, read_rules
-from indicmwe.mwe.rules_file import parse_rule
+from indicmwe.mwe.rules import RuleMatcher
+from indicmwe.mwe.rules_file import bundled_rules, parse_rule, read_rules
 from indicmwe.text.tokeniser import Tokeniser
 
 

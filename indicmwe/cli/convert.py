@@ -19,11 +19,10 @@ from indicmwe.cli.options import (
     dropped_message,
     make_writer,
 )
-from indicmwe.cli.output import complain, is_stdout, open_output
+from indicmwe.cli.output import complain, open_output
 from indicmwe.core.errors import InputError
 
 if TYPE_CHECKING:
-    from indicmwe.formats.source import Source
     from indicmwe.pipeline import Tagger
 
 
@@ -51,6 +50,7 @@ def convert(
     from indicmwe.formats import writers
     from indicmwe.formats.column_writers import TRAINING_COLUMNS, crfpp_template
     from indicmwe.formats.conversion import annotated_batches
+    from indicmwe.formats.lines import is_stream
     from indicmwe.formats.source import ReadOptions, expand_paths, open_source
 
     writer, paths = make_writer(writers.WriteOptions(to, joiner, converting=True)), expand_paths(files)
@@ -64,11 +64,13 @@ def convert(
             source = open_source(path, options, annotated=True)
             if source.as_lines and source.format in ("tagged", "columns", "ssf"):
                 complain(f"{source.name}: the POS tags are kept; for the words alone, add --from {source.format}")
-            name = model or ((lang or _language(source)) if analysed else None)
+            name = model or ((lang or source.language_if_ours()) if analysed else None)
             for batch in annotated_batches(source.segments, _tagger(name).analyse if name else None):
                 out.write(writer.take(writer.render(batch)))
         out.write(writer.end())
-        if to in TRAINING_COLUMNS and (template := template or _beside(output)):
+        if output and not template and not is_stream(output):
+            template = output.with_name(output.name + ".template")
+        if template and to in TRAINING_COLUMNS:
             with open_output(template, [*paths, model]) as file:
                 file.write(crfpp_template(to).encode())
     if message := dropped_message(to, writer.dropped):
@@ -81,17 +83,3 @@ def _tagger(model: Path | str) -> "Tagger":
     from indicmwe.pipeline import Options, Tagger
 
     return Tagger(load_model(model), Options(engine="crf"))
-
-
-def _language(source: "Source") -> str | None:
-    """A corpus in another language converts too, with no help from a model."""
-    try:
-        return source.language()
-    except InputError:
-        return None
-
-
-def _beside(output: Path | None) -> Path | None:
-    if output is None or is_stdout(output) or (output.exists() and not output.is_file()):
-        return None
-    return output.with_name(output.name + ".template")

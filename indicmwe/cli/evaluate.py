@@ -58,7 +58,14 @@ def evaluate(
     if page_alone and as_json:
         raise InputError("the page and the JSON cannot both go there", html)
     lexicons, rule_files = tuple(lexicon or ()), tuple(rules or ())
-    options = Options(engine, (), confidence, min_confidence, gold_pos, lexicons=lexicons, rules=rule_files)
+    options = Options(
+        engine,
+        confidence=confidence,
+        min_confidence=min_confidence,
+        use_given_pos=gold_pos,
+        lexicons=lexicons,
+        rules=rule_files,
+    )
     inputs = [gold, predicted, model, *(more_gold or ()), *(train or ()), *lexicons, *rule_files]
     with (
         nullcontext() if page_alone else open_output(output, inputs) as out,

@@ -9,11 +9,10 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from indicmwe.cli.options import Column, Field, Files, InputFormat, Output, PosTagset
-from indicmwe.cli.output import note, open_output
+from indicmwe.cli.output import note, open_output, refuse_sharing
 from indicmwe.core.errors import InputError, check_choice
 
 if TYPE_CHECKING:
-    from indicmwe.extraction.extractor import Extractor
     from indicmwe.extraction.gold import Gold
     from indicmwe.extraction.methods import Learnt
     from indicmwe.extraction.review import Row
@@ -60,7 +59,7 @@ def extract(
     Example: indicmwe extract corpus.txt -o review.tsv
     """
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # on matrices this small, threads only wait for each other
-    from indicmwe.extraction.extractor import language_of
+    from indicmwe.extraction.extractor import language_of, load_extractor
     from indicmwe.extraction.review import ORDERS, Listing, ReviewList
     from indicmwe.extraction.selector import METHODS, RANKER, load_selector, untrained_selector
     from indicmwe.formats.source import ReadOptions, expand_paths, open_source
@@ -75,9 +74,7 @@ def extract(
         )
     if (save or plot) and not gold:
         raise InputError("--save and --plot show what is learnt from --gold, which is missing")
-    targets = [path.resolve() for path in (output, save, plot) if path]
-    if len(set(targets)) < len(targets):
-        raise InputError("-o, --save and --plot need a file each")
+    refuse_sharing("-o, --save and --plot", output, save, plot)
     paths, decisions = expand_paths(files), _earlier_decisions(output, keep)
     reading = ReadOptions(
         input_format, column, field, pos_tagset, lang and check_choice("language", lang, [*LANGUAGES, "en"])
@@ -92,7 +89,7 @@ def extract(
         first = next((source for source in sources if language_of(source)), None)
         if not first:
             raise InputError("the corpus is empty, or has no letters", paths[0] if len(paths) == 1 else None)
-        extractor = _extractor(lang or language_of(first) or "", model, rules, method)
+        extractor = load_extractor(lang or language_of(first) or "", method, model, rules)
         if saved and saved.language != extractor.language:
             raise InputError(f"it was learnt for {saved.language}, but the corpus is {extractor.language}", thresholds)
         selector = saved if saved or gold else untrained_selector(method, extractor.language, context_share)
@@ -118,23 +115,12 @@ def extract(
 
 
 def _earlier_decisions(output: Path | None, keep: Path | None) -> list["Row"]:
-    from indicmwe.extraction.review import is_review_list, read_decisions
+    from indicmwe.extraction.gold_file import is_review_list
+    from indicmwe.extraction.review import read_decisions
 
     lists = [*([output] if output and is_review_list(output) else []), *([keep] if keep else [])]
     rows = [row for path in lists for row in read_decisions(path)]
     return list({tuple(row.items()): row for row in rows}.values())
-
-
-def _extractor(language: str, model: Path | None, rules: str | None, method: str) -> "Extractor":
-    from indicmwe.extraction.english import ENGLISH
-    from indicmwe.extraction.extractor import Extractor, rules_for
-    from indicmwe.model import load_model
-    from indicmwe.pipeline import Options, Tagger
-
-    if language == ENGLISH and not model:
-        return Extractor(None, rules_for(language, method, rules))
-    tagger = Tagger(load_model(model or language), Options("crf", confidence=True))
-    return Extractor(tagger, rules_for(tagger.model.language, method, rules))
 
 
 def _learn(method: str, gold: "Gold", context_share: float | None) -> "Learnt":

@@ -29,6 +29,13 @@ def open_output(path: Path | None, inputs: Iterable[StrPath | None] = ()) -> Ite
         yield file
 
 
+def refuse_sharing(options: str, output: Path | None, *others: Path | None) -> None:
+    """No two outputs may go to one place. None is standard output for `output`, and "not wanted" for the others."""
+    targets = [path.resolve() for path in (output or Path("-"), *others) if path]
+    if len(set(targets)) < len(targets):
+        raise InputError(f"{options} need a file each")
+
+
 def note(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 

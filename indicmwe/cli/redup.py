@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from indicmwe.cli.options import Column, Field, Files, InputFormat, Lang, Output, PosTagset
-from indicmwe.cli.output import note, open_output
+from indicmwe.cli.output import note, open_output, refuse_sharing
 from indicmwe.cli.progress import ProgressBar
 from indicmwe.core.errors import InputError, check_choice
 
@@ -52,8 +52,7 @@ def redup(
     measure = check_choice("measure", measure.lower().replace("-", "_"), ("dice", "jaccard", "corpus_dice"))
     if not gold and (plot or method != "detector" or measure != "dice"):
         raise InputError("--method, --measure and --plot concern what is learnt from --gold, which is missing")
-    if plot and output and plot.resolve() == output.resolve():
-        raise InputError("-o and --plot need a file each")
+    refuse_sharing("-o and --plot", output, plot)
     reading = ReadOptions(input_format, column, field, pos_tagset, lang and check_choice("language", lang, LANGUAGES))
     paths, find, tables = expand_paths(files), None, ""
     with ExitStack() as stack:
@@ -100,15 +99,11 @@ def _analysed(sources: Iterable["Source"], lang: str | None, model: Path | None)
 
 def _study(gold: Path, batches: list["Batch"], lang: str | None, model: Path | None) -> "Study":
     """An annotated corpus is learnt from on its own word pairs; a list judges those of `batches`."""
+    from indicmwe.extraction.gold_file import open_gold
     from indicmwe.extraction.redup_bigrams import bigram_table, gold_of_annotation, gold_of_list
     from indicmwe.extraction.redup_study import study
-    from indicmwe.formats.source import open_source
-    from indicmwe.mwe.lexicon_file import read_lexicon
 
-    if str(gold) == "-" or (gold.exists() and not gold.is_file()):
-        raise InputError("the gold must be a file, not a folder or a pipe", gold)
-    source = None if gold.suffix.lower() in (".tsv", ".csv") else open_source(gold, annotated=True)
-    if not source or (source.format != "cupt" and not any(segment.mwes for segment in source.segments)):
-        return study(bigram_table(batches), gold_of_list(read_lexicon(gold), gold), gold)
-    annotated = list(_analysed([open_source(gold, annotated=True)], lang, model))
+    if isinstance(given := open_gold(gold), list):
+        return study(bigram_table(batches), gold_of_list(given, gold), gold)
+    annotated = list(_analysed([given], lang, model))
     return study(bigram_table(annotated), gold_of_annotation(annotated), gold)

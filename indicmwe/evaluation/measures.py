@@ -18,10 +18,10 @@ class Counts(NamedTuple):
     gold: int = 0
 
     def as_dict(self) -> dict[str, float]:
-        return self._asdict() | {name: float(rate) for name, rate in _rates(*self).items()}
+        return self._asdict() | {name: float(rate) for name, rate in percentages(*self).items()}
 
 
-def _rates(right: Array | int, predicted: Array | int, gold: Array | int) -> dict[str, Array]:
+def percentages(right: Array | int, predicted: Array | int, gold: Array | int) -> dict[str, Array]:
     return {
         "p": 100 * right / np.maximum(predicted, 1),
         "r": 100 * right / np.maximum(gold, 1),
@@ -41,7 +41,7 @@ def bootstrap_intervals(
     np.add.at(frequencies, (sentences * blocks // sentence_count, outcomes), 1)
     draws = np.random.default_rng(0).multinomial(blocks, np.full(blocks, 1 / blocks), resamples)
     right, predicted, gold = np.tensordot(draws @ frequencies, worth, 1).T  # each (slices, resamples)
-    rates = _rates(right, predicted, gold)
+    rates = percentages(right, predicted, gold)
     # A draw that has none of a rare slice says nothing about it.
     defined = {"p": predicted > 0, "r": gold > 0, "f1": gold + predicted > 0}
     return [{name: _middle(rates[name][i, defined[name][i]]) for name in rates} for i in range(len(right))]

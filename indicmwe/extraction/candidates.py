@@ -15,6 +15,7 @@ from indicmwe.extraction.association import association_scores, look_up, row_has
 from indicmwe.extraction.context import ContextSpace
 from indicmwe.extraction.corpus import MAX_WORDS, Corpus
 from indicmwe.extraction.english import ENGLISH
+from indicmwe.morphology.analyser import set_pos
 from indicmwe.mwe.rules import bare_stems
 from indicmwe.text.citation import citation_forms
 from indicmwe.text.keys import analyse, fold
@@ -135,12 +136,7 @@ class Candidates:
             return [" ".join(lemmas[start:end]) for start, end in pairwise(bounds.tolist())]
         types, vocabulary = readings.types[ids], readings.vocabulary
         batch = Batch([], "", bounds, vocabulary, types, vocabulary.flags[types], ids, ids, bounds, bounds)  # no text
-        batch.language, batch.pos, batch.readings, batch.reading_ids = (
-            self.corpus.language,
-            readings.pos[ids],
-            readings,
-            ids,
-        )
+        set_pos(batch, self.corpus.language, readings.pos[ids], readings)
         labels = objects([Label(rule.tag) for rule in self.corpus.rules])[self.rules[which]]
         return citation_forms(batch, MweTable(np.arange(len(ids)), bounds, labels))
 

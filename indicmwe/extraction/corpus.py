@@ -15,7 +15,8 @@ from indicmwe.core.mwe import MweTable
 from indicmwe.core.segment import Segment, in_batches
 from indicmwe.core.tagset import POS
 from indicmwe.core.vocabulary import NUMBER, PUNCTUATION, Lemmatiser, Readings, Vocabulary
-from indicmwe.mwe.rules import Matches, Rule, RuleMatcher
+from indicmwe.mwe.rules import Matches, RuleMatcher
+from indicmwe.mwe.rules_file import Rule
 from indicmwe.text.keys import analyse, fold
 
 MIN_WORDS, MAX_WORDS = 2, 5

@@ -3,9 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import chain
 from pathlib import Path
-from typing import Any, Protocol
 
-from indicmwe.core.batch import Batch
 from indicmwe.core.errors import InputError
 from indicmwe.core.files import StrPath
 from indicmwe.core.segment import Segment
@@ -14,19 +12,14 @@ from indicmwe.extraction.candidates import Candidates
 from indicmwe.extraction.corpus import MAX_WORDS, MIN_WORDS, collect, in_document_batches
 from indicmwe.extraction.english import ENGLISH, English
 from indicmwe.extraction.gold import Gold, gold_of_annotation, gold_of_list
-from indicmwe.extraction.review import is_review_list
+from indicmwe.extraction.gold_file import open_gold
 from indicmwe.extraction.selector import TWO_PHASE
-from indicmwe.formats.source import Source, open_source
+from indicmwe.formats.reading import has_our_script
+from indicmwe.formats.source import Source
+from indicmwe.model import load_model
 from indicmwe.morphology.lemmatiser import Lemmatiser
-from indicmwe.mwe.lexicon_file import read_lexicon
-from indicmwe.mwe.rules import Rule, bundled_rules, read_rules
-from indicmwe.text.language import SCRIPT
-
-
-class Tagger(Protocol):
-    model: Any
-
-    def annotate(self, segments: list[Segment]) -> Batch: ...
+from indicmwe.mwe.rules_file import Rule, bundled_rules, read_rules
+from indicmwe.pipeline import Options, Tagger
 
 
 class Extractor:
@@ -59,11 +52,17 @@ class Extractor:
 
     def gold(self, path: StrPath, candidates: Candidates) -> Gold:
         """An annotated corpus is learnt from on its own candidates; a list judges those given."""
-        if Path(path).exists() and not Path(path).is_file() or str(path) == "-":
-            raise InputError("the gold must be a file, not a folder or a pipe", path)
-        if (source := _annotated_corpus(path)) is None:
-            return gold_of_list(candidates, read_lexicon(path), path)
-        return gold_of_annotation(self.candidates([self.checked(source)], path), path)
+        if isinstance(gold := open_gold(path), Source):
+            return gold_of_annotation(self.candidates([self.checked(gold)], path), path)
+        return gold_of_list(candidates, gold, path)
+
+
+def load_extractor(language: str, method: str, model: StrPath | None = None, rules: str | None = None) -> Extractor:
+    """With a `model`, the language is the model's. `rules` is as for `rules_for`."""
+    if language == ENGLISH and not model:
+        return Extractor(None, rules_for(language, method, rules))
+    tagger = Tagger(load_model(model or language), Options("crf", confidence=True))
+    return Extractor(tagger, rules_for(tagger.model.language, method, rules))
 
 
 def rules_for(language: str, method: str, choice: str | None = None) -> list[Rule]:
@@ -79,31 +78,10 @@ def language_of(source: Source) -> str | None:
     if (first := next(source.segments, None)) is None:
         return None
     source.segments = chain([first], source.segments)
-    if first.tags and not any(script.search(source.sample) for script in SCRIPT.values()):
+    if first.tags and not has_our_script(source.sample):
         return ENGLISH
     try:
         return source.language()
     except InputError as error:
         cause = f"{error.cause}; English must come with POS tags, as word/TAG or CoNLL-U"
         raise InputError(cause, error.source, error.line) from error
-
-
-def _annotated_corpus(path: StrPath) -> Source | None:
-    """None if it is a list."""
-    if is_review_list(Path(path)):
-        return None
-    try:
-        source = open_source(path, annotated=True)
-    except InputError:
-        if Path(path).suffix.lower() in (".tsv", ".csv"):
-            return None
-        raise
-    head = []
-    for segment in source.segments:
-        head.append(segment)
-        if segment.mwes:
-            source.segments = chain(head, source.segments)
-            return source
-    if any(segment.tags for segment in head):
-        raise InputError("the gold corpus has no annotated MWEs", path)
-    return None

@@ -8,6 +8,7 @@ import numpy as np
 from indicmwe.core.arrays import Array
 from indicmwe.core.errors import InputError
 from indicmwe.extraction.candidates import Candidates
+from indicmwe.extraction.gold_file import decided_entries
 from indicmwe.mwe.lexicon_file import Entry
 
 
@@ -27,9 +28,7 @@ def gold_of_annotation(candidates: Candidates, source: object = None) -> Gold:
 
 def gold_of_list(candidates: Candidates, entries: Sequence[Entry], source: object = None) -> Gold:
     """A review list judges only its decided rows. Whatever a dictionary's list lacks counts as wrong."""
-    decided = [entry for entry in entries if entry.accept is not None]
-    if not any(entry.accept for entry in decided):
-        raise InputError("the gold has no annotated MWEs, listed expressions or rows with yes under `accept`", source)
+    decided = decided_entries(entries, source)
     found = candidates.find([entry.expression for entry in decided])
     accepted = np.array([entry.accept for entry in decided], bool)
     correct, rejected = (np.isin(np.arange(len(candidates)), found[rows]) for rows in (accepted, ~accepted))

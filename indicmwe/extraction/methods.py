@@ -8,6 +8,7 @@ import numpy as np
 
 from indicmwe.core.arrays import Array
 from indicmwe.core.errors import InputError
+from indicmwe.evaluation.measures import percentages
 from indicmwe.extraction.gold import Gold
 from indicmwe.extraction.ranker import fit_weights
 from indicmwe.extraction.selector import (
@@ -51,9 +52,8 @@ class Score(NamedTuple):
 
 def list_score(kept: Array, correct: Array, missed: int = 0) -> Score:
     """In per cent, over distinct expressions."""
-    right, proposed, gold = (int(mask.sum()) for mask in (kept & correct, kept, correct))
-    gold += missed
-    return Score(100 * right / max(proposed, 1), 100 * right / max(gold, 1), 200 * right / max(proposed + gold, 1))
+    rates = percentages((kept & correct).sum(), kept.sum(), correct.sum() + missed)
+    return Score(*map(float, rates.values()))
 
 
 def learn(method: str, gold: Gold, context_share: float | None = None) -> Learnt:

@@ -9,9 +9,9 @@ import pandas as pd
 
 from indicmwe.core.arrays import Array, objects
 from indicmwe.core.batch import Batch
-from indicmwe.core.errors import InputError
 from indicmwe.core.tagset import pos_mask
 from indicmwe.core.vocabulary import HYPHEN, PUNCTUATION
+from indicmwe.extraction.gold_file import decided_entries
 from indicmwe.extraction.redup_list import character_dice, detect, jaccard_distance
 from indicmwe.mwe.lexicon_file import Entry
 from indicmwe.mwe.reduplication import DASH
@@ -84,9 +84,7 @@ def gold_of_annotation(batches: Iterable[Batch]) -> Gold:
 
 def gold_of_list(entries: Sequence[Entry], source: object = None) -> Gold:
     """A list with an `accept` column judges only its decided rows."""
-    decided = [entry for entry in entries if entry.accept is not None]
-    if not any(entry.accept for entry in decided):
-        raise InputError("the gold has no annotated or listed pairs, or no row with yes under `accept`", source)
+    decided = decided_entries(entries, source)
     pairs = [_pair(fold(split_words(entry.expression))) for entry in decided]
     right = {pair for pair, entry in zip(pairs, decided, strict=True) if entry.accept}
     return Gold(right, set(pairs) if decided[0].reviewed else None)

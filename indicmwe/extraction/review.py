@@ -1,9 +1,6 @@
 """The review list, and how decisions are carried over from an earlier one."""
 
-import re
 from collections.abc import Iterator
-from itertools import islice
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -13,14 +10,12 @@ from indicmwe.core.errors import InputError, check_choice
 from indicmwe.core.files import StrPath
 from indicmwe.extraction.candidates import Candidates
 from indicmwe.extraction.selector import SCORES, Selector
-from indicmwe.formats.lines import read_lines
 from indicmwe.formats.tables import read_table, write_table
 from indicmwe.mwe.lexicon_file import read_lexicon
 
 ORDERS = ("score", "count")
 _SCORE_COLUMNS = [name for name in SCORES if name != "frequency"]
 COLUMNS = ["expression", "accept", "tag", "pattern", "count", "score", *_SCORE_COLUMNS, "crf", "variants", "example"]
-_HEADER = re.compile("(?=.*expression).*accept", re.IGNORECASE)
 _ROWS_AT_ONCE = 50_000
 
 Row = dict[str, str]
@@ -33,10 +28,6 @@ class Listing(NamedTuple):
     sort: str = "score"
     min_count: int = 1
     top: int | None = None
-
-
-def is_review_list(path: Path) -> bool:
-    return path.is_file() and any(map(_HEADER.match, islice(read_lines(path), 30)))
 
 
 def read_decisions(path: StrPath) -> list[Row]:

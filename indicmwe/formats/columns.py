@@ -13,7 +13,7 @@ from indicmwe.core.segment import UNTAGGED, Segment
 from indicmwe.formats.carriers import ColumnLayout, Original, place_mwes
 from indicmwe.formats.flat import labelled_mwes
 from indicmwe.formats.inline import parse_inline
-from indicmwe.formats.reading import Reading, read_blocks, split_rows
+from indicmwe.formats.reading import Reading, sentence_lines, split_rows
 from indicmwe.formats.tagged import known_tags
 
 BIO = re.compile(r"O|[BI]|[BIESLU][-_]\S+")
@@ -97,7 +97,7 @@ def read_columns(lines: Iterable[str], reading: Reading) -> Iterator[Segment]:
             raise reading.error("the MWE labels must be the last column", number)
     if reading.annotated and layout.bio:  # of any inventory; else labels that are not ours pass through
         layout = layout._replace(labelled=True)
-    for line, block in read_blocks(lines, reading):
+    for line, block in sentence_lines(lines, reading):
         text = "\n".join(block)
         marked = parse_inline(text, line, reading) if reading.annotated and "⟦" in text else None
         segment = _sentence(marked.text.split("\n") if marked else block, line, layout, reading)

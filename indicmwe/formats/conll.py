@@ -9,7 +9,7 @@ from indicmwe.core.errors import InputError
 from indicmwe.core.mwe import MWE
 from indicmwe.core.segment import UNTAGGED, Segment
 from indicmwe.core.tagset import recognise_pos_tagset
-from indicmwe.formats.reading import Reading, read_blocks, split_rows
+from indicmwe.formats.reading import Reading, sentence_lines, split_rows
 
 CONLLU_COLUMNS = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"]
 COLUMNS = [*CONLLU_COLUMNS, "PARSEME:MWE"]
@@ -44,7 +44,7 @@ def read_conll(lines: Iterable[str], reading: Reading) -> Iterator[Segment]:
     """Read for its MWEs, a file with no column for them is a treebank."""
     columns, pos_column, start = _declared(reading.head), None, 1
     comments: list[str] = []
-    for start, block in read_blocks(lines, reading):
+    for start, block in sentence_lines(lines, reading):
         notes = [line.rstrip("\t") for line in block if line and line[0] == "#"]
         rows = block[len(notes) : len(block) - (not block[-1].strip())]
         if block[: len(notes)] != notes:

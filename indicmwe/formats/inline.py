@@ -56,6 +56,12 @@ def find_runs(batch: Batch, *, in_place: bool = True) -> Runs:
     return Runs(batch.starts[firsts], batch.ends[lasts], owners[opening], bounds)
 
 
+def numbers_of_split(batch: Batch, runs: Runs) -> tuple[Array, Array]:
+    """A mask of the MWEs that have several runs, and the number that each of those has within its line."""
+    split = np.bincount(runs.mwes) > 1
+    return split, numbers_within(batch.mwes.take(split), batch.segment_bounds)
+
+
 def write_inline(batch: Batch) -> str:
     if all(segment.carrier is None for segment in batch.segments) and batch.text.count("\n") == len(batch.segments):
         return _marked(batch, batch.text)
@@ -98,9 +104,9 @@ def _closings(batch: Batch, runs: Runs) -> list[str]:
         return []
     tags = [label.tag for label in table.labels.tolist()]
     quoted = {tag: re.sub(r"""[|,#%⟦⟧\s&<>"\\]""", lambda match: quote(match[0]), tag) for tag in set(tags)}
-    split = np.bincount(runs.mwes) > 1
+    split, within_line = numbers_of_split(batch, runs)
     numbers = np.full(len(table), "", object)
-    numbers[split] = [f"#{n}" for n in numbers_within(table.take(split), batch.segment_bounds).tolist()]
+    numbers[split] = [f"#{n}" for n in within_line.tolist()]
     is_first = np.zeros(len(runs.mwes), bool)
     is_first[np.unique(runs.mwes, return_index=True)[1]] = True
     before, after = np.full(len(runs.mwes), ",", object), np.full(len(runs.mwes), "", object)

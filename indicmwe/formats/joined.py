@@ -23,10 +23,9 @@ _REFERENCE = re.compile("&#([0-9]{1,6});")
 _SPACE = re.compile(r"\s")
 
 
-def check_joiner(joiner: str) -> str:
+def check_joiner(joiner: str) -> None:
     if not joiner or re.search(r"[\s&#;0-9]", joiner):
         raise InputError(f"the joiner must be one or more characters other than spaces, digits and &#; not {joiner!r}")
-    return joiner
 
 
 def reference(match: re.Match[str]) -> str:

@@ -26,6 +26,11 @@ def display_name(path: StrPath) -> str:
     return "<stdin>" if str(path) == "-" else str(path)
 
 
+def is_stream(path: StrPath) -> bool:
+    """Standard input, or anything else that exists and is no plain file, and so cannot be read twice."""
+    return str(path) == "-" or (Path(path).exists() and not Path(path).is_file())
+
+
 def read_lines(path: StrPath) -> Iterator[str]:
     """Lines without their ends. Gzip and UTF-16 are known by their first bytes.
 

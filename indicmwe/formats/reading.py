@@ -44,7 +44,7 @@ def read_text(lines: Iterable[str], reading: Reading) -> Iterator[Segment]:
         after_blank = blank
 
 
-def read_blocks(lines: Iterable[str], reading: Reading, closer: str = "\n") -> Iterator[tuple[int, list[str]]]:
+def sentence_lines(lines: Iterable[str], reading: Reading, closer: str = "\n") -> Iterator[tuple[int, list[str]]]:
     """Runs of lines, each with the blank line or `closer` that ends it, and the number of its first line."""
     block: list[str] = []
     first, size = 1, 0
@@ -67,6 +67,10 @@ def split_rows(rows: list[str], width: int, delimiter: str = "\t") -> list[list[
     if len(cells) != len(rows) * (width + 1) + 1 or cells[width :: width + 1].count("\n") != len(rows):
         return None
     return [cells[i : -1 : width + 1] for i in range(width)]
+
+
+def has_our_script(text: str) -> bool:
+    return any(script.search(text) for script in SCRIPT.values())
 
 
 def pick_side(texts: dict[str, str], reading: Reading, what: str, option: str) -> str:

@@ -5,11 +5,10 @@ from indicmwe.formats.conll import looks_like_conll
 from indicmwe.formats.factors import TOKEN
 from indicmwe.formats.json_fields import as_object, text_fields
 from indicmwe.formats.jsonl import is_ours
-from indicmwe.formats.reading import Reading
+from indicmwe.formats.reading import Reading, has_our_script
 from indicmwe.formats.ssf import looks_like_ssf
 from indicmwe.formats.tagged import looks_tagged
 from indicmwe.formats.tmx import looks_like_tmx
-from indicmwe.text.language import SCRIPT
 
 
 def recognise_format(reading: Reading) -> str:
@@ -40,16 +39,16 @@ def recognise_container(reading: Reading) -> str:
         return "tmx"
     lines = [line for line in head[:200] if line.strip()]
     objects = [line for line in lines if line.lstrip().startswith("{") and as_object(line) is not None]
-    if 2 * len(objects) > len(lines) and any(map(_has_our_script, text_fields(objects).values())):
+    if 2 * len(objects) > len(lines) and any(map(has_our_script, text_fields(objects).values())):
         return "jsonl"
     if name.endswith((".jsonl", ".json")) and any(line.lstrip("[ ").startswith("{") for line in lines):
         return "jsonl"  # so that its faults are reported
     tabbed = 2 * sum("\t" in line for line in lines) > len(lines)
-    if tabbed and name.endswith(".tsv") and any(map(_has_our_script, lines)):
+    if tabbed and name.endswith(".tsv") and any(map(has_our_script, lines)):
         return "tsv"
     # A joiner in a cell of English was not put there by us, and undoing the whole line would take it out.
-    cells = (cell for line in lines if _has_our_script(line) for cell in line.split("\t"))
-    if tabbed and options.format == "joined" and any(options.joiner in c and not _has_our_script(c) for c in cells):
+    cells = (cell for line in lines if has_our_script(line) for cell in line.split("\t"))
+    if tabbed and options.format == "joined" and any(options.joiner in c and not has_our_script(c) for c in cells):
         return "tsv"
     return "text"
 
@@ -59,10 +58,6 @@ def keeps_its_lines_inline(format: str, reading: Reading) -> bool:
     if format == "columns":
         return not find_layout(reading.head).labelled
     return format not in ("cupt", "factors") and not is_ours(reading.head)
-
-
-def _has_our_script(text: str) -> bool:
-    return any(script.search(text) for script in SCRIPT.values())
 
 
 def _looks_like_factors(head: list[str]) -> bool:

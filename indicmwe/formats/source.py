@@ -17,14 +17,14 @@ from indicmwe.formats.joined import check_joiner, parse_joined
 from indicmwe.formats.json_fields import read_field
 from indicmwe.formats.jsonl import is_ours, read_jsonl
 from indicmwe.formats.lines import display_name, read_lines
-from indicmwe.formats.reading import Reading, ReadOptions, read_text
+from indicmwe.formats.reading import Reading, ReadOptions, has_our_script, read_text
 from indicmwe.formats.recognise import keeps_its_lines_inline, recognise_container, recognise_format
 from indicmwe.formats.ssf import read_ssf
 from indicmwe.formats.tagged import read_tagged
 from indicmwe.formats.tmx import read_tmx
 from indicmwe.formats.tokens import parse_tokens
 from indicmwe.formats.tsv import read_tsv
-from indicmwe.text.language import SCRIPT, recognise_language
+from indicmwe.text.language import recognise_language
 
 __all__ = ["INPUT_FORMATS", "ReadOptions", "Source", "expand_paths", "open_source"]
 
@@ -56,6 +56,10 @@ class Source:
     def language(self) -> str | None:
         """None if there are no letters to tell by; an error if they are all of other scripts."""
         return recognise_language(self.sample, self.name, 1)
+
+    def language_if_ours(self) -> str | None:
+        """For the jobs that can be done in any language, with no help from a model."""
+        return self.language() if has_our_script(self.sample) else None
 
 
 def open_source(path: StrPath, options: ReadOptions = ReadOptions(), *, annotated: bool = False) -> Source:  # noqa: B008
@@ -140,7 +144,7 @@ def _first_segments(segments: Iterator[Segment]) -> list[Segment]:
     for segment in segments:
         first.append(segment)
         size += len(segment.text) + 10
-        native += len(segment.text) * any(script.search(segment.text) for script in SCRIPT.values())
+        native += len(segment.text) * has_our_script(segment.text)
         if native > 20_000 or size > 2_000_000:
             break
     return first

@@ -7,7 +7,7 @@ from itertools import chain, repeat
 from indicmwe.core.segment import UNTAGGED, Segment
 from indicmwe.formats.carriers import Original, place_mwes
 from indicmwe.formats.inline import parse_inline
-from indicmwe.formats.reading import Reading, read_blocks
+from indicmwe.formats.reading import Reading, sentence_lines
 from indicmwe.formats.treebank import EMPTY_NODE, JOIN
 
 _SENTENCE = re.compile(r"\s*<Sentence\b", re.IGNORECASE)
@@ -25,7 +25,7 @@ def read_ssf(lines: Iterable[str], reading: Reading) -> Iterator[Segment]:
     """Lines that are of no sentence are carried by the next, or by an empty segment at the end."""
     held: list[str] = []
     start = 1
-    for _, block in read_blocks(lines, reading, "</Sentence>"):
+    for _, block in sentence_lines(lines, reading, "</Sentence>"):
         held += block
         if len(held) > 1000 or any(map(_ROW.match, block)):
             yield _sentence("\n".join(held), start, reading)

@@ -4,13 +4,13 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache
-from pathlib import Path
 
 from indicmwe.core.batch import Batch
 from indicmwe.core.errors import InputError, check_choice
 from indicmwe.core.files import StrPath
 from indicmwe.core.segment import Segment
 from indicmwe.formats import writers
+from indicmwe.formats.lines import is_stream
 from indicmwe.formats.source import ReadOptions
 from indicmwe.formats.writers import WriteOptions, Writer
 from indicmwe.model import Model, load_model
@@ -39,8 +39,8 @@ class Job:
     def check(self) -> None:
         """Refuse what no file could be tagged with."""
         self.make_writer(self.write)
-        for path in map(Path, self.files):
-            if str(path) == "-" or path.exists() and not path.is_file():
+        for path in self.files:
+            if is_stream(path):
                 raise InputError("this must be a file, not a folder or a pipe, since each worker reads it", path)
         if self.language:
             check_choice("language", self.language, LANGUAGES)

@@ -8,6 +8,7 @@ from typing import Any, BinaryIO
 
 from indicmwe.core import jit
 from indicmwe.core.errors import InputError
+from indicmwe.formats.lines import is_stream
 from indicmwe.jobs.blocks import Block, read_blocks, size_of
 from indicmwe.jobs.job import Job, tagger_of
 from indicmwe.jobs.report import Report, Watcher, unwatched
@@ -27,8 +28,7 @@ def workers_for(paths: Sequence[Path], count: int | None = None) -> Workers:
         jit.compile_from_now_on()  # even if the first block is tiny, so that workers inherit the compiled kernels
     if count or size >= LARGE_BYTES:
         return Workers(count)
-    is_stream = any(str(path) == "-" or path.exists() and not path.is_file() for path in paths)
-    return Workers(None, _BLOCKS_IN_LARGE) if is_stream else Workers(1)
+    return Workers(None, _BLOCKS_IN_LARGE) if any(map(is_stream, paths)) else Workers(1)
 
 
 def tag_files(job: Job, paths: Sequence[Path], out: BinaryIO, workers: Workers, watch: Watcher = unwatched) -> Report:

@@ -16,11 +16,9 @@ from indicmwe.core.batch import Batch
 from indicmwe.core.mwe import Label, MweTable
 from indicmwe.core.tagset import pos_mask
 from indicmwe.core.vocabulary import HYPHEN, PUNCTUATION, Readings
-from indicmwe.mwe.rules_file import Rule, bundled_rules, read_rules
+from indicmwe.mwe.rules_file import Rule
 from indicmwe.text.keys import fold
 from indicmwe.text.language import LANGUAGES, grammar
-
-__all__ = ["Matches", "Rule", "RuleMatcher", "bare_stems", "bundled_rules", "read_rules"]
 
 _ADDRESS = re.compile(r"(?:https?://|www\.)|[^@]+@[^@]|[a-z0-9-]+(?:\.[a-z0-9-]+)*\.[a-z]{2,}$")
 _WALL = 0  # the class of what no match may hold or cross

@@ -52,7 +52,7 @@ def evaluate(
         raise InputError("options for tagging have no effect on predictions that come from a file", predicted)
     else:
         predictions = open_source(predicted, replace(reading, format=predicted_format), annotated=True)
-        language = reading.language or _language_if_ours(golds[0])
+        language = reading.language or golds[0].language_if_ours()
         # Citation forms need lemmas, and the verbal slice needs POS, which a .cupt file has of its own.
         if model or (language and (train or any(source.format != "cupt" for source in golds))):
             loaded = _model_for(golds[0], model, language)
@@ -62,13 +62,6 @@ def evaluate(
     if train:
         seen = _seen_in([open_source(path, replace(reading, format=None), annotated=True) for path in train], analyse)
     return compare(golds, predictions, analyse, punctuation=punctuation, seen=seen, progress=progress)
-
-
-def _language_if_ours(source: Source) -> str | None:
-    try:
-        return source.language()
-    except InputError:
-        return None
 
 
 def _model_for(gold: Source, name: StrPath | None, language: str | None) -> Model:

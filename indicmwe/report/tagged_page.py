@@ -8,9 +8,9 @@ import numpy as np
 
 from indicmwe.core.arrays import Array, bounds_of, objects
 from indicmwe.core.batch import Batch
-from indicmwe.core.mwe import MWE, numbers_within
+from indicmwe.core.mwe import MWE
 from indicmwe.core.vocabulary import ARABIC, DEVANAGARI, LATIN
-from indicmwe.formats.inline import Runs, find_runs
+from indicmwe.formats.inline import Runs, find_runs, numbers_of_split
 from indicmwe.formats.writers import StreamWriter
 from indicmwe.report.colours import colour_of
 from indicmwe.report.page import PAGE_END, page_start, script_attributes
@@ -63,9 +63,9 @@ def _marks(batch: Batch, runs: Runs) -> tuple[list[str], list[str]]:
         return [], []
     mwes = describe(batch, batch.mwes)
     tips = escape("\0".join(map(_tip, mwes))).split("\0")
-    split = np.bincount(runs.mwes) > 1
+    split, within_line = numbers_of_split(batch, runs)
     numbers = np.zeros(len(mwes), int)
-    numbers[split] = numbers_within(batch.mwes.take(split), batch.segment_bounds)
+    numbers[split] = within_line
     members = list(zip([mwes[i].tag for i in runs.mwes.tolist()], numbers[runs.mwes].tolist(), strict=True))
     tip_of_each = objects(tips)[runs.mwes].tolist()
     openings = [
