@@ -133,7 +133,7 @@ def remove_drafts(shards: Sequence[Shard]) -> None:
     """Clear away the hidden, half-written files that a killed process left of these outputs."""
     names = defaultdict(set)
     for shard in shards:
-        names[shard.output.parent].add(shard.output.name)
+        names[shard.output.parent].add(shard.output.name[:60])  # as much as `atomic_write` keeps of it
     for folder, ours in names.items():
         for draft in folder.glob(".*.????????.part"):
             if draft.name[1:].rsplit(".", 2)[0] in ours:
