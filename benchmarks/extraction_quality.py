@@ -1,6 +1,6 @@
 """List F1 of every extraction method by pattern, and average precision against NLTK and gensim.
 
-    python -m benchmarks.extraction_quality [../shared]
+    python benchmarks/extraction_quality.py [--shared ../shared]
 
 Hindi is learnt on `news-train` and tested on `news-dev`, from word forms alone. English is STREUSLE with its own
 POS tags and lemmas, and every fourth document is the test.
@@ -10,6 +10,7 @@ import sys
 from pathlib import Path
 
 import numpy as np
+from common import argument_parser
 from gensim.models.phrases import Phrases
 from nltk.collocations import BigramAssocMeasures, BigramCollocationFinder
 
@@ -20,7 +21,9 @@ from indicmwe.extraction.selector import PER_PATTERN, RANKER, TWO_PHASE, untrain
 from indicmwe.extraction.thresholds import sweep
 from indicmwe.model import load_model
 from indicmwe.pipeline import Options, Tagger
-from scripts.build_rankers import english_split, read
+
+sys.path.insert(0, str(Path(__file__).parent.parent / "scripts"))
+from build_rankers import english_split, read
 
 
 def print_row(*cells: object) -> None:
@@ -87,4 +90,4 @@ def main(corpora: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1] if len(sys.argv) > 1 else "../shared") / "corpora")
+    main(argument_parser(__doc__).parse_args().shared / "corpora")

@@ -1,11 +1,10 @@
 """CPU time and memory of extraction.
 
-python benchmarks/extraction_speed.py nltk [../shared]   # counting and scoring, against NLTK
-python benchmarks/extraction_speed.py 1 [../shared]      # the whole command on 2.4M words
-python benchmarks/extraction_speed.py 10 [../shared]     # and on ten times that
+    python benchmarks/extraction_speed.py {nltk,command} [--copies 1] [--shared ../shared]
+
+`nltk` times counting and scoring against NLTK; `command`, the whole command on copies of 2.4M words.
 """
 
-import gzip
 import resource
 import subprocess
 import sys
@@ -14,6 +13,7 @@ from collections import Counter
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from common import argument_parser, raw_lines
 from nltk import collocations
 
 from indicmwe.extraction.candidates import Candidates
@@ -25,10 +25,12 @@ from indicmwe.mwe.rules_file import parse_rule
 from indicmwe.pipeline import Tagger
 
 
-def against_nltk(raw: Path) -> None:
+def against_nltk(shared: Path) -> None:
     """Every bigram, then every trigram, of tokens that are already tagged. Our time includes matching and lemmas."""
     tagger = Tagger(load_model("hi"))
-    batches = list(map(tagger.analyse, in_document_batches([open_source(raw / "mixed.hi.txt.gz").segments])))
+    batches = list(
+        map(tagger.analyse, in_document_batches([open_source(shared / "corpora/raw/mixed.hi.txt.gz").segments]))
+    )
     lemmas = [batch.readings.lemma_keys[i] for batch in batches for i in batch.reading_ids.tolist()]
     for size, finder_type, measures in (
         (2, collocations.BigramCollocationFinder, collocations.BigramAssocMeasures),
@@ -46,10 +48,9 @@ def against_nltk(raw: Path) -> None:
         print(f"NLTK {theirs:,} in {time.process_time() - middle:.2f} s")
 
 
-def whole_command(raw: Path, copies: int) -> None:
+def whole_command(shared: Path, copies: int) -> None:
     """Each copy respells the words that occur once, so that the vocabulary grows as a larger corpus's would."""
-    names = ("mixed.hi.txt.gz", "literature.hi.txt.gz")
-    lines = "".join(gzip.decompress((raw / name).read_bytes()).decode() for name in names).split("\n")
+    lines = raw_lines(shared, "mixed.hi", "literature.hi")
     counts = Counter(word for line in lines for word in line.split())
     with TemporaryDirectory() as folder:
         corpus = Path(folder, "corpus.txt")
@@ -66,8 +67,11 @@ def whole_command(raw: Path, copies: int) -> None:
 
 
 if __name__ == "__main__":
-    raw = Path(sys.argv[2] if len(sys.argv) > 2 else "../shared") / "corpora" / "raw"
-    if sys.argv[1] == "nltk":
-        against_nltk(raw)
+    parser = argument_parser(__doc__)
+    parser.add_argument("task", choices=("nltk", "command"))
+    parser.add_argument("--copies", type=int, default=1)
+    arguments = parser.parse_args()
+    if arguments.task == "nltk":
+        against_nltk(arguments.shared)
     else:
-        whole_command(raw, int(sys.argv[1]))
+        whole_command(arguments.shared, arguments.copies)

@@ -1,9 +1,10 @@
-"""CPU time of every reader and writer against the default path, text to inline: formats.py TEXT [--words N].
+"""CPU time of every reader and writer against the default path, text to inline.
+
+    python benchmarks/formats.py [--words 2000000] [--shared ../shared]
 
 Each figure is for reading, tagging and writing in one process, after start-up.
 """
 
-import argparse
 import gc
 import json
 import tempfile
@@ -13,6 +14,8 @@ from contextlib import ExitStack
 from itertools import pairwise
 from pathlib import Path
 from xml.sax.saxutils import escape
+
+from common import argument_parser, raw_lines
 
 import indicmwe
 from indicmwe.formats.cells import pos_cells
@@ -93,18 +96,17 @@ def report(kind, seconds, default):
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("text", type=Path)
+    parser = argument_parser(__doc__)
     parser.add_argument("--words", type=int, default=2_000_000)
     arguments = parser.parse_args()
     gc.set_threshold(200_000)  # as `indicmwe tag` does
     with tempfile.TemporaryDirectory() as name:
         folder, words = Path(name), 0
         with (sample := folder / "sample").open("w", encoding="utf-8") as file:
-            for segment in open_source(arguments.text).segments:
+            for line in raw_lines(arguments.shared, "mixed.hi", "literature.hi"):
                 if words < arguments.words:
-                    words += len(segment.text.split())
-                    file.write(segment.text + "\n")
+                    words += len(line.split())
+                    file.write(line + "\n")
         print(f"{words:,} words")
         report("write", time_writers(fresh_tagger(sample), sample, folder), "inline")
         report("read ", {n: time_reader(fresh_tagger(sample), folder / n, o) for n, o in READERS.items()}, "text")

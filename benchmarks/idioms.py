@@ -1,26 +1,27 @@
 """Measures the bundled idioms and samaas.
 
-python benchmarks/idioms.py recall                   on data/idiom-sentences.*.tsv
-python benchmarks/idioms.py attested [SHARED]        the share of entries that the corpora hold
-python benchmarks/idioms.py sample SEED [SHARED]     random hits in context, to be labelled
-python benchmarks/idioms.py precision                of the labels in data/idiom-hits.tsv
+python benchmarks/idioms.py TASK [--shared ../shared]
+
+recall [--misses]    on labels/idiom-sentences.*.tsv
+attested             the share of entries that the corpora hold
+sample --seed N      random hits in context, to be labelled
+precision            of the labels in labels/idiom-hits.tsv
 """
 
-import argparse
-import csv
 import random
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+from common import argument_parser, read_labels
+
 import indicmwe
 from indicmwe.formats.lines import read_lines
 from indicmwe.mwe.lexicon_file import IDIOM, Entry, bundled_entries
 from indicmwe.text.keys import fold
+from indicmwe.text.language import LANGUAGES
 
-DATA = Path(__file__).parent / "data"
-LANGUAGES = ("hi", "ur")
 TAGS = (IDIOM, "MWE_C_S")
 HEADWORD_LISTS = {"hi": ["wiktionary-hi_multiword"], "ur": ["wiktionary-ur_multiword", "urduhack-multiword"]}
 SAMPLE_SIZE = 100
@@ -33,10 +34,6 @@ class Hit(NamedTuple):
     line: int
     expression: str
     context: str
-
-
-def rows(path: Path) -> Iterator[dict[str, str]]:
-    return csv.DictReader(read_lines(path), delimiter="\t", quoting=csv.QUOTE_NONE)
 
 
 def share(part: int, whole: int) -> str:
@@ -55,7 +52,7 @@ def wordings(entry: Entry) -> list[str]:
 def recall(language: str, *, show_misses: bool) -> None:
     idioms = [entry for entry in bundled_entries(language) if entry.tag == IDIOM]
     entry_of = {key: entry.expression for entry in idioms for key in wordings(entry)}
-    cases, tagger = list(rows(DATA / f"idiom-sentences.{language}.tsv")), indicmwe.load(language)
+    cases, tagger = read_labels(f"idiom-sentences.{language}.tsv"), indicmwe.load(language)
     entries = [entry_of.get(key) for key in unspaced_keys([case["expression"] for case in cases])]
     found = 0
     for entry, line in zip(entries, tagger.pipe(case["sentence"] for case in cases), strict=True):
@@ -104,7 +101,7 @@ def sample(language: str, shared: Path, seed: int) -> None:
 
 
 def precision() -> None:
-    labels = list(rows(DATA / "idiom-hits.tsv"))
+    labels = read_labels("idiom-hits.tsv")
     drawn = Counter((row["language"], row["tag"], row["seed"]) for row in labels)
     right = Counter((row["language"], row["tag"], row["seed"]) for row in labels if row["verdict"] == "right")
     for language, tag, seed in sorted(drawn):
@@ -112,24 +109,20 @@ def precision() -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    commands = parser.add_subparsers(dest="command", required=True)
-    commands.add_parser("recall").add_argument("--misses", action="store_true", help="print the sentences missed")
-    commands.add_parser("precision")
-    sampling = commands.add_parser("sample")
-    sampling.add_argument("seed", type=int)
-    for command in sampling, commands.add_parser("attested"):
-        command.add_argument("shared", type=Path, nargs="?", default=Path("../shared"))
+    parser = argument_parser(__doc__)
+    parser.add_argument("task", choices=("recall", "attested", "sample", "precision"))
+    parser.add_argument("--misses", action="store_true", help="print the sentences missed")
+    parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
-    if arguments.command == "precision":
+    if arguments.task == "precision":
         precision()
         return
-    if arguments.command == "sample":
+    if arguments.task == "sample":
         print("seed", "language", *Hit._fields, sep="\t")
     for language in LANGUAGES:
-        if arguments.command == "recall":
+        if arguments.task == "recall":
             recall(language, show_misses=arguments.misses)
-        elif arguments.command == "attested":
+        elif arguments.task == "attested":
             attested(language, arguments.shared)
         else:
             sample(language, arguments.shared, arguments.seed)

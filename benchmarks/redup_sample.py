@@ -1,19 +1,17 @@
-"""Draws the 400 word pairs of labels/redup_types.tsv, without using the detector.
+"""Draws the 400 word pairs of labels/redup-types.tsv, without using the detector.
 
-    python benchmarks/redup_sample.py [SHARED] > pairs.tsv
+    python benchmarks/redup_sample.py [--shared ../shared] > pairs.tsv
 
 Reduplications are too rare for a plain random sample, so the pairs are drawn from strata in which they are common.
 Each distinct pair has the same chance within its stratum, however frequent it is.
 """
 
-import gzip
 import random
-import sys
 from collections import Counter
-from collections.abc import Iterator
 from pathlib import Path
 
 import regex
+from common import argument_parser, raw_lines
 
 _PAIR = regex.compile(r"(?<![\p{L}\p{M}])(?=([[\p{L}\p{M}]--\p{Latin}]{2,})( ?- ?| )([\p{L}\p{M}]{2,}))", regex.V1)
 STRATA = {
@@ -23,14 +21,9 @@ STRATA = {
 }
 
 
-def shared_folder() -> Path:
-    return Path(sys.argv[1] if len(sys.argv) > 1 else "../shared")
-
-
-def raw_lines(corpus: str, *, held_out: bool) -> Iterator[tuple[int, str]]:
-    """Half of a raw corpus, in blocks of 200 lines. The rules were tuned on the half that is not held out."""
-    with gzip.open(shared_folder() / f"corpora/raw/{corpus}.txt.gz", "rt", encoding="utf-8", newline="\n") as lines:
-        yield from ((n, line.rstrip("\n")) for n, line in enumerate(lines, 1) if n // 200 % 2 == held_out)
+def held_out_lines(shared: Path, corpus: str) -> dict[int, str]:
+    """By number, every other block of 200 lines of a raw corpus. The rules were tuned on the other half."""
+    return {n: line for n, line in enumerate(raw_lines(shared, corpus), 1) if n // 200 % 2}
 
 
 def stratum(first: str, link: str, second: str, count: int, words: Counter[str]) -> str:
@@ -46,10 +39,10 @@ def stratum(first: str, link: str, second: str, count: int, words: Counter[str])
     return "collocated" if dice > 0.25 and count > 3 else ""
 
 
-def main() -> None:
+def main(shared: Path) -> None:
     print("corpus\tline\tfirst\tsecond\tstratum")
     for corpus, sizes in STRATA.items():
-        found = [(n, pair) for n, line in raw_lines(corpus, held_out=True) for pair in _PAIR.findall(line)]
+        found = [(n, pair) for n, line in held_out_lines(shared, corpus).items() for pair in _PAIR.findall(line)]
         counts, words = Counter(pair for _, pair in found), Counter(pair[0] for _, pair in found)
         first_line = {pair: n for n, pair in reversed(found)}
         strata = {pair: stratum(*pair, count, words) for pair, count in counts.items()}
@@ -59,4 +52,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(argument_parser(__doc__).parse_args().shared)

@@ -1,8 +1,14 @@
-"""What the reduplication and abbreviation finders add to `tag`, in CPU time: redup_speed.py [SHARED]."""
+"""What the reduplication and abbreviation finders add to `tag`, in CPU time.
+
+    python benchmarks/redup_speed.py [--shared ../shared]
+
+The batches are analysed beforehand, so only the finders are timed.
+"""
 
 import time
 
-from redup_sample import STRATA, raw_lines
+from common import argument_parser
+from redup_sample import STRATA, held_out_lines
 
 import indicmwe
 from indicmwe.core.segment import Segment, in_batches
@@ -28,9 +34,10 @@ def run(finders, batches):
 
 
 if __name__ == "__main__":
+    shared = argument_parser(__doc__).parse_args().shared
     for corpus in STRATA:
         tagger = indicmwe.load(corpus[-2:], engine="crf")
-        segments = in_batches(Segment(text) for _, text in raw_lines(corpus, held_out=True))
+        segments = in_batches(map(Segment, held_out_lines(shared, corpus).values()))
         batches = list(map(tagger.analyse, segments))
         tokens, types = sum(map(len, batches)), len(batches[-1].vocabulary)
         finders, start_up = timed(make_finders, corpus[-2:])

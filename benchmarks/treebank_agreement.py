@@ -1,7 +1,11 @@
-"""How well the treebank reader reproduces the reference .cupt files: treebank_agreement.py [SHARED] [--show N]."""
+"""How well the treebank reader reproduces the reference .cupt files.
 
-import argparse
-from pathlib import Path
+    python benchmarks/treebank_agreement.py [--show N] [--shared ../shared]
+
+The reference files were derived from the same treebanks.
+"""
+
+from common import argument_parser
 
 from indicmwe.formats.source import open_source
 
@@ -37,8 +41,7 @@ def compare(treebank, reference, show):
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("shared", nargs="?", type=Path, default=Path("../shared"))
+    parser = argument_parser(__doc__)
     parser.add_argument("--show", type=int, default=0, help="print the differences in this many sentences of each file")
     arguments = parser.parse_args()
     for treebank, reference in PAIRS.items():
