@@ -6,7 +6,6 @@ Each task prints one line for each system. Predictions are kept in the work fold
 again, or in pieces, without training again; delete them after a change.
 """
 
-import argparse
 import json
 import subprocess
 import sys
@@ -24,6 +23,7 @@ from indicmwe.training.inputs import Inputs
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "scripts"))
 from build_models import word_facts
+from common import argument_parser
 from corpora import FOLDS, HELD_OUT, Shared
 
 from indicmwe.core.segment import Segment
@@ -221,9 +221,8 @@ TASKS = {
 }
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argument_parser(__doc__)
     parser.add_argument("tasks", nargs="+", choices=TASKS)
-    parser.add_argument("--shared", type=Path, default=Path("../shared"))
     parser.add_argument("--work", type=Path, default=Path("build"))
     parser.add_argument("--only", help="run only the systems with this in their name")
     parser.add_argument("--jobs", type=int, default=-1)

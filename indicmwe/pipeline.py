@@ -1,6 +1,5 @@
 """The tagger: segments go in, pass through the stages a batch at a time, and come out with their MWEs."""
 
-import threading
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, NamedTuple
@@ -13,6 +12,7 @@ from indicmwe.core.files import StrPath
 from indicmwe.core.mwe import MWE, NO_MWES, MweTable
 from indicmwe.core.segment import Segment, in_batches
 from indicmwe.core.tagset import MWE_TAGS
+from indicmwe.core.vocabulary import GROWTH
 from indicmwe.model import Model
 from indicmwe.morphology.analyser import Analyser
 from indicmwe.mwe.finders import Finders, UserLists
@@ -53,7 +53,6 @@ class Tagger:
             raise InputError(f"the minimum confidence must be between 0 and 1, not {self.options.min_confidence}")
         self._lists = lists or self._read_lists()
         self._check_tags()
-        self._lock = threading.Lock()  # the stages share a growing vocabulary
         self._analyser = Analyser(model.language, model.pos, model.lemmas, model.facts)
         self._learned = self._learned_finder()
         bundled = model.has_our_tags and engine != "crf"
@@ -102,12 +101,12 @@ class Tagger:
 
     def analyse(self, segments: list[Segment]) -> Batch:
         """Tokens, POS and lemmas, but no MWEs."""
-        with self._lock:
+        with GROWTH:
             return self._analyser.analyse(segments, use_given_pos=self.options.use_given_pos)
 
     def annotate(self, segments: list[Segment]) -> Batch:
         batch = self.analyse(segments)
-        with self._lock:
+        with GROWTH:
             mwes = self._finders.settle(batch, self._learned_mwes(batch)) if len(batch) else NO_MWES
         batch.mwes = mwes.take(mwes.tagged(*self.options.tags)) if self.options.tags else mwes
         return batch

@@ -91,6 +91,16 @@ def test_a_base_brings_what_the_corpus_lacks(corpora):
     assert f1(adapted, rest) > f1(alone, rest)
 
 
+def test_a_base_of_the_other_language_is_refused(corpora):
+    with pytest.raises(InputError, match="the base model is for ur"):
+        train(corpora, Recipe("hi", base=load_model("ur")))
+
+
+def test_text_with_only_pos_tags_is_not_taken_to_have_no_mwes(tmp_path):
+    (tmp_path / "pos.txt").write_text("उसने/PRP काम/NN किया/VM ।/SYM\n" * 3, encoding="utf-8")
+    assert [segment.mwes for segment in Inputs().annotated([tmp_path / "pos.txt"])[0].segments] == [None] * 3
+
+
 def test_held_out_sentences_are_not_learnt_from(corpora):
     (kept,), held = hold_out(corpora, 0.1)
     assert len(held) == len(corpora[0].segments) // 10

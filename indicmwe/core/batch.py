@@ -54,6 +54,11 @@ class Batch:
     def sentence_of(self, positions: Array) -> Array:
         return self.sentence_bounds.searchsorted(positions, "right") - 1
 
+    def sentences_round(self, positions: Array) -> tuple[list[int], list[int]]:
+        """Where the sentence of each token starts and stops."""
+        sentences = self.sentence_of(positions)
+        return self.sentence_bounds[sentences].tolist(), self.sentence_bounds[sentences + 1].tolist()
+
     def annotated_mwes(self) -> MweTable:
         """The MWEs that came with the segments. Every token that a span touches is a member."""
         placed = [

@@ -10,6 +10,7 @@ from typing import BinaryIO
 from indicmwe.core.errors import InputError
 
 StrPath = str | os.PathLike[str]
+DRAFT_NAME_LENGTH = 60  # characters kept of the final name, so that the draft's is not too long
 
 
 @contextmanager
@@ -21,7 +22,7 @@ def atomic_write(path: StrPath) -> Iterator[BinaryIO]:
             yield stream
         return
     target = target.resolve()
-    draft = target.with_name(f".{target.name[:60]}.{os.urandom(4).hex()}.part")
+    draft = target.with_name(f".{target.name[:DRAFT_NAME_LENGTH]}.{os.urandom(4).hex()}.part")
     try:
         file = draft.open("xb")
     except OSError as error:

@@ -1,6 +1,7 @@
 """Word types, interned once, so that whatever depends on the word alone is also worked out once."""
 
 from collections.abc import Callable, Hashable, Sequence
+from threading import RLock
 from typing import Protocol
 
 import numpy as np
@@ -20,6 +21,10 @@ DOTTED = 256  # a word with its abbreviation mark
 
 EDGE = 0  # the id of the empty word, which stands beyond either end of a sentence
 
+# Held by whatever adds to an inventory or its facts, so that threads can share a tagger. One lock serves all,
+# since the GIL would let only one of them work anyway.
+GROWTH = RLock()
+
 
 class Inventory:
     """A growing list of things with integer ids, and a cache of facts about them."""
@@ -32,12 +37,13 @@ class Inventory:
 
     def facts(self, owner: Hashable, describe: Callable[[int], Array]) -> Array:
         """One row for each id. `describe(start)` is asked only for the rows from `start` on."""
-        table = self._facts.get(owner)
-        if table is None:
-            table = self._facts[owner] = Growing(describe(0))
-        elif len(table.rows) < len(self):
-            table.extend(describe(len(table.rows)))
-        return table.rows
+        with GROWTH:
+            table = self._facts.get(owner)
+            if table is None:
+                table = self._facts[owner] = Growing(describe(0))
+            elif len(table.rows) < len(self):
+                table.extend(describe(len(table.rows)))
+            return table.rows
 
 
 class Vocabulary(Inventory):

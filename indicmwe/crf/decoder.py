@@ -5,25 +5,29 @@ from collections.abc import Sequence
 import numpy as np
 
 from indicmwe.core import jit
-from indicmwe.core.arrays import Array, bounds_of
-from indicmwe.crf.weights import Chain
+from indicmwe.core.arrays import Array, bounds_of, lengths_of
+from indicmwe.crf.weights import IMPOSSIBLE, Chain
+
+_LANES = 224  # sentences; their scores fit the first-level cache
+_NEVER = -(1 << 29)
 
 
 class Decoder:
     def __init__(self, chains: Sequence[Chain], scale: float) -> None:
         self.chains, self._scale = chains, scale
         self._first_columns = bounds_of([len(chain.labels) for chain in chains]).tolist()
-        shifted = [chain.transitions.astype(np.int64) << 8 for chain in chains]  # see `_viterbi`
-        self._steps = [steps | np.arange(len(steps))[:, None] for steps in shifted]
-        # gains[best, other]: the most that going on from `other` can win back against going on from `best`
-        self._gains = [(steps[None] - steps[:, None]).max(2) for steps in shifted]
+        self._steps = [_packed_steps(chain.transitions, scale) for chain in chains]
 
     def best_labels(self, scores: Array, sentence_bounds: Array) -> Array:
         """(chains, tokens) of indices into each chain's labels."""
         paths = np.empty((len(self.chains), len(scores)), np.int64)
-        for steps, first, gains, path in zip(self._steps, self._first_columns, self._gains, paths, strict=False):
-            back, work = np.empty((len(scores), len(steps)), np.uint8), np.empty((2, len(steps)), np.int64)
-            _viterbi(scores, first, steps, gains, sentence_bounds, back, work, path)
+        lengths = lengths_of(sentence_bounds)
+        order = (-lengths).argsort()
+        starts, lengths = sentence_bounds[order], lengths[order]
+        for steps, first, path in zip(self._steps, self._first_columns, paths, strict=False):
+            back = np.empty(len(scores) * len(steps), np.uint8)
+            work = np.empty((3, len(steps), max(1, min(_LANES, len(order)))), np.int32)
+            _viterbi(scores, first, steps, starts, lengths, back, work, path)
         return paths
 
     def stretch_probabilities(
@@ -47,39 +51,59 @@ class Decoder:
         return probability * np.where(np.isin(lasts + 1, sentence_bounds), 1, closed)
 
 
+def _packed_steps(transitions: Array, scale: float) -> Array:
+    """See `_viterbi`."""
+    steps = transitions << 8 | np.arange(len(transitions))[:, None]
+    return np.where(transitions > round(IMPOSSIBLE * scale), steps, _NEVER).astype(np.int32)
+
+
 @jit.kernel
 def _viterbi(
-    scores: Array, first: int, steps: Array, gains: Array, bounds: Array, back: Array, work: Array, path: Array
+    scores: Array, first: int, steps: Array, starts: Array, lengths: Array, back: Array, work: Array, path: Array
 ) -> None:
-    """Exact, but skips each previous label that is too far behind the best to catch up, which is most of them.
+    """Decodes many sentences side by side, longest first, so that the inner loops are long and have no branches.
 
     Scores are shifted up by a byte and carry a label in the low one, so that a plain maximum also tells where it
     came from.
     """
-    count, column = len(steps), np.uint64(first)
-    for sentence in range(len(bounds) - 1):
-        start, end = np.uint64(bounds[sentence]), np.uint64(bounds[sentence + 1])
+    count, arriving, total, floor = len(steps), work[0], work[1], work[2, 0]
+    for group in range(0, len(starts), work.shape[2]):
+        lanes, filled = min(work.shape[2], len(starts) - group), 0
         for label in range(count):
-            work[0, label] = 0
-        best = np.uint8(0)
-        for i in range(start, end):
-            top = -(1 << 40)
+            for lane in range(lanes):
+                arriving[label, lane] = 0
+        for step in range(lengths[group]):
+            for lane in range(lanes):
+                token = np.uint64(starts[group + lane] + step)
+                floor[lane] = arriving[0, lane] & ~255  # taken off all labels, which keeps the sums small
+                for label in range(count):
+                    total[label, lane] = scores[token, np.uint64(first + label)]
             for label in range(count):
-                back[i, label] = work[0, label] & 255
-                total = (work[0, label] & ~255) + (np.int64(scores[i, column + np.uint64(label)]) << 8)
-                work[1, label] = total
-                top = max(top, total | label)
-            best = np.uint8(top & 255)
+                for lane in range(lanes):
+                    back[np.uint64(filled + lane)] = arriving[label, lane] & 255
+                for lane in range(lanes):
+                    total[label, lane] = (total[label, lane] << 8) + (arriving[label, lane] & ~255) - floor[lane]
+                filled += lanes
+            while lanes and lengths[group + lanes - 1] == step + 1:
+                lanes -= 1
+                top = total[0, lanes]
+                for label in range(count):
+                    top = max(top, total[label, lanes] | label)
+                path[starts[group + lanes] + step] = top & 255
             for label in range(count):
-                work[0, label] = steps[best, label]
-            for other in range(count):
-                behind = work[1, other] - (top & ~255)
-                if behind + gains[best, other] > 0:
-                    for label in range(count):
-                        work[0, label] = max(work[0, label], behind + steps[other, label])
-        for position in range(bounds[sentence + 1] - 1, bounds[sentence] - 1, -1):
-            path[position] = best
-            best = back[position, best]
+                for lane in range(lanes):
+                    arriving[label, lane] = _NEVER
+                for other in range(count):
+                    weight = steps[other, label]
+                    for lane in range(lanes if weight > _NEVER else 0):
+                        arriving[label, lane] = max(arriving[label, lane], np.int32(total[other, lane] + weight))
+        for step in range(lengths[group] - 1, 0, -1):
+            while lanes < min(work.shape[2], len(starts) - group) and lengths[group + lanes] > step:
+                lanes += 1
+            filled -= count * lanes
+            for lane in range(lanes):
+                at = starts[group + lane] + step
+                path[at - 1] = back[filled + path[at] * lanes + lane]
 
 
 @jit.kernel

@@ -18,7 +18,7 @@ class KeyTable:
     """
 
     def __init__(self, sorted_keys: Array) -> None:
-        bits = (3 * len(sorted_keys) + 1).bit_length()
+        bits = (2 * len(sorted_keys) + 1).bit_length()
         self._shift = np.uint64(64 - bits)
         rank = np.arange(len(sorted_keys))
         # Sorted keys come in slot order, so linear probing puts each just after the one before if that is later.

@@ -7,6 +7,8 @@ import numpy as np
 
 from indicmwe.core.arrays import Array, aligned_empty
 
+IMPOSSIBLE = -8.0  # the weight of a step that no valid sequence takes; the decoder skips such steps
+
 
 class Chain(NamedTuple):
     """One sequence of labels. The chains of a CRF are decoded apart but share each feature lookup."""

@@ -9,7 +9,7 @@ from indicmwe.core.arrays import Array
 from indicmwe.crf.features import SMALL_NUMBERS, string_attributes
 from indicmwe.crf.table import KeyTable
 
-FACTS = ("cluster", "broad_cluster", "name_use", "mwe_use")
+FACTS = ("cluster", "broad_cluster", "name_use")
 
 
 @dataclass(eq=False)

@@ -10,7 +10,7 @@ import numpy as np
 
 from indicmwe.core.batch import Batch
 from indicmwe.core.mwe import Label, MweTable
-from indicmwe.mwe.reduplication import DASH, ReduplicationFinder, sentences_round
+from indicmwe.mwe.reduplication import DASH, ReduplicationFinder
 from indicmwe.mwe.reduplication_lexicon import TYPES
 
 _EXAMPLE_TOKENS = 10  # on either side of a pair
@@ -63,7 +63,7 @@ def list_reduplications(batches: Iterable[Batch], find: Callable[[Batch], MweTab
         for word, count in zip(counts.nonzero()[0].tolist(), counts[counts > 0].tolist(), strict=True):
             frequencies[keys[word]] += count
         found = find(batch)
-        places = zip(found.firsts.tolist(), found.lasts.tolist(), *sentences_round(batch, found.firsts), strict=True)
+        places = zip(found.firsts.tolist(), found.lasts.tolist(), *batch.sentences_round(found.firsts), strict=True)
         for label, (first, last, start, stop) in zip(found.labels.tolist(), places, strict=True):
             if last > first + 1:  # a word said three times is listed as a pair
                 last = first + (2 if DASH.match(keys[batch.types[first + 1]]) else 1)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import indicmwe
 from indicmwe.core.data import data_path
 from indicmwe.core.errors import InputError
-from indicmwe.core.files import StrPath
+from indicmwe.core.files import DRAFT_NAME_LENGTH, StrPath
 from indicmwe.formats.source import expand_paths
 from indicmwe.formats.writers import Dropped
 from indicmwe.jobs.blocks import size_of
@@ -133,7 +133,7 @@ def remove_drafts(shards: Sequence[Shard]) -> None:
     """Clear away the hidden, half-written files that a killed process left of these outputs."""
     names = defaultdict(set)
     for shard in shards:
-        names[shard.output.parent].add(shard.output.name[:60])  # as much as `atomic_write` keeps of it
+        names[shard.output.parent].add(shard.output.name[:DRAFT_NAME_LENGTH])
     for folder, ours in names.items():
         for draft in folder.glob(".*.????????.part"):
             if draft.name[1:].rsplit(".", 2)[0] in ours:

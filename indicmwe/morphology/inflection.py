@@ -1,13 +1,12 @@
 """Goes from a dictionary form to its inflections and back, by the endings in `rules/*/language.toml`."""
 
-import re
 from collections.abc import Iterator
 from functools import cache
 
 from indicmwe.text.keys import fold
 from indicmwe.text.language import grammar
 
-_CONSONANT = re.compile("[क-हبپتٹثجچحخدڈذرڑزژسشصضطظعغفقکگلمنھ]")
+_CONSONANTS = frozenset([*map(chr, range(ord("क"), ord("ह") + 1)), *"بپتٹثجچحخدڈذرڑزژسشصضطظعغفقکگلمنھ"])
 
 
 def _fold_endings(endings: list[str]) -> list[str]:
@@ -40,7 +39,7 @@ class Inflection:
         """The inflections of a word of this class; none if it has no dictionary form's ending."""
         for ending, after_consonant, forms in self._paradigms[word_class]:
             stem = lemma[: len(lemma) - len(ending)]
-            if stem and lemma.endswith(ending) and (not after_consonant or _CONSONANT.match(stem[-1])):
+            if stem and lemma.endswith(ending) and (not after_consonant or stem[-1] in _CONSONANTS):
                 regular = [stem + form for form in forms]
                 if word_class != "verb":
                     return regular
@@ -59,7 +58,7 @@ class Inflection:
         sources = self._sources[word_class]
         for cut in range(max(1, len(word) - len(self.endings[word_class][0])), len(word) + 1):
             for ending, after_consonant in sources.get(word[cut:], ()):
-                consonant = bool(_CONSONANT.match(word[cut - 1]))
+                consonant = word[cut - 1] in _CONSONANTS
                 # A verb's stem decides between its two sets of endings.
                 if consonant == after_consonant or (word_class != "verb" and consonant):
                     yield word[cut:], ending

@@ -26,7 +26,7 @@ class Lemmatiser:
         """The lemmas, and their keys."""
         lemmas = list(map(self._lemma, keys, spellings, pos))
         lemma_keys = keys.copy()
-        changed = [i for i, lemma in enumerate(lemmas) if lemma != keys[i] and lemma != spellings[i]]
+        changed = [i for i, lemma in enumerate(lemmas) if lemma is not spellings[i] and lemma != keys[i]]
         for i, key in zip(changed, fold([lemmas[i] for i in changed]) if changed else (), strict=True):
             lemma_keys[i] = key
         return lemmas, lemma_keys

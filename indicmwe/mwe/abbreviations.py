@@ -12,7 +12,6 @@ from indicmwe.core.data import read_toml
 from indicmwe.core.mwe import NO_MWES, Label, MweTable
 from indicmwe.core.tagset import pos_mask
 from indicmwe.core.vocabulary import DOTTED, Vocabulary
-from indicmwe.mwe.reduplication import sentences_round
 from indicmwe.text.keys import fold
 from indicmwe.text.language import word_list
 
@@ -47,7 +46,7 @@ class AbbreviationFinder:
         if not len(candidates):
             return NO_MWES
         spans, last = [], -1
-        for first, start, stop in zip(candidates.tolist(), *sentences_round(batch, candidates), strict=True):
+        for first, start, stop in zip(candidates.tolist(), *batch.sentences_round(candidates), strict=True):
             if first <= last:
                 continue
             last = first

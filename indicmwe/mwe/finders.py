@@ -29,7 +29,9 @@ class Finders:
         self._lexicon = bundled_lexicon(language) if bundled else None
         self._detectors = (AbbreviationFinder(language), ReduplicationFinder(language)) if bundled else ()
         # A lexicon is a person's verdict on what the patterns would propose.
-        self._patterns = RuleMatcher(bundled_rules(language)) if patterns and not user.entries else None
+        self._patterns = (
+            RuleMatcher(bundled_rules(language)) if patterns and all(e.accept is None for e in user.entries) else None
+        )
 
     def settle(self, batch: Batch, learned: MweTable) -> MweTable:
         claims, samaas = [], []

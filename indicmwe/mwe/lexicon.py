@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cache, cached_property
+from itertools import repeat
 
 import numpy as np
 
@@ -74,12 +75,12 @@ class Lexicon:
         all_keys, forms, matching = readings.vocabulary.keys, self._form_ids, grammar(self._language)["matching"]
         keys = respell(self._language, [all_keys[i] for i in readings.types[start:].tolist()])
         pos, facts = readings.pos[start:], np.zeros((len(keys), 5), np.int32)
-        facts[:, 0] = [forms.get(key, 0) for key in keys]
+        facts[:, 0] = list(map(forms.get, keys, repeat(0)))
         for i in self._joins.suspects(keys):
             first, second = self._joins.halves(keys[i])
             if first:
                 facts[i, :2] = forms[first], forms[second]
-        listed = np.array([self._gap_words.get(key, 0) for key in keys], np.int32)
+        listed = np.fromiter(map(self._gap_words.get, keys, repeat(0)), np.int32, len(keys))
         # से the postposition is not से the particle, and तो or क्या may be anything but a verb.
         overrules = (listed != 0) & ~pos_mask("verb", "PSP")[pos]
         facts[:, 2] = np.where(overrules, listed, _gap_of_pos()[pos])

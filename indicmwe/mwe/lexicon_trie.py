@@ -35,7 +35,7 @@ class Trie(NamedTuple):
     is_verb: Array  # (symbols,)
     edge_bounds: Array  # (nodes + 1,) into `edges`; node 0 is the root
     edges: Array  # (edges, 2) symbol and child, sorted by symbol within a node
-    nodes: Array  # (nodes, 2) what a gap before it may hold, and the entry that ends there or -1
+    nodes: Array  # (nodes, 3) what the gap before it may hold, the entry that ends there or -1, and any gap after
     # Two short cuts past the search through `edges`:
     next_symbols: Array  # (nodes,) with bit `symbol % 64` set for each edge
     root_edges: Array  # (symbols,) the root's edge that has the symbol if any has
@@ -67,6 +67,8 @@ class _Builder:
         parents, symbols = edges[order] >> 32, edges[order] & 0xFFFFFFFF
         next_symbols, root_edges = np.zeros(len(self._gaps), np.int64), np.zeros(len(self._symbols.ways), np.int32)
         np.bitwise_or.at(next_symbols, parents, 1 << symbols % 64)
+        gaps_after = np.zeros(len(self._gaps), np.int32)
+        np.bitwise_or.at(gaps_after, parents, np.array(self._gaps, np.int32)[order + 1])
         root_edges[symbols[parents == 0]] = (parents == 0).nonzero()[0]
         of_form = self._symbols.of_form()
         return Trie(
@@ -76,7 +78,7 @@ class _Builder:
             np.array(self._symbols.ways) == VERB,
             parents.searchsorted(np.arange(len(self._gaps) + 1)).astype(np.int32),
             np.stack([symbols, order + 1], 1).astype(np.int32),
-            np.array([self._gaps, self._entries], np.int32).T.copy(),
+            np.array([self._gaps, self._entries, gaps_after], np.int32).T.copy(),
             next_symbols,
             root_edges,
         )

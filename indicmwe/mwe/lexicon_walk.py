@@ -97,4 +97,6 @@ def walk(
                 if facts[ids[i], 2] == 0 or (pos[i] == _POSTPOSITION and i == at + 1 and facts[ids[i], 2] != PARTICLE):
                     break
                 gap |= facts[ids[i], 2]
+                if gap & ~nodes[node, 2]:
+                    break
     return count

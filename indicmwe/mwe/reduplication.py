@@ -37,7 +37,7 @@ class ReduplicationFinder:
         keys, type_at = batch.vocabulary.keys, batch.types.item
         hits: list[_Hit] = []
         for at, dashed, start, stop in zip(
-            candidates.tolist(), dashes[candidates].tolist(), *sentences_round(batch, candidates), strict=True
+            candidates.tolist(), dashes[candidates].tolist(), *batch.sentences_round(candidates), strict=True
         ):
             if dashed:
                 hit = self._at_dash(batch, at, start, stop)
@@ -136,9 +136,3 @@ class ReduplicationFinder:
 
 def _is_tight(batch: Batch, first: int, last: int) -> bool:
     return batch.starts.item(last) - batch.ends.item(first) == 1
-
-
-def sentences_round(batch: Batch, positions: Array) -> tuple[list[int], list[int]]:
-    """Where the sentence of each token starts and stops."""
-    following = batch.sentence_bounds.searchsorted(positions, "right")
-    return batch.sentence_bounds[following - 1].tolist(), batch.sentence_bounds[following].tolist()

@@ -11,7 +11,7 @@ from indicmwe.core.arrays import Array, bounds_of
 from indicmwe.core.batch import Batch
 from indicmwe.core.errors import InputError
 from indicmwe.core.extras import import_extra
-from indicmwe.crf.weights import Chain
+from indicmwe.crf.weights import IMPOSSIBLE, Chain
 from indicmwe.mwe.layers import may_follow
 from indicmwe.mwe.learned import LearnedFinder
 from indicmwe.text.keys import usual_spelling
@@ -118,7 +118,7 @@ class Encoder:
 def transformer_finder(files: dict[str, Any]) -> LearnedFinder:
     encoder = Encoder.from_files(files)
     chains = [
-        Chain(name, labels, np.where(may_follow(labels), 0, -50 * _SCALE).astype(np.int32))
+        Chain(name, labels, np.where(may_follow(labels), 0, IMPOSSIBLE * _SCALE).astype(np.int32))
         for name, labels in encoder.layers.items()
     ]
     return LearnedFinder(encoder.scores, chains, _SCALE, "transformer")

@@ -15,7 +15,6 @@ from indicmwe.core.data import read_toml
 
 _TABLES = read_toml("rules", "keys.toml")
 _DROPPED = re.compile(_TABLES["drop"])
-_LOOKALIKE = re.compile("|".join(sorted(_TABLES["lookalikes"], key=len, reverse=True)))
 _RESPELLINGS = [(re.compile(pattern), replacement) for pattern, replacement in _TABLES["respellings"].items()]
 _PUNCTUATION = {mark: key for key, marks in _TABLES["punctuation"].items() for mark in marks}
 _OTHER_DIGIT = re.compile(r"[०-९٠-٩۰-۹]")
@@ -26,8 +25,10 @@ ABBREVIATION_MARKS = (".", "॰", "۔")
 
 def clean(text: str) -> str:
     """The text without invisible marks, presentation forms and look-alike letters."""
-    text = unicodedata.normalize("NFKC", _DROPPED.sub("", text))
-    return _LOOKALIKE.sub(lambda match: _TABLES["lookalikes"][match[0]], _DROPPED.sub("", text))
+    text = _DROPPED.sub("", unicodedata.normalize("NFKC", text))
+    for typed, meant in _TABLES["lookalikes"].items():
+        text = text.replace(typed, meant)
+    return text
 
 
 def _spellings_and_keys(words: Sequence[str]) -> tuple[list[str], list[str]]:

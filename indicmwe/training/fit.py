@@ -106,6 +106,8 @@ def analysed(corpora: Sequence[Corpus], recipe: Recipe, progress: Progress) -> t
         set_pos(batch, language, pos, Readings(batch.vocabulary, Lemmatiser(language, lemmas), len(POS)))
         return Model(language, crf, lemmas, facts, [], card, nothing_seen), examples
     donor = recipe.base or load_model(language)
+    if donor.language != language:
+        raise InputError(f"the base model is for {donor.language}, but the corpus is {language}")
     if donor.transformer:
         raise InputError("a transformer cannot be a base; use it as --teacher")
     _credit(card, donor.card, "through the base model" if recipe.base else "through the bundled POS tagger and lemmas")
@@ -120,5 +122,5 @@ def _credit(card: dict[str, Any], other: dict[str, Any], use: str) -> None:
     """A model owes its licence and corpora to those it learnt from."""
     listed = {entry["sha256"] for entry in card["corpora"]}
     card["corpora"] += [entry | {"use": use} for entry in other["corpora"] if entry["sha256"] not in listed]
-    if other["licence"] != _OWN_LICENCE:
-        card["licence"] = other["licence"]
+    licences = dict.fromkeys(f"{card['licence']} and {other['licence']}".split(" and "))
+    card["licence"] = " and ".join(name for name in licences if name != _OWN_LICENCE) or _OWN_LICENCE

@@ -54,8 +54,11 @@ class Inputs:
     def annotated(self, paths: Sequence[StrPath], *, verbal_only: bool = False) -> list[Corpus]:
         corpora = self._read(paths, annotated=True)
         for corpus in corpora:
-            # Plain text would teach that it holds no MWEs.
-            if not any(segment.mwes or segment.tags for segment in corpus.segments):
+            if any(segment.mwes for segment in corpus.segments):
+                continue
+            # It can teach POS, but must not teach that its sentences hold no MWEs.
+            corpus.segments = [replace(segment, mwes=None) for segment in corpus.segments]
+            if not any(segment.tags for segment in corpus.segments):
                 raise InputError(
                     "the corpus has no annotated MWEs; to learn from plain text, add --lexicon", corpus.name
                 )

@@ -18,6 +18,7 @@ from indicmwe.training.examples import Examples
 from indicmwe.training.jobs import Progress, fit_all
 
 FOLDS = 4
+_PENALTY, _SMALLEST_WEIGHT, _RATE = 0.3, 0.05, 0.03
 _PASSES_OF_A_FOLD = 4
 
 
@@ -30,7 +31,9 @@ def learn_pos(examples: Examples, facts: WordFacts, jobs: int, progress: Progres
     seen = observe_words(batch, facts)
     keys = Features(parse_templates(text, FOR_POS), FOR_POS).keys(seen.columns(FOR_POS), seen.room)
     auxiliary = examples.per_token(examples.sentences_where("auxiliary"))
-    problem = Problem("POS", list(POS), keys, examples.gold_pos, batch.sentence_bounds, auxiliary, 0.3, 0.05, 0.03)
+    problem = Problem(
+        "POS", list(POS), keys, examples.gold_pos, batch.sentence_bounds, auxiliary, _PENALTY, _SMALLEST_WEIGHT, _RATE
+    )
     fold = examples.folds(FOLDS)
     folds = [k for k in range(FOLDS) if (tagged & (fold == k)).any() and (tagged & (fold != k)).any()]
     problems = [problem.only(examples.per_token(tagged))]

@@ -13,7 +13,7 @@ from indicmwe.crf.decoder import Decoder
 from indicmwe.crf.features import Features
 from indicmwe.crf.scorer import Scorer
 from indicmwe.crf.trainer import Problem, pack
-from indicmwe.crf.weights import Crf
+from indicmwe.crf.weights import IMPOSSIBLE, Crf
 from indicmwe.crf.word_facts import WordFacts
 from indicmwe.formats.lines import read_lines
 from indicmwe.mwe.layers import may_follow
@@ -26,8 +26,7 @@ _PENALTY = 0.3
 _WHOLE_SENTENCES = 6  # one in so many
 _OFTEN = 40
 _TOWARDS_RECALL = 0.15
-_SMALLEST_WEIGHT = 0.02
-_ILLEGAL_STEP = -8.0  # enough to rule it out, and small enough for the decoder to prune
+_SMALLEST_WEIGHT = 0.03
 
 
 def read_templates(features: str, *, with_base: bool) -> str:
@@ -58,7 +57,7 @@ def learn_mwe_crf(
         problems.append(problem.only(tokens & _worth_learning(examples, gold > 0, tokens)))
     chains = list(fit_all(problems, jobs, progress))
     for chain in chains:
-        chain.transitions[~may_follow(chain.labels)] = _ILLEGAL_STEP
+        chain.transitions[~may_follow(chain.labels)] = IMPOSSIBLE
     crf = pack(text, chains)
     scores = Scorer(crf, templates, OF_READING).scores(seen)
     columns = bounds_of([len(chain.labels) for chain in chains])
