@@ -20,7 +20,7 @@ from indicmwe.mwe.learned import LearnedFinder, crf_finder
 from indicmwe.mwe.lexicon_file import read_lexicon
 from indicmwe.mwe.rules_file import read_rules
 from indicmwe.text.citation import mwes_by_segment
-from indicmwe.text.language import SCRIPT_FLAG
+from indicmwe.text.language import SCRIPT_FLAG, recognise_language
 
 ENGINES = ("hybrid", "crf", "rules", "transformer")
 
@@ -59,10 +59,12 @@ class Tagger:
         self._finders = Finders(model.language, self._lists, bundled=bundled, patterns=engine == "rules")
 
     def _read_lists(self) -> UserLists:
-        return UserLists(
-            [entry for path in self.options.lexicons for entry in read_lexicon(path)],
-            [rule for path in self.options.rules for rule in read_rules(path)],
-        )
+        entries = []
+        for path in self.options.lexicons:
+            entries += (listed := read_lexicon(path))
+            # A list in a legacy font would otherwise just never match.
+            recognise_language(" ".join(entry.expression for entry in listed[:5000]), path, listed[0].line)
+        return UserLists(entries, [rule for path in self.options.rules for rule in read_rules(path)])
 
     def _check_tags(self) -> None:
         valid = MWE_TAGS if self.model.has_our_tags else self.model.card["tags"]

@@ -126,6 +126,7 @@ def test_lists_as_spreadsheets_save_them(saved, content, encoding):
         ('क ख\n"ग घ\nच छ\n', r"list.txt:2: a cell that starts with a quotation mark"),
         ("क ख\n???\n", r"list.txt:2: expected an expression of 1 to 40 words"),
         ("1\tक ख\n2\tग घ\n", r"list.txt:1: "),
+        ("dej dluk\n", r"list.txt:1: .*Kruti Dev"),
         ("", r"list.txt: the list has no expressions"),
     ],
 )

@@ -1,5 +1,7 @@
 """Makes MWE objects of a batch's arrays, with their text, citation form and kind."""
 
+import re
+import unicodedata
 from functools import cache
 from itertools import pairwise, repeat
 
@@ -9,10 +11,11 @@ from indicmwe.core.arrays import Array, lengths_of, objects
 from indicmwe.core.batch import Batch
 from indicmwe.core.mwe import MWE, MweTable
 from indicmwe.core.tagset import CLASS_OF_POS, MWE_TAGS, POS_ID, pos_mask
-from indicmwe.core.vocabulary import HYPHEN
+from indicmwe.core.vocabulary import HYPHEN, NUMBER, PUNCTUATION
 from indicmwe.text.language import grammar, word_list
 
 _KIND_OF_TAG = {tag: entry["kind"] for tag, entry in MWE_TAGS.items() if "kind" in entry}
+_NUKTA_LETTER = re.compile("[\u0958-\u095f]")
 _IZAFAT_ENDINGS = ("\u0650", "ۂ", "\u0654")
 
 
@@ -135,17 +138,21 @@ def column_lemmas(batch: Batch) -> list[str]:
     readings, vocabulary = batch.readings, batch.vocabulary
     if readings is None:
         return batch.words()
-    tables, verb = grammar(batch.language), pos_mask("verb").tolist()
+    tables = grammar(batch.language)
     suffix = tables["infinitive"] if tables["verb_lemma_column"] == "stem" else ""
 
-    def root(word: int, pos: int, lemma: str, lemma_key: str) -> str:
-        if verb[pos] and lemma_key != suffix:
-            lemma, lemma_key = lemma.removesuffix(suffix), lemma_key.removesuffix(suffix)
-        return vocabulary.words[word] if lemma_key == vocabulary.keys[word] else lemma
+    def root(word: str, is_word: bool, is_verb: bool, lemma: str) -> str:
+        if not is_word:
+            return word
+        for letter in _NUKTA_LETTER.findall(word):  # as the word itself encodes them
+            lemma = lemma.replace(unicodedata.normalize("NFD", letter), letter)
+        return (lemma.removesuffix(suffix) or lemma) if is_verb else lemma
 
     def roots(start: int) -> Array:
-        types, pos = readings.types[start:].tolist(), readings.pos[start:].tolist()
-        return objects(list(map(root, types, pos, readings.lemmas[start:], readings.lemma_keys[start:])))
+        types = readings.types[start:]
+        words, verbs = [vocabulary.words[i] for i in types.tolist()], pos_mask("verb")[readings.pos[start:]].tolist()
+        are_words = (vocabulary.flags[types] & (PUNCTUATION | NUMBER) == 0).tolist()
+        return objects(list(map(root, words, are_words, verbs, readings.lemmas[start:])))
 
     lemmas = readings.facts(column_lemmas, roots)[batch.reading_ids]
     frozen = frozen_postpositions(batch).nonzero()[0]
