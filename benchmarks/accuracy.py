@@ -147,17 +147,18 @@ def held_out():
     """Needs `scripts/build_models.py --hold-out`."""
     news, transformer = shared.corpus(NEWS), cache(lambda: load_model(arguments.work / "teacher.model").transformer)
     for name, others in (DEV, [news, shared.corpus(FICTION)]), (FICTION, [news]), (URDU, []), (CLE, []):
+        if arguments.language not in (None, name[:2]):
+            continue
         k = None if name == DEV else HELD_OUT[name]
         kept, test = shared.split(name) if name != DEV else (None, shared.corpus(DEV))
         student = cache(partial(load_model, arguments.work / f"held-out.{name[:2]}.model"))
         systems = {
             "baseline": partial(baseline, [*others, *filter(None, [kept])]),
             "held-out student": lambda test, s=student: predict(s(), test),
-            "held-out student, crf": lambda test, s=student: predict(s(), test, "crf"),
-            "teacher": lambda test, s=student: predict(replace(s(), transformer=transformer()), test),
+            "teacher": lambda test, n=name: predict(replace(load_model(n[:2]), transformer=transformer()), test),
         }
         for system, run in systems.items():
-            report(Path(name).stem, system, [(f"{name}.{k}", test, run)])
+            report(name.removesuffix(".cupt"), system, [(f"{name}.{k}", test, run)])
 
 
 def bundled():
@@ -225,6 +226,7 @@ if __name__ == "__main__":
     parser.add_argument("tasks", nargs="+", choices=TASKS)
     parser.add_argument("--work", type=Path, default=Path("build"))
     parser.add_argument("--only", help="run only the systems with this in their name")
+    parser.add_argument("--language", help="of `held_out`")
     parser.add_argument("--jobs", type=int, default=-1)
     arguments = parser.parse_args()
     shared = Shared(arguments.shared)

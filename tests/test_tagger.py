@@ -49,12 +49,12 @@ def test_the_same_mwe_however_it_is_typed(request, language, lemma, texts):
 
 
 def test_all_ten_tags(hindi):
-    lines = [*HINDI, "सच सबके सामने आया।"]
+    lines = [*HINDI, "यह मामला सामने आया है।"]
     assert {mwe.tag for line in hindi.pipe(lines) for mwe in line.mwes} == set(MWE_TAGS)
 
 
 def test_nothing_crosses_a_danda_even_in_a_given_sentence(hindi):
-    segment = Segment.of_words(["उत्तर", "।", "प्रदेश", "काम", "।", "किया", "।"])
+    segment = Segment.of_words(["उत्तर", "।", "प्रदेश", "में", "काम", "।", "किया", "।"])
     assert len(hindi.annotate([segment]).mwes) == 0
 
 

@@ -9,7 +9,7 @@ from indicmwe.core import jit
 from indicmwe.core.arrays import Array, bounds_of
 from indicmwe.core.vocabulary import EDGE, Inventory
 from indicmwe.crf.features import Features
-from indicmwe.crf.table import KeyTable
+from indicmwe.crf.table import FETCH_AHEAD, KeyTable
 from indicmwe.crf.templates import Template
 from indicmwe.crf.weights import Crf
 
@@ -56,13 +56,12 @@ class Scorer:
         """(tokens, labels of all chains) int16."""
         by_entry = seen.inventory.facts(self, lambda start: self._entry_sums(seen.entry_values(start)))
         width = self._weights.shape[1]
-        sums = np.zeros((len(seen.ids), 1, width), np.uint64)
+        sums = np.full((len(seen.ids), 1, width), _SIGNS)
         rows = np.empty((len(self._offsets), len(seen.ids)), np.uint32)
         _neighbour_rows(seen.ids, self._offsets, seen.room, rows)
         _add_rows(by_entry.reshape(-1, width), rows, self._all_offsets, sums)
         rows = self._table.rows(self._token_features.keys(seen.columns(self._token_attributes), seen.room))
         _add_rows(self._weights, rows, self._one_group, sums)
-        sums += _SIGNS
         sums ^= _SIGNS
         return sums[:, 0].view(np.int16)
 
@@ -86,11 +85,16 @@ def _neighbour_rows(ids: Array, offsets: Array, room: Array, rows: Array) -> Non
 
 
 @jit.kernel
-def _add_rows(table: Array, rows: Array, groups: Array, sums: Array) -> None:
+def _add_rows(table: Array, rows: Array, groups: Array, sums: Array) -> np.uint64:
     """Add each group of `rows` to its sum, a cache line at a time. Spelt out, the eight words stay in registers."""
+    fetched = np.uint64(0)
     for line in range(table.shape[1] // 8):
         at = 8 * line
         for i in range(rows.shape[1]):
+            if i % FETCH_AHEAD == 0:
+                for k in range(np.uint64(len(rows))):
+                    for ahead in range(np.uint64(i), np.uint64(min(i + FETCH_AHEAD, rows.shape[1]))):
+                        fetched ^= table[rows[k, ahead], at]
             for group in range(len(groups) - 1):
                 a = b = c = d = e = f = g = h = np.uint64(0)
                 for k in range(np.uint64(groups[group]), np.uint64(groups[group + 1])):
@@ -105,3 +109,4 @@ def _add_rows(table: Array, rows: Array, groups: Array, sums: Array) -> None:
                     h += table[row, at + 7]
                 for word, value in enumerate((a, b, c, d, e, f, g, h)):
                     sums[i, group, at + word] += value
+    return fetched

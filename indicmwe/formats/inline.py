@@ -103,16 +103,25 @@ def _closings(batch: Batch, runs: Runs) -> list[str]:
     if not len(table):
         return []
     tags = [label.tag for label in table.labels.tolist()]
-    quoted = {tag: re.sub(r"""[|,#%⟦⟧\s&<>"\\]""", lambda match: quote(match[0]), tag) for tag in set(tags)}
+    tag_ids = {tag: i for i, tag in enumerate(dict.fromkeys(tags), 1)}
+    names = ["", *(re.sub(r"""[|,#%⟦⟧\s&<>"\\]""", lambda match: quote(match[0]), tag) for tag in tag_ids)]
     split, within_line = numbers_of_split(batch, runs)
-    numbers = np.full(len(table), "", object)
-    numbers[split] = [f"#{n}" for n in within_line.tolist()]
-    is_first = np.zeros(len(runs.mwes), bool)
-    is_first[np.unique(runs.mwes, return_index=True)[1]] = True
-    before, after = np.full(len(runs.mwes), ",", object), np.full(len(runs.mwes), "", object)
-    before[runs.bounds[:-1]], after[runs.bounds[1:] - 1] = "|", "⟧"
-    names = np.where(is_first, objects(list(map(quoted.__getitem__, tags)))[runs.mwes], "")
-    return np.add.reduceat(before + names + numbers[runs.mwes] + after, runs.bounds[:-1]).tolist()
+    numbers = np.zeros(len(table), np.int64)
+    numbers[split] = within_line
+    # Few marks differ, so each is coded as a number and spelt once: its MWE's number, its tag if this is the MWE's
+    # first run, and whether it opens and closes the run's list.
+    codes = numbers[runs.mwes] * len(names)
+    codes[np.unique(runs.mwes, return_index=True)[1]] += list(map(tag_ids.__getitem__, tags))
+    codes *= 4
+    codes[runs.bounds[:-1]] += 2
+    codes[runs.bounds[1:] - 1] += 1
+
+    def spell(code: int) -> str:
+        number, tag = divmod(code // 4, len(names))
+        return f"{'|' if code & 2 else ','}{names[tag]}{f'#{number}' if number else ''}{'⟧' * (code & 1)}"
+
+    distinct, which = np.unique(codes, return_inverse=True)
+    return np.add.reduceat(objects(list(map(spell, distinct.tolist())))[which], runs.bounds[:-1]).tolist()
 
 
 def _words(run: re.Match[str]) -> str:

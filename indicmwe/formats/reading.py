@@ -40,7 +40,7 @@ def read_text(lines: Iterable[str], reading: Reading) -> Iterator[Segment]:
     after_blank = False
     for number, line in enumerate(lines, 1):
         blank = not line or line.isspace()
-        yield Segment(line, number, new_document=after_blank and not blank)
+        yield Segment(line, number, new_document=not blank) if after_blank else Segment(line, number)
         after_blank = blank
 
 

@@ -56,7 +56,7 @@ class LearnedFinder:
 
 
 def base_attributes(batch: Batch, base: LearnedFinder | None) -> dict[str, Array]:
-    blank = dict.fromkeys(BASE_ATTRIBUTES, np.zeros(len(batch), np.uint64))
+    blank = dict.fromkeys(BASE_ATTRIBUTES, np.zeros(1, np.uint64))
     return blank | base.labels_as_attributes(batch) if base else blank
 
 

@@ -2,17 +2,17 @@
 
 from collections.abc import Sequence
 from functools import cache, cached_property
-from itertools import repeat
+from itertools import pairwise, repeat
 
 import numpy as np
 
-from indicmwe.core.arrays import Array, bounds_of, objects
+from indicmwe.core.arrays import Array, bounds_of, objects, ranges
 from indicmwe.core.batch import Batch
 from indicmwe.core.cache import cached_arrays
 from indicmwe.core.data import PACKAGE, data_path
 from indicmwe.core.mwe import NO_MWES, Label, MweTable
 from indicmwe.core.tagset import POS, POS_ID, pos_mask
-from indicmwe.core.vocabulary import Readings
+from indicmwe.core.vocabulary import EDGE, Readings
 from indicmwe.mwe.conflicts import BLOCKED
 from indicmwe.mwe.lexicon_file import Entry, bundled_entries
 from indicmwe.mwe.lexicon_trie import ADVERB, COMMA, MAX_WORDS, MODIFIER, NOMINAL, PARTICLE, Trie, compile_entries
@@ -103,20 +103,25 @@ class Lexicon:
         assert batch.readings is not None
         keys, lemma_keys = batch.vocabulary.keys, batch.readings.lemma_keys
         clauses = _clause_bounds(batch)
-        starts = np.maximum(table.firsts - CUE_REACH, clauses[clauses.searchsorted(table.firsts, "right") - 1]).tolist()
-        ends = np.minimum(table.lasts + CUE_REACH + 1, clauses[clauses.searchsorted(table.lasts, "right")]).tolist()
+        starts = np.maximum(table.firsts - CUE_REACH, clauses[clauses.searchsorted(table.firsts, "right") - 1])
+        ends = np.minimum(table.lasts + CUE_REACH + 1, clauses[clauses.searchsorted(table.lasts, "right")])
+        sizes = ends - starts
+        around, bounds = ranges(starts, sizes), bounds_of(sizes)
+        types, ids = batch.types[around], batch.reading_ids[around]
+        own = (bounds[:-1] - starts).repeat(table.sizes) + table.members
+        types[own] = ids[own] = EDGE  # an entry's own words are no cues
+        words, lemmas = [keys[i] for i in types.tolist()], [lemma_keys[i] for i in ids.tolist()]
         verdicts = []
-        for index, members, start, end in zip(entries.tolist(), table.member_lists(), starts, ends, strict=True):
-            pairs = zip(batch.types[start:end].tolist(), batch.reading_ids[start:end].tolist(), strict=True)
-            near = {k for i, (t, r) in enumerate(pairs, start) if i not in members for k in (keys[t], lemma_keys[r])}
+        for index, (start, end) in zip(entries.tolist(), pairwise(bounds.tolist()), strict=True):
+            near = words[start:end] + lemmas[start:end]
             cues, vetoes = self._cues_of(index)
-            verdicts.append(near.isdisjoint(vetoes) and not (self._entries[index].literal and near.isdisjoint(cues)))
+            verdicts.append(vetoes.isdisjoint(near) and not (self._entries[index].literal and cues.isdisjoint(near)))
         return verdicts
 
     def _cues_of(self, index: int) -> tuple[set[str], set[str]]:
         if index not in self._cues:
             keys = fold([cue.strip() for cue in self._entries[index].cues.split("|")])
-            self._cues[index] = set(keys), {key[1:] for key in keys if key.startswith("!")}
+            self._cues[index] = set(keys) - {""}, {key[1:] for key in keys if key.startswith("!")} - {""}
         return self._cues[index]
 
 
