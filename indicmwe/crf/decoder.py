@@ -8,7 +8,7 @@ from indicmwe.core import jit
 from indicmwe.core.arrays import Array, bounds_of, lengths_of
 from indicmwe.crf.weights import IMPOSSIBLE, Chain
 
-_LANES = 160  # sentences; their scores fit the first-level cache
+_LANES = 224  # sentences; their scores fit the first-level cache
 _NEVER = -(1 << 29)
 
 
