@@ -23,7 +23,8 @@ def test_examples_run_and_print_what_is_shown(page, tmp_path):
     for language, code, shown in BLOCK.findall(page.read_text(encoding="utf-8")):
         if "import datasets" in code or "from datasets" in code:
             pytest.importorskip("datasets")
-        command = ["bash", "-e", "-c", code] if language == "sh" else [sys.executable, "-X", "utf8", "-c", code]
+        (tmp_path / "block").write_text(code, encoding="utf-8")
+        command = ["bash", "-e", "block"] if language == "sh" else [sys.executable, "-X", "utf8", "block"]
         result = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, encoding="utf-8")
         assert result.returncode == 0, f"{code}\n{result.stderr}"
         assert not shown or result.stdout == shown, code

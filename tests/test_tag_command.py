@@ -181,6 +181,7 @@ def test_a_signal_ends_quietly_and_leaves_no_file(tmp_path, stop):
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.default_int_handler),  # a background job ignores it
     ) as process:
         process.stdin.write(b"\n" * 100_000)  # more than a pipe holds, so it has begun to read
+        process.stdin.flush()
         wait_for(lambda: list(tmp_path.iterdir()))
         process.send_signal(stop)
         assert (process.wait(60), process.stderr.read()) == (128 + stop, b"")

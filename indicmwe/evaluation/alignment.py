@@ -3,8 +3,8 @@
 Files hold the same text when they have the same letters: all characters but white space and invisible marks.
 """
 
-import os
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
 import numpy as np
 import regex
@@ -91,7 +91,7 @@ def _step(cursors: list[_Cursor]) -> int:
 
 
 def _mismatch(first: _Cursor, other: _Cursor, length: int) -> InputError:
-    agreed = len(os.path.commonprefix([first.ahead(length), other.ahead(length)]))
+    agreed = sum(takewhile(bool, map(str.__eq__, first.ahead(length), other.ahead(length))))
     first.at, other.at = first.at + agreed, other.at + agreed
     (first_line, expected), (line, found) = first.place(), other.place()
     there = f"{first.source.name}:{first_line}"
