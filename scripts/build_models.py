@@ -4,7 +4,7 @@
 
 A transformer is fine-tuned on the gold of both languages and annotates raw text; each CRF then learns from its
 language's gold and that text. The teacher, its labels and the word facts are kept in the work folder, since they
-take about two hours of one core; they need indicmwe[transformer].
+take over an hour of one core; they need indicmwe[transformer].
 """
 
 import argparse

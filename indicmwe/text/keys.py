@@ -74,4 +74,7 @@ def _flags(word: str, key: str) -> int:
 def analyse(words: list[str]) -> tuple[list[str], list[str], list[int]]:
     """The clean spelling, key and flags of each word."""
     spellings, keys = _spellings_and_keys(words)
+    # Most words are their own spelling and key; one string then serves for all three, in memory and in cache.
+    spellings = [word if word == spelling else spelling for word, spelling in zip(words, spellings, strict=True)]
+    keys = [word if word == key else key for word, key in zip(words, keys, strict=True)]
     return spellings, keys, list(map(_flags, words, keys))
