@@ -40,7 +40,7 @@ def _spellings_and_keys(words: Sequence[str]) -> tuple[list[str], list[str]]:
     for pattern, replacement in _RESPELLINGS:
         text = pattern.sub(replacement, text)
     keys = _OTHER_DIGIT.sub(lambda match: str(int(match[0])), text).split("\n")[: len(words)]
-    return spelt.split("\n"), list(map(_PUNCTUATION.get, words, keys))
+    return spelt.split("\n")[: len(words)], list(map(_PUNCTUATION.get, words, keys))
 
 
 def fold(words: Sequence[str]) -> list[str]:
