@@ -16,8 +16,8 @@ from indicmwe.core import jit
 from indicmwe.core.arrays import Array
 from indicmwe.core.batch import Batch
 from indicmwe.core.mwe import MweTable
-from indicmwe.core.tagset import pos_mask
 from indicmwe.core.vocabulary import HYPHEN
+from indicmwe.mwe.layers import LAYERS, layer_of
 
 BLOCKED = "blocked"  # the tag of a rejected row of a review list, which wins its words only to be dropped
 
@@ -29,9 +29,8 @@ class Claim(NamedTuple):
 
 def in_layers(batch: Batch, found: MweTable) -> list[Claim]:
     """Let one finder's nominal, host and vector MWEs overlap each other, as the CRF's do."""
-    verb = pos_mask("verb")[batch.pos]
-    layer = verb[found.lasts] * (1 + verb[found.firsts])
-    return [Claim(found.take(layer == index)) for index in range(3)]
+    layer = layer_of(found, batch.pos)
+    return [Claim(found.take(layer == index)) for index in range(len(LAYERS))]
 
 
 def settle(batch: Batch, claims: Sequence[Claim]) -> MweTable:

@@ -17,19 +17,26 @@ from indicmwe.core.mwe import Label, MweTable
 from indicmwe.core.tagset import pos_mask
 from indicmwe.core.vocabulary import HYPHEN, PUNCTUATION, STOP
 
-LAYERS = NOMINAL, HOST, VECTOR = "nominal", "host", "vector"
+NOMINAL = "nominal"
+LAYERS = (NOMINAL, "host", "vector")
 _ROLES = "OBIGS"
 _OUTSIDE, _BEGIN, _INSIDE, _GAP, _SINGLE = range(5)
 
 
+def layer_of(mwes: MweTable, pos: Array) -> Array:
+    """Each MWE's index in LAYERS."""
+    verb = pos_mask("verb")
+    return verb[pos[mwes.lasts]] * (1 + verb[pos[mwes.firsts]])
+
+
 def encode(batch: Batch, mwes: MweTable, pos: Array) -> dict[str, list[str]]:
     """Each layer's label for every token. Of two MWEs that cross within a layer, the longer is kept."""
-    verb, flags = pos_mask("verb")[pos].tolist(), batch.flags.tolist()
+    flags = batch.flags.tolist()
     layers = {name: ["O"] * len(batch) for name in LAYERS}
-    rows = zip(mwes.member_lists(), mwes.labels.tolist(), strict=True)
-    for members, label in sorted(rows, key=lambda row: (-len(row[0]), row[0][-1] - row[0][0])):
+    rows = zip(mwes.member_lists(), mwes.labels.tolist(), layer_of(mwes, pos).tolist(), strict=True)
+    for members, label, layer in sorted(rows, key=lambda row: (-len(row[0]), row[0][-1] - row[0][0])):
         first, last = members[0], members[-1]
-        name = NOMINAL if not verb[last] else VECTOR if verb[first] else HOST
+        name = LAYERS[layer]
         labels = layers[name]
         if set(labels[first : last + 1]) != {"O"}:
             continue
