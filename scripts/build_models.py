@@ -41,6 +41,8 @@ NAME_KINDS = {"PERSON": "P", "NEP": "P", "LOCATION": "L", "NEL": "L", "ORGANIZAT
 # The treebanks take काम for an object, but it is the stock example of a light verb and users expect it.
 MISSING_LIGHT_VERB = {"hi": "काम करना", "ur": "کام کرنا"}
 ENCODER = "FacebookAI/xlm-roberta-base"
+# A round is one pass over the gold that goes on from the last: its learning rate and its sentences per step.
+TEACHER_ROUNDS = [(1e-4, 16), (8e-5, 20)]
 say = partial(print, flush=True)
 
 
@@ -71,11 +73,14 @@ def teacher_gold(shared: Shared) -> list[Corpus]:
 def teacher(shared: Shared, work: Path) -> Model:
     from indicmwe.training.transformer import FineTuning
 
-    path = work / "teacher.model"
-    if not path.exists():
-        tuning = FineTuning(ENCODER, 1, 1e-4, 16, frozen_layers=4, checkpoint=work / "teacher.checkpoint")
-        train(teacher_gold(shared), Recipe("hi", transformer=tuning, held_out=0), say).save(path)
-    return load_model(path)
+    model = None
+    for number, (rate, sentences) in enumerate(TEACHER_ROUNDS, 1):
+        path = work / f"teacher-{number}.model"
+        if not path.exists():
+            tuning = FineTuning(ENCODER, 1, rate, sentences, frozen_layers=4, checkpoint=work / "teacher.checkpoint")
+            train(teacher_gold(shared), Recipe("hi", base=model, transformer=tuning, held_out=0), say).save(path)
+        model = load_model(path)
+    return model
 
 
 def taught(shared: Shared, language: str, name: str, work: Path) -> Corpus:

@@ -13,7 +13,7 @@ from indicmwe.core.mwe import MWE, Label, MweTable
 from indicmwe.core.segment import Segment
 from indicmwe.core.tagset import MWE_TAGS
 from indicmwe.morphology import analyser
-from indicmwe.mwe.conflicts import BLOCKED, Claim, settle
+from indicmwe.mwe.conflicts import Claim, settle
 
 HINDI = (ROOT / "examples" / "hindi.txt").read_text(encoding="utf-8").splitlines()
 
@@ -140,9 +140,8 @@ def test_conflicts(hindi):
     mwes = settle(
         batch,
         [
-            claim(BLOCKED, [6, 7]),
             claim("MWE_IP", [3, 4], [3, 4, 5], [0, 1, 2]),
-            claim("MWE_NE", [0, 2], [4, 5], [3, 4], [6, 7], may_overlap=True),
+            claim("MWE_NE", [0, 2], [4, 5], [3, 4], may_overlap=True),
             claim("MWE_C_S", [4], [7]),
         ],
     )

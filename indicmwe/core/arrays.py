@@ -1,6 +1,7 @@
 """Idioms for ragged data, which is kept as one flat array and the bounds of its rows."""
 
 import math
+from codecs import utf_32_le_encode
 from collections.abc import Sequence
 from typing import Any
 
@@ -8,13 +9,14 @@ import numpy as np
 import numpy.typing as npt
 
 Array = npt.NDArray[Any]
+HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def bounds_of(lengths: Array | Sequence[int]) -> Array:
     """Row `i` is `flat[bounds[i]:bounds[i + 1]]`."""
     bounds = np.zeros(len(lengths) + 1, np.int64)
     bounds[1:] = lengths
-    return bounds.cumsum()
+    return np.add.accumulate(bounds)
 
 
 def lengths_of(bounds: Array) -> Array:
@@ -32,13 +34,25 @@ def ranges(starts: Array, lengths: Array) -> Array:
     return np.arange(bounds[-1]) + (starts - bounds[:-1]).repeat(lengths)
 
 
+def probing_slots(sorted_homes: Array) -> Array:
+    """Where linear probing puts keys that want these slots of a hash table: each after the one before, at least."""
+    rank = np.arange(len(sorted_homes))
+    return np.maximum.accumulate(sorted_homes.astype(np.int64) - rank) + rank
+
+
 def objects(items: Sequence[Any]) -> Array:
     """A flat object array, even when the items are tuples."""
     return np.fromiter(items, object, len(items))
 
 
 def code_points(text: str) -> Array:
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), np.uint32)
+    return np.frombuffer(utf_32_le_encode(text, "surrogatepass")[0], np.uint32)
+
+
+def reuse_freed_memory() -> None:
+    """glibc hands large blocks back to the system, and each batch would fault them in again, until it has once freed
+    a larger one."""
+    np.empty(30 << 20, np.uint8)
 
 
 def aligned_empty(shape: tuple[int, ...], dtype: npt.DTypeLike) -> Array:

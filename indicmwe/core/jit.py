@@ -31,12 +31,9 @@ def compile_from_now_on() -> None:
 def kernel(function: Callable[P, R]) -> Callable[P, R]:
     @cache
     def compiled() -> Callable[P, R]:
-        import numba
+        from indicmwe.core.compiler import compile_kernel
 
-        try:
-            return numba.njit(cache=True)(function)
-        except RuntimeError:  # neither the package's folder nor the user's cache is writable
-            return numba.njit(function)
+        return compile_kernel(function)
 
     @wraps(function)
     def run(*args: P.args, **kwargs: P.kwargs) -> R:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -76,9 +77,12 @@ class MweTable:
     def lasts(self) -> Array:
         return self.members[self.bounds[1:] - 1]
 
+    def tags(self) -> list[str]:
+        return list(map(itemgetter(0), self.labels.tolist()))
+
     def tagged(self, *tags: str) -> Array:
         """A mask of the MWEs with one of these tags."""
-        return np.array([label.tag in tags for label in self.labels.tolist()], bool)
+        return np.fromiter(map(set(tags).__contains__, self.tags()), bool, len(self))
 
     def take(self, which: Array) -> "MweTable":
         """The MWEs at these indices, or under this mask."""

@@ -8,7 +8,7 @@ from typing import Any
 from indicmwe.core.mwe import MWE
 
 UNTAGGED = "_"
-BATCH_CHARACTERS = 150_000  # enough to hide the cost of a call, and little enough to stay in cache
+BATCH_CHARACTERS = 300_000  # enough to hide the cost of a call, and little enough to stay in cache
 
 
 @dataclass(slots=True)

@@ -105,9 +105,9 @@ class Readings(Inventory):
         blank = lambda start: np.zeros((len(vocabulary) - start, self._pos_count), np.int32)  # noqa: E731
         id_of_pair = vocabulary.facts(Readings, blank).reshape(-1)
         pairs = types * self._pos_count + pos
-        unseen = pairs[id_of_pair[pairs] == 0]
-        if len(unseen):
-            unseen = np.array(list(dict.fromkeys(unseen.tolist())))
+        found = id_of_pair.take(pairs).astype(np.int64)
+        if len(places := (found == 0).nonzero()[0]):
+            unseen = np.array(list(dict.fromkeys(pairs[places].tolist())))
             id_of_pair[unseen] = np.arange(len(self), len(self) + len(unseen))
             new_types, new_pos = np.divmod(unseen, self._pos_count)
             self._types.extend(new_types)
@@ -117,4 +117,5 @@ class Readings(Inventory):
             lemmas, lemma_keys = self._lemmatiser.lemmatise(keys, spellings, new_pos.tolist())
             self.lemmas += lemmas
             self.lemma_keys += lemma_keys
-        return id_of_pair[pairs].astype(np.int64)
+            found[places] = id_of_pair[pairs[places]]
+        return found

@@ -1,28 +1,40 @@
 """The attributes that templates can name, and their values for a batch. `docs/training.md` describes each."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
 from indicmwe.core import jit
 from indicmwe.core.arrays import Array
 from indicmwe.core.batch import Batch
+from indicmwe.core.lanes import AHEAD, prefetch
 from indicmwe.core.tagset import pos_mask
 from indicmwe.core.vocabulary import EDGE, HYPHEN, Inventory
 from indicmwe.crf.features import BEYOND, SMALL_NUMBERS, STRING_ATTRIBUTES, sentence_room, string_attributes
-from indicmwe.crf.scorer import Observations
+from indicmwe.crf.templates import Template
 from indicmwe.crf.word_facts import FACTS, WordFacts
 
 OF_WORD = (*STRING_ATTRIBUTES, "shape", *FACTS)
 OF_READING = (*OF_WORD, "pos", "lemma", "frame")
-_FROM_POS_AROUND = ("next_verb", "verb_distance", "last_host", "host_distance")
-_AROUND = ("repeat", *_FROM_POS_AROUND)
+_PARTNERS = ("next_verb", "verb_distance", "last_host", "host_distance")
 FOR_POS = (*OF_WORD, "repeat")
-FOR_MWES = (*OF_READING, *_AROUND)
+FOR_MWES = (*OF_READING, "repeat", *_PARTNERS)
 
 _FUNCTION_WORDS = ("PSP", "SYM", "RP", "NEG", "CC", "VAUX")
 _FAR = 7  # distances from here on count as the same
+
+
+class Observations(NamedTuple):
+    """What a CRF sees of a batch. Each token is an entry of an inventory, such as a word type."""
+
+    inventory: Inventory
+    ids: Array  # (tokens,) entries of the inventory
+    entry_values: Callable[[int], Array]  # (the entries from this id on, the attributes of an entry)
+    columns: Callable[[tuple[str, ...]], Array]  # (the attributes from `columns_for`, tokens)
+    room: Array  # see `sentence_room`
+    pos: Array | None  # (tokens,) once they are known
 
 
 def _word_values(keys: list[str], flags: Array, facts: WordFacts) -> list[Array]:
@@ -73,31 +85,35 @@ def _observe(
 
     def columns(names: tuple[str, ...]) -> Array:
         # Only what is read for every token is kept, which saves memory and cache misses.
-        kept, rows = _layout(names)
+        kept = _entry_columns(names)
         values = inventory.facts((facts, names), lambda start: entry_values(start).take(kept, 1))
-        out = np.empty((len(kept) + len(_AROUND), len(ids)), np.uint64)
-        _gather(values, ids, out)
-        around = out[len(kept) :]
+        out = np.empty((len(names), len(ids)), np.uint64)
+        _gather(values.ravel(), len(kept), ids, out)
         if "repeat" in names:
-            _find_repeats(out[0], batch.flags, room, SMALL_NUMBERS, around[0])
-        if not set(names).isdisjoint(_FROM_POS_AROUND):
-            _find_partners(out[1], batch.pos, room, _partner_roles(), SMALL_NUMBERS, around[1:])
-        out = out.take(rows, 0)
+            _find_repeats(out[names.index("word")], batch.flags, room, SMALL_NUMBERS, out[names.index("repeat")])
+        if _PARTNERS[0] in names:
+            partners = out[names.index(_PARTNERS[0]) :]
+            _find_partners(out[names.index("lemma")], batch.pos, room, _partner_roles(), SMALL_NUMBERS, partners)
         for name in more.keys() & names:
             out[names.index(name)] = more[name]
         return out
 
-    return Observations(inventory, ids, entry_values, columns, room)
+    return Observations(inventory, ids, entry_values, columns, room, batch.pos if inventory is batch.readings else None)
+
+
+def columns_for(templates: Iterable[Template]) -> tuple[str, ...]:
+    """The attributes that these templates read or that those are made from, in the order that `columns` wants."""
+    names = {name for template in templates for name, _ in template.items}
+    if "repeat" in names:
+        names.add("word")
+    if names.intersection(_PARTNERS):
+        names.update(("lemma", *_PARTNERS))
+    return (*(name for name in FOR_MWES if name in names), *sorted(names.difference(FOR_MWES)))
 
 
 @cache
-def _layout(names: tuple[str, ...]) -> tuple[Array, Array]:
-    """The attributes of an entry to keep, word and lemma first; and where each name is among those and _AROUND."""
-    first = ["word"] if set(names) <= set(FOR_POS) else ["word", "lemma"]
-    kept = list(dict.fromkeys([*first, *(name for name in names if name in OF_READING)]))
-    order = [*kept, *_AROUND]
-    rows = [order.index(name) if name in order else 0 for name in names]
-    return np.array([OF_READING.index(name) for name in kept]), np.array(rows, np.int64)
+def _entry_columns(names: tuple[str, ...]) -> Array:
+    return np.array([OF_READING.index(name) for name in names if name in OF_READING], np.int64)
 
 
 @cache
@@ -107,11 +123,11 @@ def _partner_roles() -> Array:
 
 
 @jit.kernel
-def _gather(values: Array, ids: Array, columns: Array) -> None:
+def _gather(values: Array, width: int, ids: Array, columns: Array) -> None:
     for i in range(len(ids)):
-        entry = np.uint64(ids[i])
-        for row in range(values.shape[1]):
-            columns[row, i] = values[entry, row]
+        prefetch(values, ids[np.uint64(min(i + AHEAD, len(ids) - 1))] * width)
+        for row in range(width):
+            columns[row, i] = values[np.uint64(ids[i] * width + row)]
 
 
 @jit.kernel
@@ -126,20 +142,17 @@ def _find_repeats(words: Array, flags: Array, room: Array, numbers: Array, repea
 @jit.kernel
 def _find_partners(lemmas: Array, pos: Array, room: Array, roles: Array, numbers: Array, around: Array) -> None:
     """The lemma of, and distance to, the next main verb and the last host since a verb."""
+    # Conditional expressions, where an `if` would often be mispredicted.
     lemma, distance = BEYOND, 0
-    for i in range(len(pos) - 1, -1, -1):
-        if room[1, i] == 0:
-            lemma, distance = BEYOND, 0
-        around[0, i], around[1, i] = lemma, numbers[distance]
-        if roles[pos[i], 0]:
-            lemma, distance = lemmas[i], 1
-        elif 0 < distance < _FAR:
-            distance += 1
+    for back in range(len(pos)):
+        at = np.uint64(len(pos) - 1 - back)
+        lemma, distance = (lemma, distance) if room[1, at] else (BEYOND, 0)
+        around[0, at], around[1, at] = lemma, numbers[np.uint64(distance)]
+        own, onward = lemmas[at], distance + ((distance > 0) & (distance < _FAR))
+        lemma, distance = (own, 1) if roles[np.uint64(pos[at]), 0] else (lemma, onward)
     for i in range(len(pos)):
-        if room[0, i] == 0 or roles[pos[i - 1], 2]:
-            lemma, distance = BEYOND, 0
-        around[2, i], around[3, i] = lemma, numbers[distance]
-        if roles[pos[i], 1]:
-            lemma, distance = lemmas[i], 1
-        elif 0 < distance < _FAR:
-            distance += 1
+        lemma, distance = (lemma, distance) if room[0, i] else (BEYOND, 0)
+        around[2, i], around[3, i] = lemma, numbers[np.uint64(distance)]
+        own, onward, tag = lemmas[i], distance + ((distance > 0) & (distance < _FAR)), np.uint64(pos[i])
+        lemma, distance = (BEYOND, 0) if roles[tag, 2] else (lemma, onward)
+        lemma, distance = (own, 1) if roles[tag, 1] else (lemma, distance)

@@ -6,9 +6,10 @@ import numpy as np
 
 from indicmwe.core import jit
 from indicmwe.core.arrays import Array, bounds_of, lengths_of
-from indicmwe.crf.weights import IMPOSSIBLE, Chain
+from indicmwe.core.lanes import load, store, widen
+from indicmwe.crf.weights import IMPOSSIBLE, Chain, padded_width
 
-_LANES = 224  # sentences; their scores fit the first-level cache
+_LANES = 16  # labels
 _NEVER = -(1 << 29)
 
 
@@ -16,18 +17,18 @@ class Decoder:
     def __init__(self, chains: Sequence[Chain], scale: float) -> None:
         self.chains, self._scale = chains, scale
         self._first_columns = bounds_of([len(chain.labels) for chain in chains]).tolist()
-        self._steps = [_packed_steps(chain.transitions, scale) for chain in chains]
+        width = padded_width(self._first_columns[-1])
+        self._layouts = [
+            _lay_out(c, first, width, scale) for c, first in zip(chains, self._first_columns, strict=False)
+        ]
 
     def best_labels(self, scores: Array, sentence_bounds: Array) -> Array:
-        """(chains, tokens) of indices into each chain's labels."""
+        """(chains, tokens) of indices into each chain's labels. `scores` is (tokens, `padded_width` of all labels)."""
         paths = np.empty((len(self.chains), len(scores)), np.int64)
-        lengths = lengths_of(sentence_bounds)
-        order = (-lengths).argsort()
-        starts, lengths = sentence_bounds[order], lengths[order]
-        for steps, first, path in zip(self._steps, self._first_columns, paths, strict=False):
-            back = np.empty(len(scores) * len(steps), np.uint8)
-            work = np.empty((3, len(steps), max(1, min(_LANES, len(order)))), np.int32)
-            _viterbi(scores, first, steps, starts, lengths, back, work, path)
+        flat, longest = scores.ravel(), lengths_of(sentence_bounds).max(initial=0)
+        for (column, skip, steps), path in zip(self._layouts, paths, strict=True):
+            back, work = np.zeros(longest * steps.shape[1], np.uint8), np.empty(2 * steps.shape[1], np.int32)
+            _viterbi(flat[column:], scores.shape[1], skip, steps.ravel(), sentence_bounds, back, work, path)
         return paths
 
     def stretch_probabilities(
@@ -51,59 +52,49 @@ class Decoder:
         return probability * np.where(np.isin(lasts + 1, sentence_bounds), 1, closed)
 
 
-def _packed_steps(transitions: Array, scale: float) -> Array:
-    """See `_viterbi`."""
-    steps = transitions << 8 | np.arange(len(transitions))[:, None]
-    return np.where(transitions > round(IMPOSSIBLE * scale), steps, _NEVER).astype(np.int32)
+def _lay_out(chain: Chain, first: int, width: int, scale: float) -> tuple[int, int, Array]:
+    """The column where a chain's lanes start, how many of them come before its labels, and its (from, lanes) steps.
+
+    The lanes start early where they would otherwise reach past a token's scores.
+    """
+    count, spare = len(chain.labels), -len(chain.labels) % _LANES
+    skip = max(0, first + count + spare - width)
+    steps = chain.transitions << 8 | np.arange(count)[:, None]
+    steps = np.where(chain.transitions > round(IMPOSSIBLE * scale), steps, _NEVER).astype(np.int32)
+    return first - skip, skip, np.pad(steps, [(0, 0), (skip, spare - skip)], constant_values=_NEVER)
 
 
 @jit.kernel
 def _viterbi(
-    scores: Array, first: int, steps: Array, starts: Array, lengths: Array, back: Array, work: Array, path: Array
+    scores: Array, width: int, skip: int, steps: Array, bounds: Array, back: Array, work: Array, path: Array
 ) -> None:
-    """Decodes many sentences side by side, longest first, so that the inner loops are long and have no branches.
+    """Takes each step to many labels at once. All arrays are flat, and a token's `scores` are `width` apart.
 
-    Scores are shifted up by a byte and carry a label in the low one, so that a plain maximum also tells where it
-    came from.
+    Totals are shifted up by a byte, and a step carries its origin in the low one, so that a plain maximum also
+    tells where it came from.
     """
-    count, arriving, total, floor = len(steps), work[0], work[1], work[2, 0]
-    for group in range(0, len(starts), work.shape[2]):
-        lanes, filled = min(work.shape[2], len(starts) - group), 0
-        for label in range(count):
-            for lane in range(lanes):
-                arriving[label, lane] = 0
-        for step in range(lengths[group]):
-            for lane in range(lanes):
-                token = np.uint64(starts[group + lane] + step)
-                floor[lane] = arriving[0, lane] & ~255  # taken off all labels, which keeps the sums small
-                for label in range(count):
-                    total[label, lane] = scores[token, np.uint64(first + label)]
-            for label in range(count):
-                for lane in range(lanes):
-                    back[np.uint64(filled + lane)] = arriving[label, lane] & 255
-                for lane in range(lanes):
-                    total[label, lane] = (total[label, lane] << 8) + (arriving[label, lane] & ~255) - floor[lane]
-                filled += lanes
-            while lanes and lengths[group + lanes - 1] == step + 1:
-                lanes -= 1
-                top = total[0, lanes]
-                for label in range(count):
-                    top = max(top, total[label, lanes] | label)
-                path[starts[group + lanes] + step] = top & 255
-            for label in range(count):
-                for lane in range(lanes):
-                    arriving[label, lane] = _NEVER
-                for other in range(count):
-                    weight = steps[other, label]
-                    for lane in range(lanes if weight > _NEVER else 0):
-                        arriving[label, lane] = max(arriving[label, lane], np.int32(total[other, lane] + weight))
-        for step in range(lengths[group] - 1, 0, -1):
-            while lanes < min(work.shape[2], len(starts) - group) and lengths[group + lanes] > step:
-                lanes += 1
-            filled -= count * lanes
-            for lane in range(lanes):
-                at = starts[group + lane] + step
-                path[at - 1] = back[filled + path[at] * lanes + lane]
+    lanes = len(work) // 2
+    count = len(steps) // lanes
+    for sentence in range(len(bounds) - 1):
+        start, end, totals, fresh = bounds[sentence], bounds[sentence + 1], work[:lanes], work[lanes:]
+        for to in range(0, lanes, _LANES):
+            store(totals, to, widen(load(scores, start * width + to, _LANES)) << 8)
+        for i in range(start + 1, end):
+            base = totals[np.uint64(skip)]  # taken off all labels, which keeps the sums small
+            for to in range(0, lanes, _LANES):
+                best = load(steps, to, _LANES) + base
+                for other in range(1, count):
+                    best = np.maximum(best, load(steps, other * lanes + to, _LANES) + totals[np.uint64(skip + other)])
+                store(back, (i - start) * lanes + to, best)
+                store(fresh, to, (best & ~255) + (widen(load(scores, i * width + to, _LANES)) << 8) - base)
+            totals, fresh = fresh, totals
+        top = totals[skip]
+        for label in range(1, count):
+            top = max(top, totals[skip + label] | label)
+        label = top & 255
+        for i in range(end - 1, start - 1, -1):
+            path[np.uint64(i)] = label
+            label = int(back[np.uint64((i - start) * lanes + skip + label)])
 
 
 @jit.kernel

@@ -6,7 +6,8 @@ from hashlib import blake2b
 import numpy as np
 
 from indicmwe.core import jit
-from indicmwe.core.arrays import Array, bounds_of, code_points
+from indicmwe.core.arrays import HASH_MULTIPLIER, Array, bounds_of, code_points
+from indicmwe.core.tagset import pos_mask
 from indicmwe.crf.templates import Template
 
 PREFIXES, SUFFIXES = 4, 7
@@ -17,8 +18,9 @@ STRING_ATTRIBUTES = (
     *(f"suffix{n + 1}" for n in range(SUFFIXES)),
 )
 BEYOND = np.uint64(0)  # every attribute's value beyond the ends of a sentence
-_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
-_HALF, _LEFT, _RIGHT = np.uint64(32), np.uint64(21), np.uint64(43)
+NO_FEATURE = np.uint64(0)
+_HALF = np.uint64(32)
+_TURN = 21  # bits that a key is rotated by before each of its values is mixed in
 
 
 def name_hash(name: str) -> int:
@@ -39,12 +41,12 @@ def string_attributes(strings: Sequence[str]) -> Array:
 def _hash_strings(codes: Array, bounds: Array, numbers: Array, values: Array) -> None:
     for i in range(len(values)):
         length = bounds[i + 1] - bounds[i]
-        forward = backward = _MULTIPLIER
+        forward = backward = HASH_MULTIPLIER
         for n in range(max(length, SUFFIXES)):
             if n < length:
-                forward = (forward ^ np.uint64(codes[bounds[i] + n])) * _MULTIPLIER
+                forward = (forward ^ np.uint64(codes[bounds[i] + n])) * HASH_MULTIPLIER
                 forward ^= forward >> _HALF
-                backward = (backward ^ np.uint64(codes[bounds[i + 1] - 1 - n])) * _MULTIPLIER
+                backward = (backward ^ np.uint64(codes[bounds[i + 1] - 1 - n])) * HASH_MULTIPLIER
                 backward ^= backward >> _HALF
             if n < PREFIXES:
                 values[i, 2 + n] = forward
@@ -59,16 +61,34 @@ class Features:
 
     def __init__(self, templates: Sequence[Template], attributes: Sequence[str], *, in_place: bool = False) -> None:
         """With `in_place`, offsets still tell features apart but every value is read at the position itself."""
-        items = [(attributes.index(name), 0 if in_place else offset) for t in templates for name, offset in t.items]
-        self._items = np.array(items, np.int64).reshape(-1, 2)
+        items = [
+            (attributes.index(name), 0 if in_place else offset, _TURN * (len(template.items) - 1 - place) % 64)
+            for template in templates
+            for place, (name, offset) in enumerate(template.items)
+        ]
+        self._items = np.array(items, np.int64).reshape(-1, 3)  # column, offset, and the bits to rotate its value by
         self._bounds = bounds_of([len(template.items) for template in templates])
-        self._salts = np.array([name_hash(template.name) for template in templates], np.uint64)
+        self._salts = np.array([_rotated(name_hash(t.name), _TURN * len(t.items) % 64) for t in templates], np.uint64)
+        self._pos_bits = np.array([_pos_bits(template.only_at) for template in templates], np.int64)
 
-    def keys(self, columns: Array, room: Array) -> Array:
-        """(templates, tokens) of keys, from (attributes, tokens) of values and the result of `sentence_room`."""
+    def keys(self, columns: Array, room: Array, pos: Array | None = None) -> Array:
+        """(templates, tokens) of keys, from (attributes, tokens) of values and the result of `sentence_room`.
+
+        `pos` is needed for templates that hold only at some parts of speech; at the others their key is NO_FEATURE.
+        """
         keys = np.empty((len(self._salts), columns.shape[1]), np.uint64)
         _combine(columns, room, self._items, self._bounds, self._salts, keys)
+        if pos is not None:
+            _leave_out(pos, self._pos_bits, keys)
         return keys
+
+
+def _rotated(value: int, bits: int) -> int:
+    return (value << bits | value >> 64 - bits) % (1 << 64)
+
+
+def _pos_bits(names: tuple[str, ...]) -> int:
+    return sum(1 << i for i in pos_mask(*names).nonzero()[0].tolist()) if names else -1
 
 
 def sentence_room(sentence_bounds: Array) -> Array:
@@ -96,10 +116,17 @@ def _combine(columns: Array, room: Array, items: Array, bounds: Array, salts: Ar
         for item in range(bounds[template], bounds[template + 1]):
             offset = items[item, 1]
             reach, skip = abs(offset), max(0, -offset)
-            for i in range(len(key)):
-                key[i] = (key[i] << _LEFT) | (key[i] >> _RIGHT)
+            left, right = np.uint64(items[item, 2]), np.uint64(-items[item, 2] % 64)
             values = columns[items[item, 0]][max(0, offset) :]
             free, shifted = room[1 if offset > 0 else 0][skip:], key[skip:]
             for i in range(len(key) - reach):
                 value = values[i]
-                shifted[i] ^= value if free[i] >= reach else BEYOND
+                shifted[i] ^= (value << left) | (value >> right) if free[i] >= reach else BEYOND
+
+
+@jit.kernel
+def _leave_out(pos: Array, pos_bits: Array, keys: Array) -> None:
+    for template in range(len(keys)):
+        bits, key = pos_bits[template], keys[template]
+        for i in range(len(key) if bits >= 0 else 0):
+            key[i] &= np.uint64(0) - np.uint64(bits >> pos[i] & 1)

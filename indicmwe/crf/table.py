@@ -1,14 +1,15 @@
-"""A hash table from 64-bit keys to row numbers, for looking up a whole array at once."""
+"""Hash tables for looking up many keys at once."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
 from indicmwe.core import jit
-from indicmwe.core.arrays import Array
+from indicmwe.core.arrays import Array, probing_slots
+from indicmwe.core.lanes import prefetch
 
-# Waiting for memory costs more than the work. A bare loop that touches so many rows first has their loads overlap;
-# it returns what it read only so that the compiler keeps it.
-FETCH_AHEAD = 128
-_ROW_BITS = np.uint64(24)
+_AHEAD = 96  # keys
+_ONE, _ROW_BITS = np.uint64(1), np.uint64(24)
 MAX_KEYS = (1 << 24) - 1
 _ROW_MASK = np.uint64(MAX_KEYS)
 
@@ -21,13 +22,11 @@ class KeyTable:
     """
 
     def __init__(self, sorted_keys: Array) -> None:
-        bits = (3 * len(sorted_keys) + 1).bit_length()
+        bits = (5 * len(sorted_keys) // 2 + 1).bit_length()
         self._shift = np.uint64(64 - bits)
-        rank = np.arange(len(sorted_keys))
-        # Sorted keys come in slot order, so linear probing puts each just after the one before if that is later.
-        slots = np.maximum.accumulate((sorted_keys >> self._shift).astype(np.int64) - rank) + rank
-        self._slots = np.zeros(slots.max(initial=1 << bits) + 2, np.uint64)
-        self._slots[slots] = (sorted_keys << _ROW_BITS) | (rank + 1).astype(np.uint64)
+        slots = probing_slots(sorted_keys >> self._shift)
+        self._slots = np.zeros(slots.max(initial=1 << bits) + 3, np.uint64)
+        self._slots[slots] = (sorted_keys << _ROW_BITS) | np.arange(1, len(slots) + 1, dtype=np.uint64)
 
     def rows(self, keys: Array) -> Array:
         rows = np.empty(keys.size, np.uint32)
@@ -35,17 +34,31 @@ class KeyTable:
         return rows.reshape(keys.shape)
 
 
+class WordTable:
+    """Stands in for a large dict from words to numbers, in which each lookup would wait for memory by itself."""
+
+    def __init__(self, words: Sequence[str], numbers: Array) -> None:
+        hashes = _hashes(words)
+        order = hashes.argsort()
+        self._table, self._numbers = KeyTable(hashes[order]), np.append(0, numbers[order])
+
+    def get(self, words: Sequence[str]) -> Array:
+        """0 for a word that it lacks."""
+        return self._numbers[self._table.rows(_hashes(words))]
+
+
+def _hashes(words: Sequence[str]) -> Array:
+    return np.fromiter(map(hash, words), np.int64, len(words)).view(np.uint64)
+
+
 @jit.kernel
-def _look_up(keys: Array, slots: Array, shift: np.uint64, rows: Array) -> np.uint64:
-    fetched = np.uint64(0)
+def _look_up(keys: Array, slots: Array, shift: np.uint64, rows: Array) -> None:
     for i in range(len(keys)):
-        if i % FETCH_AHEAD == 0:
-            for ahead in range(np.uint64(i), np.uint64(min(i + FETCH_AHEAD, len(keys)))):
-                fetched ^= slots[keys[ahead] >> shift]
-        slot = keys[i] >> shift
-        wanted = keys[i] << _ROW_BITS
-        # One test for "found or free" keeps the branch predictable.
-        while min(slots[slot] ^ wanted, slots[slot]) > _ROW_MASK:
-            slot += np.uint64(1)
-        rows[i] = slots[slot] & _ROW_MASK
-    return fetched
+        prefetch(slots, keys[np.uint64(min(i + _AHEAD, len(keys) - 1))] >> shift)
+        slot, wanted = keys[i] >> shift, keys[i] << _ROW_BITS
+        # Two slots at a time, and one test for "found or free", keep the branch predictable.
+        first, second = slots[slot], slots[slot + _ONE]
+        while min(first ^ wanted, second ^ wanted, first, second) > _ROW_MASK:
+            slot += _ONE + _ONE
+            first, second = slots[slot], slots[slot + _ONE]
+        rows[i] = min(first ^ wanted, second ^ wanted, _ROW_MASK + _ONE) & _ROW_MASK

@@ -5,36 +5,44 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from indicmwe.core.errors import InputError, check_choice
+from indicmwe.core.tagset import POS, POS_CLASSES
 
 MAX_OFFSET = 8
+_CONDITION = re.compile(r"\sat\s")
 _ITEM = re.compile(r"(\w+)\[([-+]?\d+)(?:\.\.([-+]?\d+))?\]")
 
 
 class Template(NamedTuple):
     items: tuple[tuple[str, int], ...]  # attribute and offset; none for the bias
+    only_at: tuple[str, ...] = ()  # the POS tags and classes of the tokens that it holds at; all if empty
     chains: tuple[str, ...] = ()  # the label chains that use it; all of them if empty
 
     @property
     def name(self) -> str:
-        return " ".join(f"{attribute}[{offset}]" for attribute, offset in self.items)
+        return " ".join([*(f"{attribute}[{offset}]" for attribute, offset in self.items), *self.only_at])
 
 
 def parse_templates(
     text: str, attributes: Collection[str], chains: Collection[str] = (), source: object = None
 ) -> list[Template]:
-    users: dict[tuple[tuple[str, int], ...], tuple[str, ...]] = {(): ()}  # the bias
+    users: dict[Template, tuple[str, ...]] = {Template(()): ()}  # the bias
     section: tuple[str, ...] = ()
     for number, line in enumerate(text.split("\n"), 1):
         line = line.partition("#")[0].strip()
         if line.startswith("[") and line.endswith("]"):
             section = tuple(check_choice("layer", name, chains, source, number) for name in line[1:-1].split())
         elif line:
-            for items in _expand(line, attributes, source, number):
-                earlier = users.get(items, section)
-                users[items] = earlier + section if earlier and section else ()
+            pattern, *conditions = _CONDITION.split(line, maxsplit=1)
+            only_at = tuple(
+                check_choice("part of speech", name, (*POS, *POS_CLASSES), source, number)
+                for name in "".join(conditions).split()
+            )
+            for items in _expand(pattern, attributes, source, number):
+                earlier = users.get(template := Template(items, only_at), section)
+                users[template] = earlier + section if earlier and section else ()
     if len(users) == 1:
         raise InputError("no templates; expected lines such as 'word[0]' or 'pos[-1] pos[0]'", source)
-    return [Template(items, chains) for items, chains in users.items()]
+    return [template._replace(chains=chains) for template, chains in users.items()]
 
 
 def _expand(line: str, attributes: Collection[str], source: object, number: int) -> list[tuple[tuple[str, int], ...]]:

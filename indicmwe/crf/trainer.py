@@ -13,6 +13,7 @@ import numpy as np
 
 from indicmwe.core.arrays import Array, bounds_of, objects
 from indicmwe.core.errors import InputError
+from indicmwe.crf.features import NO_FEATURE
 from indicmwe.crf.table import MAX_KEYS
 from indicmwe.crf.weights import Chain, Crf, padded_width
 
@@ -62,7 +63,7 @@ def number_features(problem: Problem) -> tuple[Array, Array]:
     evidence = np.where(problem.gold > 0, 2, 1 if len(problem.gold) > _SMALL_CORPUS else 2)
     for template, row in enumerate(problem.keys):
         keys, inverse = np.unique(row, return_inverse=True)
-        keep = np.bincount(inverse, evidence) >= 2
+        keep = (np.bincount(inverse, evidence) >= 2) & (keys != NO_FEATURE)
         numbers[template] = ((keep.cumsum() + count) * keep)[inverse]
         kept.append(keys[keep])
         count += len(kept[-1])

@@ -7,6 +7,7 @@ import numpy as np
 
 from indicmwe.core.arrays import Array, aligned_empty
 
+LINE = 32  # the weights in a cache line
 IMPOSSIBLE = -8.0  # the weight of a step that no valid sequence takes; the decoder skips such steps
 
 
@@ -38,4 +39,4 @@ class Crf:
 
 def padded_width(labels: int) -> int:
     """Rows of whole cache lines add fastest."""
-    return max(1, -(-labels // 32)) * 32
+    return max(1, -(-labels // LINE)) * LINE

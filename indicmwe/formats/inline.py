@@ -16,7 +16,8 @@ from urllib.parse import quote, unquote
 
 import numpy as np
 
-from indicmwe.core.arrays import Array, objects, row_of_each
+from indicmwe.core import jit
+from indicmwe.core.arrays import Array, bounds_of, code_points, lengths_of, row_of_each
 from indicmwe.core.batch import Batch
 from indicmwe.core.mwe import MWE, numbers_within
 from indicmwe.core.segment import Segment
@@ -26,6 +27,7 @@ from indicmwe.formats.reading import Reading
 _ESCAPES = str.maketrans({"⟦": "⟦(⟧", "⟧": "⟦)⟧"})
 _RUN = re.compile(r"⟦([()])⟧|⟦((?:⟦[()]⟧|[^⟦⟧])+)\|([^|⟦⟧\s]+)⟧")
 _ESCAPED = re.compile("⟦([()])⟧")
+_OPENING, _ONE = ord("⟦"), np.uint64(1)
 _BRACKET = {"(": "⟦", ")": "⟧"}
 
 
@@ -88,21 +90,24 @@ def _escape(text: str) -> str:
 
 
 def _marked(batch: Batch, text: str) -> str:
+    if not len(batch.mwes):
+        return _escape(text)
     runs = find_runs(batch)
-    cuts = [0, *np.stack([runs.starts, runs.ends], 1).ravel().tolist(), len(text)]
-    pieces = [text[start:end] for start, end in pairwise(cuts)]
-    if "⟦" in text or "⟧" in text:
-        pieces = list(map(_escape, pieces))
-    out = ["⟦"] * (2 * len(pieces) - 1)
-    out[::2], out[3::4] = pieces, _closings(batch, runs)
-    return "".join(out)
+    marks, which = _marks(batch, runs)
+    starts, ends = runs.starts, runs.ends
+    if "⟦" in text or "⟧" in text:  # each grows by two characters
+        brackets = np.isin(code_points(text), code_points("⟦⟧")).nonzero()[0]
+        text, starts, ends = _escape(text), *(at + 2 * brackets.searchsorted(at) for at in (starts, ends))
+    letters, mark_bounds = code_points("".join(marks)), bounds_of(list(map(len, marks)))
+    out = np.empty(len(text) + len(starts) + lengths_of(mark_bounds)[which].sum(), np.uint32)
+    _splice(code_points(text), starts, ends, runs.bounds, which, mark_bounds, letters, out)
+    return str(out.data, "utf-32-le", "surrogatepass")
 
 
-def _closings(batch: Batch, runs: Runs) -> list[str]:
+def _marks(batch: Batch, runs: Runs) -> tuple[list[str], Array]:
+    """The distinct marks that close runs, and the one for each of `runs.mwes`."""
     table = batch.mwes
-    if not len(table):
-        return []
-    tags = [label.tag for label in table.labels.tolist()]
+    tags = table.tags()
     tag_ids = {tag: i for i, tag in enumerate(dict.fromkeys(tags), 1)}
     names = ["", *(re.sub(r"""[|,#%⟦⟧\s&<>"\\]""", lambda match: quote(match[0]), tag) for tag in tag_ids)]
     split, within_line = numbers_of_split(batch, runs)
@@ -111,7 +116,9 @@ def _closings(batch: Batch, runs: Runs) -> list[str]:
     # Few marks differ, so each is coded as a number and spelt once: its MWE's number, its tag if this is the MWE's
     # first run, and whether it opens and closes the run's list.
     codes = numbers[runs.mwes] * len(names)
-    codes[np.unique(runs.mwes, return_index=True)[1]] += list(map(tag_ids.__getitem__, tags))
+    first_runs = np.empty(len(table), np.int64)
+    first_runs[runs.mwes[::-1]] = np.arange(len(codes))[::-1]
+    codes[first_runs] += np.fromiter(map(tag_ids.__getitem__, tags), np.int64, len(tags))
     codes *= 4
     codes[runs.bounds[:-1]] += 2
     codes[runs.bounds[1:] - 1] += 1
@@ -121,7 +128,30 @@ def _closings(batch: Batch, runs: Runs) -> list[str]:
         return f"{'|' if code & 2 else ','}{names[tag]}{f'#{number}' if number else ''}{'⟧' * (code & 1)}"
 
     distinct, which = np.unique(codes, return_inverse=True)
-    return np.add.reduceat(objects(list(map(spell, distinct.tolist())))[which], runs.bounds[:-1]).tolist()
+    return list(map(spell, distinct.tolist())), which
+
+
+@jit.kernel
+def _splice(
+    text: Array, starts: Array, ends: Array, bounds: Array, which: Array, marks: Array, letters: Array, out: Array
+) -> None:
+    """Copy the text's code points, with a bracket before each run and its marks after it."""
+    done = filled = np.uint64(0)
+    for cut in range(2 * len(starts) + 1):
+        run = cut // 2
+        stop = np.uint64(len(text) if run == len(starts) else ends[run] if cut % 2 else starts[run])
+        for i in range(done, stop):
+            out[filled] = text[i]
+            filled += _ONE
+        done = stop
+        if cut % 2:
+            for mark in which[bounds[run] : bounds[run + 1]]:
+                for i in range(np.uint64(marks[mark]), np.uint64(marks[mark + 1])):
+                    out[filled] = letters[i]
+                    filled += _ONE
+        elif run < len(starts):
+            out[filled] = _OPENING
+            filled += _ONE
 
 
 def _words(run: re.Match[str]) -> str:

@@ -22,7 +22,7 @@ _SECONDS_TO_STOP = 3
 
 def usable_cores() -> int:
     """Within a container's quota and the process's affinity; 1 under torch, which spreads over the cores itself."""
-    if "torch" in sys.modules:
+    if "torch" in sys.modules or (sys.platform == "linux" and len(os.sched_getaffinity(0)) == 1):
         return 1
     from joblib import cpu_count
 

@@ -1,6 +1,6 @@
 """Tokens, parts of speech and lemmas: everything that comes before looking for MWEs."""
 
-from indicmwe.core.arrays import Array
+from indicmwe.core.arrays import Array, reuse_freed_memory
 from indicmwe.core.batch import Batch
 from indicmwe.core.segment import Segment
 from indicmwe.core.tagset import POS
@@ -18,6 +18,7 @@ class Analyser:
     def __init__(self, language: str, pos: Crf, lemmas: LemmaTable, facts: WordFacts) -> None:
         self._language, self._pos, self._lemmatiser = language, PosTagger(pos, facts), Lemmatiser(language, lemmas)
         self._forget()
+        reuse_freed_memory()
 
     def _forget(self) -> None:
         self._tokeniser = Tokeniser()

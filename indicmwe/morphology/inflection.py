@@ -1,7 +1,6 @@
 """Goes from a dictionary form to its inflections and back, by the endings in `rules/*/language.toml`."""
 
-from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 
 from indicmwe.text.keys import fold
 from indicmwe.text.language import grammar
@@ -33,7 +32,11 @@ class Inflection:
                 self._paradigms[word_class].append((ending, left.startswith("C"), forms))
                 for form in forms:
                     self._sources[word_class].setdefault(form, []).append((ending, left.startswith("C")))
-        self.endings = {name: tuple(sorted(sources, key=len, reverse=True)) for name, sources in self._sources.items()}
+        self._tails = {
+            name: {ending[cut:] for ending in sources for cut in range(len(ending))}
+            for name, sources in self._sources.items()
+        }
+        self._analyses = lru_cache(1 << 14)(self._analyses_of_tail)
 
     def forms(self, lemma: str, word_class: str) -> list[str]:
         """The inflections of a word of this class; none if it has no dictionary form's ending."""
@@ -49,19 +52,24 @@ class Inflection:
 
     def singulars(self, word: str) -> list[str]:
         """The nouns that this word could be an inflection of."""
-        if not word.endswith(self.endings["noun"]):
-            return []
         return [word.removesuffix(old) + new for old, new in self.analyses(word, "noun") if len(word) > len(old) + 1]
 
-    def analyses(self, word: str, word_class: str) -> Iterator[tuple[str, str]]:
+    def analyses(self, word: str, word_class: str) -> tuple[tuple[str, str], ...]:
         """Each ending the word may have, longest first, with the ending of the dictionary form it implies."""
-        sources = self._sources[word_class]
-        for cut in range(max(1, len(word) - len(self.endings[word_class][0])), len(word) + 1):
-            for ending, after_consonant in sources.get(word[cut:], ()):
-                consonant = word[cut - 1] in _CONSONANTS
+        tails, length = self._tails.get(word_class, ()), 1
+        while word[-length:] in tails and length < len(word):
+            length += 1
+        return self._analyses(word[-length:], word_class)
+
+    def _analyses_of_tail(self, tail: str, word_class: str) -> tuple[tuple[str, str], ...]:
+        sources, found = self._sources.get(word_class, {}), []
+        for cut in range(1, len(tail) + 1):
+            for ending, after_consonant in sources.get(tail[cut:], ()):
+                consonant = tail[cut - 1] in _CONSONANTS
                 # A verb's stem decides between its two sets of endings.
                 if consonant == after_consonant or (word_class != "verb" and consonant):
-                    yield word[cut:], ending
+                    found.append((tail[cut:], ending))
+        return tuple(found)
 
 
 @cache

@@ -37,9 +37,8 @@ class Lemmatiser:
             return spelling if spelling.endswith(ABBREVIATION_MARKS) else lemma or key
         if word_class == "verb":
             return self._unseen_verb(key, spelling)
-        if pos == _NAME or not key.endswith(self._inflection.endings.get(word_class, ())):
+        if pos == _NAME or not (analyses := self._inflection.analyses(key, word_class)):
             return spelling
-        analyses = list(self._inflection.analyses(key, word_class))
         for old, new in analyses:
             guess = key.removesuffix(old) + new
             if guess in known:
@@ -52,7 +51,7 @@ class Lemmatiser:
     def _unseen_verb(self, key: str, spelling: str) -> str:
         if verb := self._inflection.irregular_verb.get(key):
             return self._verbs[verb]
-        analyses = list(self._inflection.analyses(key, "verb"))
+        analyses = self._inflection.analyses(key, "verb")
         for old, new in reversed(analyses):
             if verb := self._verbs.get(key.removesuffix(old) + new):
                 return verb

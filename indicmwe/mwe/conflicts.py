@@ -19,8 +19,6 @@ from indicmwe.core.mwe import MweTable
 from indicmwe.core.vocabulary import HYPHEN
 from indicmwe.mwe.layers import LAYERS, layer_of
 
-BLOCKED = "blocked"  # the tag of a rejected row of a review list, which wins its words only to be dropped
-
 
 class Claim(NamedTuple):
     mwes: MweTable
@@ -47,7 +45,7 @@ def settle(batch: Batch, claims: Sequence[Claim]) -> MweTable:
     stands = np.zeros(len(table), bool)
     by_token, earlier = np.full((3, len(batch)), -1), np.empty((2, len(table)), np.int64)
     _hear(table.members, table.bounds, order, finder, table.tagged("MWE_NE"), batch.flags, by_token, earlier, stands)
-    kept = (stands & ~table.tagged(BLOCKED)).nonzero()[0]
+    kept = stands.nonzero()[0]
     return table.take(kept[np.lexsort((-lasts[kept], firsts[kept]))])
 
 

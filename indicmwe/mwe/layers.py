@@ -19,6 +19,7 @@ from indicmwe.core.vocabulary import HYPHEN, PUNCTUATION, STOP
 
 NOMINAL = "nominal"
 LAYERS = (NOMINAL, "host", "vector")
+_RARE_SHARE = 0.03
 _ROLES = "OBIGS"
 _OUTSIDE, _BEGIN, _INSIDE, _GAP, _SINGLE = range(5)
 
@@ -29,11 +30,21 @@ def layer_of(mwes: MweTable, pos: Array) -> Array:
     return verb[pos[mwes.lasts]] * (1 + verb[pos[mwes.firsts]])
 
 
+def _usual_layers(mwes: MweTable, pos: Array) -> Array:
+    """A tag that is hardly ever in a layer is there by a POS error, and would cost that layer a label or two."""
+    layers, tags = layer_of(mwes, pos), np.array(mwes.tags())
+    for tag in set(tags.tolist()):
+        own = layers[tags == tag]
+        usual = np.flatnonzero(np.bincount(own) >= _RARE_SHARE * len(own))
+        layers[tags == tag] = usual[np.abs(own[:, None] - usual).argmin(1)]
+    return layers
+
+
 def encode(batch: Batch, mwes: MweTable, pos: Array) -> dict[str, list[str]]:
     """Each layer's label for every token. Of two MWEs that cross within a layer, the longer is kept."""
     flags = batch.flags.tolist()
     layers = {name: ["O"] * len(batch) for name in LAYERS}
-    rows = zip(mwes.member_lists(), mwes.labels.tolist(), layer_of(mwes, pos).tolist(), strict=True)
+    rows = zip(mwes.member_lists(), mwes.labels.tolist(), _usual_layers(mwes, pos).tolist(), strict=True)
     for members, label, layer in sorted(rows, key=lambda row: (-len(row[0]), row[0][-1] - row[0][0])):
         first, last = members[0], members[-1]
         name = LAYERS[layer]

@@ -13,7 +13,7 @@ from indicmwe.core.data import PACKAGE, data_path
 from indicmwe.core.mwe import NO_MWES, Label, MweTable
 from indicmwe.core.tagset import POS, POS_ID, pos_mask
 from indicmwe.core.vocabulary import EDGE, Readings
-from indicmwe.mwe.conflicts import BLOCKED
+from indicmwe.crf.table import WordTable
 from indicmwe.mwe.lexicon_file import Entry, bundled_entries
 from indicmwe.mwe.lexicon_trie import ADVERB, COMMA, MAX_WORDS, MODIFIER, NOMINAL, PARTICLE, Trie, compile_entries
 from indicmwe.mwe.lexicon_walk import walk
@@ -21,6 +21,7 @@ from indicmwe.mwe.lexicon_words import Joins, respell
 from indicmwe.text.keys import fold
 from indicmwe.text.language import grammar, word_list
 
+BLOCKED = "blocked"  # the tag of a rejected row of a review list, which wins its words only to be dropped
 CUE_REACH = 12  # tokens to either side, within the clause
 _STACK = 4096
 
@@ -29,11 +30,8 @@ class Lexicon:
     def __init__(self, entries: Sequence[Entry], language: str, trie: Trie | None = None) -> None:
         self._entries, self._language = entries, language
         self._trie = trie or compile_entries(entries, language)
-        forms = self._trie.forms.tobytes().decode().split("\n")
-        self._form_ids = dict(zip(forms, range(len(forms)), strict=True))
-        self._joins = Joins(language, self._form_ids)
-        at_root = np.isin(self._trie.form_symbols, self._trie.edges[: self._trie.edge_bounds[1], 0], kind="table")
-        self._starts_entry = np.diff(bounds_of(at_root)[self._trie.form_bounds]) > 0
+        self._forms = self._trie.forms.tobytes().decode().split("\n")
+        self._form_ids = WordTable(self._forms, np.arange(len(self._forms)))
         self._has_cues = np.array([entry.literal or bool(entry.cues) for entry in entries], bool)
         self._labels: dict[int, Label] = {}
         self._cues: dict[int, tuple[set[str], set[str]]] = {}
@@ -42,11 +40,11 @@ class Lexicon:
         """Every match, also those that overlap. Rejected entries match with the tag BLOCKED."""
         assert batch.readings is not None
         readings, trie = batch.readings, self._trie
-        facts = readings.facts(self, lambda start: self._describe(readings, start))
+        facts = readings.facts(self, lambda start: self._describe(readings, start)).take(batch.reading_ids, 0)
         room = len(batch) + MAX_WORDS
         while True:
             members, found = np.empty(2 * room + 2 * MAX_WORDS, np.int64), np.zeros((2, room + 1), np.int64)
-            words = facts, batch.reading_ids, batch.pos, batch.flags, batch.sentence_bounds
+            words = facts, batch.pos, batch.flags, batch.sentence_bounds
             work = np.empty((_STACK, 4), np.int64), np.empty(MAX_WORDS + 2, np.int64)
             if (count := walk(*words, *trie[1:], *work, members, found)) >= 0:
                 break
@@ -70,28 +68,30 @@ class Lexicon:
         return self._labels[index]
 
     def _describe(self, readings: Readings, start: int) -> Array:
-        """Of each reading: its form; a second if it is two words in one; its role in a gap; whether it may be a
-        verb; and whether an entry starts with it."""
-        all_keys, forms, matching = readings.vocabulary.keys, self._form_ids, grammar(self._language)["matching"]
+        """Of each reading: its form; a second if it is two words in one; its role in a gap; and whether it may
+        be a verb."""
+        all_keys, matching = readings.vocabulary.keys, grammar(self._language)["matching"]
         keys = respell(self._language, [all_keys[i] for i in readings.types[start:].tolist()])
-        pos, facts = readings.pos[start:], np.zeros((len(keys), 5), np.int32)
-        facts[:, 0] = list(map(forms.get, keys, repeat(0)))
-        for i in self._joins.suspects(keys):
-            first, second = self._joins.halves(keys[i])
-            if first:
-                facts[i, :2] = forms[first], forms[second]
+        pos, facts = readings.pos[start:], np.zeros((len(keys), 4), np.uint32)
+        facts[:, 0] = self._form_ids.get(keys)
+        for i in (facts[:, 0] == 0).nonzero()[0].tolist():
+            if (matching["non_joining_letters"] or "-" in keys[i]) and (halves := self._joins.halves(keys[i]))[0]:
+                facts[i, :2] = self._form_ids.get(halves)
         listed = np.fromiter(map(self._gap_words.get, keys, repeat(0)), np.int32, len(keys))
         # से the postposition is not से the particle, and तो or क्या may be anything but a verb.
         overrules = (listed != 0) & ~pos_mask("verb", "PSP")[pos]
         facts[:, 2] = np.where(overrules, listed, _gap_of_pos()[pos])
         facts[:, 3] = pos_mask("verb")[pos]
-        facts[:, 4] = self._starts_entry[facts[:, 0]]
         endings = tuple(matching["clear_verb_endings"].split())
         for i in facts[:, 0].nonzero()[0].tolist():
             facts[i, 3] |= len(keys[i]) > 3 and keys[i].endswith(endings)
             if keys[i] == matching["emphatic_postposition"]:
                 facts[i, 2] = PARTICLE
         return facts
+
+    @cached_property
+    def _joins(self) -> Joins:
+        return Joins(self._language, set(self._forms))
 
     @cached_property
     def _gap_words(self) -> dict[str, int]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indicmwe.core.arrays import Array, bounds_of
+from indicmwe.core.arrays import HASH_MULTIPLIER, Array, bounds_of, probing_slots, row_of_each
 from indicmwe.core.errors import InputError
 from indicmwe.core.vocabulary import PUNCTUATION
 from indicmwe.mwe.lexicon_file import IDIOM, Entry
@@ -33,17 +33,36 @@ class Trie(NamedTuple):
     form_bounds: Array  # (forms + 1,) into `form_symbols`
     form_symbols: Array
     is_verb: Array  # (symbols,)
-    edge_bounds: Array  # (nodes + 1,) into `edges`; node 0 is the root
-    edges: Array  # (edges, 2) symbol and child, sorted by symbol within a node
     nodes: Array  # (nodes, 3) what the gap before it may hold, the entry that ends there or -1, and any gap after
-    # Two short cuts past the search through `edges`:
-    next_symbols: Array  # (nodes,) with bit `symbol % 64` set for each edge
-    root_edges: Array  # (symbols,) the root's edge that has the symbol if any has
+    edges: Array  # a hash table of `node << 32 | symbol`, with -1 in free slots; node 0 is the root
+    children: Array  # the node that each of those leads to
+    # A short cut past the table, with bit `symbol % 64` set for each symbol of a form and each edge of a node:
+    form_bits: Array
+    node_bits: Array
+    second_bits: Array  # (forms,) the bits of what may follow it in an entry that it starts; -1 if it is one
 
 
 def compile_entries(entries: Sequence[Entry], language: str, *, curated: bool = False) -> Trie:
     """`curated` entries list the twins of their short idioms themselves."""
     return _Builder(entries, language, curated).trie()
+
+
+def _or_by(groups: Array, values: Array, count: int) -> Array:
+    combined = np.zeros(count, values.dtype)
+    np.bitwise_or.at(combined, groups, values)
+    return combined
+
+
+def _edge_table(edges: Array) -> tuple[Array, Array]:
+    """`edges[i]` leads to node `i + 1`."""
+    size = 3 * len(edges) + 1
+    homes = (edges.astype(np.uint64) * HASH_MULTIPLIER >> np.uint64(32)) * np.uint64(size) >> np.uint64(32)
+    order = homes.argsort()
+    slots = probing_slots(homes[order])
+    table = np.full(slots.max(initial=size) + 2, -1)
+    children = np.zeros(len(table), np.uint32)
+    table[slots], children[slots] = edges[order], order + 1
+    return table, children
 
 
 class _Builder:
@@ -63,24 +82,24 @@ class _Builder:
 
     def trie(self) -> Trie:
         edges = np.fromiter(self._children, np.int64, len(self._children))
-        order = edges.argsort()
-        parents, symbols = edges[order] >> 32, edges[order] & 0xFFFFFFFF
-        next_symbols, root_edges = np.zeros(len(self._gaps), np.int64), np.zeros(len(self._symbols.ways), np.int32)
-        np.bitwise_or.at(next_symbols, parents, 1 << symbols % 64)
-        gaps_after = np.zeros(len(self._gaps), np.int32)
-        np.bitwise_or.at(gaps_after, parents, np.array(self._gaps, np.int32)[order + 1])
-        root_edges[symbols[parents == 0]] = (parents == 0).nonzero()[0]
+        parents, symbols = edges >> 32, edges & 0xFFFFFFFF
+        gaps_after = _or_by(parents, np.array(self._gaps[1:], np.int64), len(self._gaps))
         of_form = self._symbols.of_form()
+        form_bounds = bounds_of([0, *map(len, of_form.values())])
+        form_symbols = np.array([symbol for row in of_form.values() for symbol in row], np.int64)
+        forms, node_bits = row_of_each(form_bounds), _or_by(parents, 1 << symbols % 64, len(self._gaps))
+        onward = np.where(np.array(self._entries) < 0, node_bits, -1)[1:]
+        second_bits = _or_by(symbols[parents == 0], onward[parents == 0], len(self._symbols.ways))
         return Trie(
             np.frombuffer("\n".join(["", *of_form]).encode(), np.uint8),
-            bounds_of([0, *map(len, of_form.values())]).astype(np.int32),
-            np.array([symbol for row in of_form.values() for symbol in row], np.int32),
+            form_bounds.astype(np.uint32),
+            form_symbols.astype(np.uint32),
             np.array(self._symbols.ways) == VERB,
-            parents.searchsorted(np.arange(len(self._gaps) + 1)).astype(np.int32),
-            np.stack([symbols, order + 1], 1).astype(np.int32),
             np.array([self._gaps, self._entries, gaps_after], np.int32).T.copy(),
-            next_symbols,
-            root_edges,
+            *_edge_table(edges),
+            _or_by(forms, 1 << form_symbols % 64, len(of_form) + 1),
+            node_bits,
+            _or_by(forms, second_bits[form_symbols], len(of_form) + 1),
         )
 
     def _wordings(self, entries: Sequence[Entry]) -> list[tuple[int, list[str]]]:

@@ -79,9 +79,6 @@ class Joins:
         verbs = word_list(language, "vector_verbs") if self._non_joining else ()
         self._vector_forms = {form for verb in verbs for form in inflection(language).forms(verb, "verb")}
 
-    def suspects(self, keys: list[str]) -> list[int]:
-        return [i for i, key in enumerate(keys) if (self._non_joining or "-" in key) and key not in self._known]
-
     def halves(self, key: str) -> tuple[str, str]:
         """The second is "" for a vector verb; both are if the key is not two known words."""
         known = self._known

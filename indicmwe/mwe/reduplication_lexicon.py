@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from functools import cache
-from itertools import repeat
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,6 +10,7 @@ import numpy as np
 from indicmwe.core.arrays import Array
 from indicmwe.core.data import data_path
 from indicmwe.core.errors import InputError
+from indicmwe.crf.table import WordTable
 from indicmwe.formats.tables import read_table
 from indicmwe.morphology.inflection import inflection
 from indicmwe.text.keys import fold
@@ -64,7 +64,7 @@ class PairLexicon:
                 self._by_initials[entry.first[:1] + entry.second[:1]].append(entry)
         self._word_ids, self._masks = self._index(entries)
 
-    def _index(self, entries: list[Entry]) -> tuple[dict[str, int], Array]:
+    def _index(self, entries: list[Entry]) -> tuple[WordTable, Array]:
         ids, masks = {"": 0}, [0] * (4 * len(entries) + 2)
         for i, entry in enumerate(entries):
             masks[2 * ids.setdefault(entry.first, len(ids))] |= 1 << i % 63
@@ -72,11 +72,12 @@ class PairLexicon:
         # A lemmatiser fails on मेढ़ी, and on पीने when it is tagged a noun, so such forms share their word's masks.
         inflecting = [word for word in ids if word.endswith(self._inflection.infinitive[-1])]
         forms = {form: ids[word] for word in inflecting for form in self._inflection.forms(word, "adjective")}
-        return forms | ids, np.array(masks, np.int64).reshape(-1, 2)
+        forms |= ids
+        return WordTable(list(forms), np.array(list(forms.values()))), np.array(masks, np.int64).reshape(-1, 2)
 
     def masks(self, keys: list[str]) -> Array:
         """Each word's mask as a first and as a second word. Two words can be an entry only if theirs share a bit."""
-        return self._masks.take(np.fromiter(map(self._word_ids.get, keys, repeat(0)), np.int64, len(keys)), axis=0)
+        return self._masks.take(self._word_ids.get(keys), axis=0)
 
     def find(self, first: str, second: str) -> Entry | None:
         if (entry := self._as_listed.get((first, second))) or first == second:

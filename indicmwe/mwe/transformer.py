@@ -11,7 +11,7 @@ from indicmwe.core.arrays import Array, bounds_of
 from indicmwe.core.batch import Batch
 from indicmwe.core.errors import InputError
 from indicmwe.core.extras import import_extra
-from indicmwe.crf.weights import IMPOSSIBLE, Chain
+from indicmwe.crf.weights import IMPOSSIBLE, Chain, padded_width
 from indicmwe.mwe.layers import may_follow
 from indicmwe.mwe.learned import LearnedFinder
 from indicmwe.text.keys import usual_spelling
@@ -38,7 +38,9 @@ class Encoder:
         transformers.logging.disable_progress_bar()
         self.layers = layers
         self._tokeniser = transformers.AutoTokenizer.from_pretrained(folder)
-        self.network = transformers.AutoModelForTokenClassification.from_pretrained(folder, **options)
+        self.network = transformers.AutoModelForTokenClassification.from_pretrained(
+            folder, num_labels=sum(map(len, layers.values())), ignore_mismatched_sizes=True, **options
+        )
         self.network.to("cuda" if torch.cuda.is_available() else "cpu").eval()
         # Whatever special pieces this encoder wants around a text.
         framed = self._tokeniser("a", return_special_tokens_mask=True)
@@ -50,17 +52,18 @@ class Encoder:
     @classmethod
     def pretrained(cls, name: str, layers: dict[str, list[str]]) -> "Encoder":
         try:
-            return cls(name, layers, num_labels=sum(map(len, layers.values())), ignore_mismatched_sizes=True)
+            return cls(name, layers)
         except (OSError, ValueError) as error:
             raise InputError(f"cannot load the encoder: {str(error).splitlines()[0]}", name) from error
 
     @classmethod
-    def from_files(cls, files: dict[str, Any]) -> "Encoder":
+    def from_files(cls, files: dict[str, Any], layers: dict[str, list[str]] | None = None) -> "Encoder":
+        """With its own labels or, to train it further, with those of `layers`."""
         with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
             for name, content in files.items():
                 if name.endswith(".bytes"):
                     Path(folder, Path(name).stem).write_bytes(content)
-            return cls(folder, files["layers.json"], use_safetensors=True)
+            return cls(folder, layers or files["layers.json"], use_safetensors=True)
 
     def files(self) -> dict[str, Any]:
         with TemporaryDirectory() as folder:
@@ -105,13 +108,14 @@ class Encoder:
         return logits[torch.from_numpy(rows), torch.from_numpy(np.concatenate([window.heads for window in windows]))]
 
     def scores(self, batch: Batch) -> Array:
-        scores = np.zeros((len(batch), self.network.config.num_labels), np.int16)
+        scores = np.zeros((len(batch), padded_width(self.network.config.num_labels)), np.int16)
         waiting = sorted(self.windows(batch), key=lambda window: len(window.pieces))
         while waiting:
             group = [waiting.pop() for _ in range(min(len(waiting), _PIECES_PER_CALL // len(waiting[-1].pieces)))]
             with torch.inference_mode():
                 logits = self.logits(group).cpu().numpy()
-            scores[np.r_[tuple(window.tokens for window in group)]] = np.rint(logits.clip(-100, 100) * _SCALE)
+            tokens = np.r_[tuple(window.tokens for window in group)]
+            scores[tokens, : logits.shape[1]] = np.rint(logits.clip(-100, 100) * _SCALE)
         return scores
 
 

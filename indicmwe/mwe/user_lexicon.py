@@ -6,8 +6,8 @@ import numpy as np
 
 from indicmwe.core.batch import Batch
 from indicmwe.core.mwe import MweTable
-from indicmwe.mwe.conflicts import BLOCKED, Claim, in_layers
-from indicmwe.mwe.lexicon import Lexicon
+from indicmwe.mwe.conflicts import Claim, in_layers
+from indicmwe.mwe.lexicon import BLOCKED, Lexicon
 from indicmwe.mwe.lexicon_file import Entry
 from indicmwe.text.citation import citation_forms
 from indicmwe.text.keys import fold
@@ -28,6 +28,7 @@ class UserLexicon:
 
     def without_rejected(self, batch: Batch, mwes: MweTable) -> MweTable:
         """A model finds an expression across wider gaps than a lexicon does, so block it by citation form too."""
+        mwes = mwes.take(~mwes.tagged(BLOCKED))
         if not self._rejected or not len(mwes):
             return mwes
         forms = [label.lemma or own for label, own in zip(mwes.labels, citation_forms(batch, mwes), strict=True)]

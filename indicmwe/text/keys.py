@@ -6,7 +6,7 @@ Every step runs on many words joined into one string, which is many times faster
 import re
 import unicodedata
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, partial
 
 from indicnlp.normalize.indic_normalize import DevanagariNormalizer
 
@@ -25,7 +25,8 @@ ABBREVIATION_MARKS = (".", "॰", "۔")
 
 def clean(text: str) -> str:
     """The text without invisible marks, presentation forms and look-alike letters."""
-    text = _DROPPED.sub("", unicodedata.normalize("NFKC", text))
+    # Line by line, since a line that is normal already is passed at once.
+    text = _DROPPED.sub("", "\n".join(map(partial(unicodedata.normalize, "NFKC"), text.split("\n"))))
     for typed, meant in _TABLES["lookalikes"].items():
         text = text.replace(typed, meant)
     return text

@@ -9,16 +9,16 @@ from itertools import chain
 import numpy as np
 
 from indicmwe.core import jit
-from indicmwe.core.arrays import Array, Growing, bounds_of, code_points
+from indicmwe.core.arrays import HASH_MULTIPLIER, Array, Growing, bounds_of, code_points
 from indicmwe.core.batch import Batch
+from indicmwe.core.lanes import AHEAD, prefetch
 from indicmwe.core.segment import Segment
 from indicmwe.core.vocabulary import CLOSER, STOP, Vocabulary
 from indicmwe.text.keys import analyse
 from indicmwe.text.tokens import is_plain_word, token_spans
 
-_IS_SPACE = np.array([chr(code).isspace() for code in range(0x3002)])  # there is none above U+3000
-_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
-_HALF = np.uint64(32)
+_IS_SPACE = np.strings.isspace(np.arange(0x3002, dtype=np.uint32).view("U1"))  # there is none above U+3000
+_ONE, _HALF = np.uint64(1), np.uint64(32)
 
 
 class Tokeniser:
@@ -27,8 +27,9 @@ class Tokeniser:
         self._forget_chunks(1 << 12)
 
     def _forget_chunks(self, slots: int) -> None:
-        self._table = np.zeros((slots, 2), np.uint64)  # hash and id of a chunk; a hash of 0 marks a free slot
-        self._piece_bounds = Growing(np.zeros(1, np.int64))
+        # A chunk's hash, 0 in a free slot, and then its id.
+        self._table = np.zeros(2 * slots, np.uint64)
+        self._piece_bounds = Growing(np.zeros(1, np.uint32))
         self._pieces = Growing(np.zeros((0, 3), np.int32))  # type, start within the chunk, and length
 
     def batch(self, segments: list[Segment]) -> Batch:
@@ -65,15 +66,16 @@ class Tokeniser:
 
     def _own_tokens(self, text: str) -> tuple[Array, Array, Array]:
         most = len(text) // 2 + 1
-        if len(self._piece_bounds.rows) + most > 0.9 * len(self._table):
-            self._forget_chunks(max(1 << 19, 1 << (2 * most).bit_length()))
-        chunks, unseen = np.empty((most, 2), np.int64), np.empty((most, 2), np.int64)
-        known = len(self._piece_bounds.rows) - 1
-        count, new = _find_chunks(code_points(text), _IS_SPACE, self._table, known, chunks, unseen)
+        hashes, spans = np.empty(most, np.uint64), np.empty((most, 2), np.int32)
+        count = _find_chunks(code_points(text), _IS_SPACE, hashes, spans)
+        if len(self._piece_bounds.rows) + count > 0.4 * len(self._table):
+            self._forget_chunks(max(1 << 19, 1 << (4 * count).bit_length()))
+        ids, unseen = np.empty((2, count), np.uint32)
+        new = _number_chunks(hashes[:count], self._table, len(self._piece_bounds.rows) - 1, ids, unseen)
         if new:
-            self._learn([text[start:end] for start, end in unseen[:new].tolist()])
+            self._learn([text[start:end] for start, end in spans[unseen[:new]].tolist()])
         tokens = np.empty((3, len(text)), np.int64)
-        count = _expand_chunks(chunks[:count], self._piece_bounds.rows, self._pieces.rows, tokens)
+        count = _expand_chunks(ids, spans, self._piece_bounds.rows, self._pieces.rows.ravel(), tokens)
         return tokens[0, :count], tokens[1, :count], tokens[2, :count]
 
     def _learn(self, chunks: list[str]) -> None:
@@ -95,43 +97,48 @@ class Tokeniser:
 
 
 @jit.kernel
-def _find_chunks(codes: Array, is_space: Array, table: Array, known: int, chunks: Array, unseen: Array) -> tuple:
-    """Fill `chunks` with each chunk's id and start, and `unseen` with the start and end of the new ones."""
-    count = new = start = 0
-    mask = np.uint64(len(table) - 1)
-    code = _MULTIPLIER
+def _find_chunks(codes: Array, is_space: Array, hashes: Array, spans: Array) -> int:
+    """Fill in each chunk's hash, start and end. The text must end in white space.
+
+    Every character writes and few count, since a branch at the end of each word would be mispredicted.
+    """
+    count, length, code = np.uint64(0), np.uint64(0), HASH_MULTIPLIER
     for i in range(len(codes)):
-        character = codes[i]
-        if character >= len(is_space) or not is_space[character]:
-            code = (code ^ np.uint64(character)) * _MULTIPLIER
-            code ^= code >> _HALF
-            continue
-        if i > start:
-            slot = code & mask
-            while table[slot, 0] != code and table[slot, 0] != 0:
-                slot = (slot + np.uint64(1)) & mask
-            if table[slot, 0] == 0:
-                table[slot, 0] = code
-                table[slot, 1] = known + new
-                unseen[new, 0] = start
-                unseen[new, 1] = i
-                new += 1
-            chunks[count, 0] = table[slot, 1]
-            chunks[count, 1] = start
-            count += 1
-        start = i + 1
-        code = _MULTIPLIER
-    return count, new
+        character = np.uint64(codes[i])
+        space = np.uint64(is_space[min(character, np.uint64(len(is_space) - 1))])
+        hashes[count], spans[count, 0], spans[count, 1] = code, i - np.int64(length), i
+        count += space & np.uint64(length > 0)
+        within = space - _ONE
+        code = ((code ^ (code >> _HALF) ^ character) * HASH_MULTIPLIER & within) + HASH_MULTIPLIER
+        length = (length + _ONE) & within
+    return int(count)
 
 
 @jit.kernel
-def _expand_chunks(chunks: Array, piece_bounds: Array, pieces: Array, tokens: Array) -> int:
+def _number_chunks(hashes: Array, table: Array, known: int, ids: Array, unseen: Array) -> int:
+    """Give each chunk its id, and list where the new ones first are."""
+    new, mask = 0, np.uint64(len(table) - 2)
+    for i in range(len(hashes)):
+        prefetch(table, hashes[np.uint64(min(i + AHEAD, len(hashes) - 1))] >> _HALF & mask)
+        slot = hashes[i] >> _HALF & mask
+        while table[slot] != hashes[i] and table[slot] != 0:
+            slot = (slot + _ONE + _ONE) & mask
+        if table[slot] == 0:
+            table[slot], table[slot + _ONE], unseen[new] = hashes[i], known + new, i
+            new += 1
+        ids[i] = table[slot + _ONE]
+    return new
+
+
+@jit.kernel
+def _expand_chunks(ids: Array, spans: Array, piece_bounds: Array, pieces: Array, tokens: Array) -> int:
     count = 0
-    for i in range(len(chunks)):
-        for piece in range(piece_bounds[chunks[i, 0]], piece_bounds[chunks[i, 0] + 1]):
-            tokens[0, count] = pieces[piece, 0]
-            tokens[1, count] = pieces[piece, 1] + chunks[i, 1]
-            tokens[2, count] = tokens[1, count] + pieces[piece, 2]
+    for i in range(len(ids)):
+        prefetch(piece_bounds, ids[np.uint64(min(i + 2 * AHEAD, len(ids) - 1))])
+        prefetch(pieces, 3 * piece_bounds[ids[np.uint64(min(i + AHEAD, len(ids) - 1))]])
+        for piece in range(3 * piece_bounds[ids[i]], 3 * piece_bounds[ids[i] + 1], 3):
+            start = pieces[piece + 1] + spans[i, 0]
+            tokens[0, count], tokens[1, count], tokens[2, count] = pieces[piece], start, start + pieces[piece + 2]
             count += 1
     return count
 

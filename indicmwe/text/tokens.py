@@ -20,7 +20,10 @@ _TOKEN = rf"""
   | \.{{2,}} | -{{2,}} | \|\| | ।। | '' | ’’ | ‘‘
   | [^\s\p{{Cf}}]
 """
-is_plain_word = re.compile("[\u0900-\u0963\u0621-\u065f\u0670-\u06d3]+").fullmatch  # one token, no need to look
+# Short cuts past the pattern, for nearly all chunks.
+_PLAIN_WORD = "[\u0900-\u0963\u0621-\u065f\u0670-\u06d3]+"
+is_plain_word = re.compile(_PLAIN_WORD).fullmatch
+_is_word_and_mark = re.compile(_PLAIN_WORD + "[,।?!)،؟]").fullmatch
 _ONE_SYLLABLE = re.compile("(?:[क-ह]्)*[अ-ह][ा-ौ]?[ँं]?")
 
 
@@ -38,6 +41,8 @@ def token_spans(chunk: str) -> list[tuple[int, int]]:
     """Where the tokens are in a run of characters without white space."""
     if is_plain_word(chunk):
         return [(0, len(chunk))]
+    if _is_word_and_mark(chunk):
+        return [(0, len(chunk) - 1), (len(chunk) - 1, len(chunk))]
     spans = [match.span() for match in _token_pattern().finditer(chunk)]
     return _attach_dots(chunk, spans) if "." in chunk or "۔" in chunk else spans
 

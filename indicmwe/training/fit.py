@@ -75,7 +75,7 @@ def _fit(corpora: Sequence[Corpus], recipe: Recipe, progress: Progress) -> Model
     if recipe.transformer:
         from indicmwe.training.transformer import fine_tune
 
-        model.mwe_crfs, model.transformer = [], fine_tune(examples, recipe.transformer, progress)
+        model.mwe_crfs, model.transformer = [], fine_tune(examples, recipe.transformer, model.transformer, progress)
     else:
         base = crf_finder(model.mwe_crfs, model.facts)
         model.mwe_crfs.append(learn_mwe_crf(examples, templates, model.facts, base, recipe.jobs, progress))
@@ -108,8 +108,8 @@ def analysed(corpora: Sequence[Corpus], recipe: Recipe, progress: Progress) -> t
     donor = recipe.base or load_model(language)
     if donor.language != language:
         raise InputError(f"the base model is for {donor.language}, but the corpus is {language}")
-    if donor.transformer:
-        raise InputError("a transformer cannot be a base; use it as --teacher")
+    if donor.transformer and not recipe.transformer:
+        raise InputError("a transformer cannot be a CRF's base; use it as --teacher, or add --engine transformer")
     _credit(card, donor.card, "through the base model" if recipe.base else "through the bundled POS tagger and lemmas")
     model = replace(donor, card=card, mwe_crfs=list(donor.mwe_crfs), checksum="")
     if not recipe.base:

@@ -8,12 +8,12 @@ from indicmwe.core.arrays import Array, bounds_of
 from indicmwe.core.data import data_path
 from indicmwe.core.errors import InputError
 from indicmwe.core.tagset import POS
-from indicmwe.crf.attributes import OF_READING, observe_readings
+from indicmwe.crf.attributes import OF_READING, columns_for, observe_readings
 from indicmwe.crf.decoder import Decoder
 from indicmwe.crf.features import Features
 from indicmwe.crf.scorer import Scorer
 from indicmwe.crf.trainer import Problem, pack
-from indicmwe.crf.weights import IMPOSSIBLE, Crf
+from indicmwe.crf.weights import IMPOSSIBLE, Crf, padded_width
 from indicmwe.crf.word_facts import WordFacts
 from indicmwe.formats.lines import read_lines
 from indicmwe.mwe.layers import may_follow
@@ -45,13 +45,13 @@ def learn_mwe_crf(
 ) -> Crf:
     batch, templates = examples.batch, parse_mwe_templates(text)
     seen = observe_readings(batch, facts, base_attributes(batch, base))
-    names = tuple(sorted({name for template in templates for name, _ in template.items}))
+    names = columns_for(templates)
     columns = seen.columns(names)
     auxiliary = examples.per_token(examples.sentences_where("auxiliary"))
     problems, layers = [], examples.layers()
     for layer, labels, gold, covered in layers:
         features = Features([t for t in templates if not t.chains or layer in t.chains], names)
-        keys = features.keys(columns, seen.room)
+        keys = features.keys(columns, seen.room, seen.pos)
         problem = Problem(layer, labels, keys, gold, batch.sentence_bounds, auxiliary, _PENALTY, _SMALLEST_WEIGHT)
         tokens = examples.per_token(covered)
         problems.append(problem.only(tokens & _worth_learning(examples, gold > 0, tokens)))
@@ -64,7 +64,7 @@ def learn_mwe_crf(
     for k, (_, _, gold, covered) in enumerate(layers):
         decoder, tokens = Decoder([crf.chains[k]], crf.scale), examples.per_token(covered)
         judged = tokens & ~auxiliary if (tokens & ~auxiliary).any() else tokens
-        own = scores[:, columns[k] : columns[k + 1]]
+        own = scores.take(np.arange(padded_width(len(chains[k].labels))) + columns[k], 1, mode="clip")
         chains[k].weights[0, 0] += _balance(decoder, own, batch.sentence_bounds, gold, judged, crf.scale)
     return pack(text, chains)
 

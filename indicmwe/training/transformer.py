@@ -29,11 +29,12 @@ class FineTuning:
     checkpoint: Path | None = None  # an interrupted run goes on from here
 
 
-def fine_tune(examples: Examples, settings: FineTuning, progress: Progress) -> dict[str, Any]:
-    """The files of the trained encoder, for `Model.transformer`."""
+def fine_tune(examples: Examples, settings: FineTuning, base: dict[str, Any], progress: Progress) -> dict[str, Any]:
+    """The files of the trained encoder, for `Model.transformer`. Training goes on from those of `base`, if any."""
     torch.manual_seed(0)
     layers = examples.layers()
-    encoder = Encoder.pretrained(settings.encoder, {name: labels for name, labels, _, _ in layers})
+    wanted_labels = {name: labels for name, labels, _, _ in layers}
+    encoder = Encoder.from_files(base, wanted_labels) if base else Encoder.pretrained(settings.encoder, wanted_labels)
     gold = np.stack([np.where(examples.per_token(covered), gold, _IGNORED) for _, _, gold, covered in layers], 1)
     windows = [window for window in encoder.windows(examples.batch) if (gold[window.tokens] != _IGNORED).any()]
     steps = _steps(windows, settings)
