@@ -34,6 +34,7 @@ class Options:
     use_given_pos: bool = True
     lexicons: tuple[StrPath, ...] = ()
     rules: tuple[StrPath, ...] = ()
+    stanza: bool = False  # takes POS and lemmas from Stanza
 
 
 class TaggedLine(NamedTuple):
@@ -53,7 +54,7 @@ class Tagger:
             raise InputError(f"the minimum confidence must be between 0 and 1, not {self.options.min_confidence}")
         self._lists = lists or self._read_lists()
         self._check_tags()
-        self._analyser = Analyser(model.language, model.pos, model.lemmas, model.facts)
+        self._analyser = self._analyser_class()(model.language, model.pos, model.lemmas, model.facts)
         self._learned = self._learned_finder()
         bundled = model.has_our_tags and engine != "crf"
         self._finders = Finders(model.language, self._lists, bundled=bundled, patterns=engine == "rules")
@@ -73,6 +74,13 @@ class Tagger:
         for entry in self._lists.entries:
             if entry.accept:
                 check_choice("tag", entry.tag, valid, entry.source, entry.line)
+
+    def _analyser_class(self) -> type[Analyser]:
+        if not self.options.stanza:
+            return Analyser
+        from indicmwe.morphology.stanza import StanzaAnalyser
+
+        return StanzaAnalyser
 
     def _learned_finder(self) -> LearnedFinder | None:
         if self.options.engine == "rules":

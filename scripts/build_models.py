@@ -9,6 +9,7 @@ take over an hour of one core; they need indicmwe[transformer].
 
 import argparse
 import json
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -19,6 +20,7 @@ from indicmwe.core.data import PACKAGE
 from indicmwe.core.files import atomic_write
 from indicmwe.core.mwe import MWE
 from indicmwe.core.segment import Segment, in_batches
+from indicmwe.core.tagset import pos_mask
 from indicmwe.crf.word_facts import WordFacts
 from indicmwe.formats.lines import read_lines
 from indicmwe.model import Model, load_model
@@ -33,9 +35,10 @@ from indicmwe.training.machine_labels import new_sentences, with_added_mwes, wit
 from indicmwe.training.word_facts import learn_clusters, usual_roles
 
 # Each corpus with the number of times that it is repeated, to give the small ones weight.
-GOLD = {"hi": {"hi/news-train.cupt": 1, "hi/fiction-train.cupt": 2}, "ur": {"ur/news.cupt": 3, "ur/cle-verbal.cupt": 1}}
+GOLD = {"hi": {"hi/news-train.cupt": 1, "hi/fiction-train.cupt": 2}, "ur": {"ur/news.cupt": 3}}
+CLE = "ur/cle-verbal.cupt"
 # Each text with the number of its tokens that the teacher annotates.
-RAW = {"hi": {"raw/mixed.hi.txt": 260_000, "raw/literature.hi.txt": 80_000}, "ur": {"raw/mixed.ur.txt": 250_000}}
+RAW = {"hi": {"raw/mixed.hi.txt": 600_000, "raw/literature.hi.txt": 80_000}, "ur": {"raw/mixed.ur.txt": 300_000}}
 NAMES = {"hi": ["ner/hiner.hi.bio", "ner/ilner.hi.bio"], "ur": ["ner/ilner.ur.bio"]}
 NAME_KINDS = {"PERSON": "P", "NEP": "P", "LOCATION": "L", "NEL": "L", "ORGANIZATION": "O", "NEO": "O"}
 # The treebanks take काम for an object, but it is the stock example of a light verb and users expect it.
@@ -67,7 +70,7 @@ def word_facts(shared: Shared, language: str, work: Path) -> WordFacts:
 
 
 def teacher_gold(shared: Shared) -> list[Corpus]:
-    return [c for language in GOLD for c in gold(shared, language, hold_out=True) if not c.verbal_only]
+    return [c for language in GOLD for c in gold(shared, language, hold_out=True)]
 
 
 def teacher(shared: Shared, work: Path) -> Model:
@@ -83,23 +86,48 @@ def teacher(shared: Shared, work: Path) -> Model:
     return model
 
 
-def taught(shared: Shared, language: str, name: str, work: Path) -> Corpus:
-    """An evenly spread sample of the sentences that are in no fully annotated corpus, with the teacher's MWEs."""
-    path, corpus = work / f"{Path(name).stem}.taught.json", shared.corpus(name)
+def labelled(shared: Shared, language: str, name: str, choose: Callable[[], list[Segment]], work: Path) -> Corpus:
+    """The corpus cut down to the sentences that `choose` gives, with the teacher's MWEs."""
+    path = work / f"{Path(name).stem}.taught.json"
     if not path.exists():
-        known = [shared.corpus(n) for n in CREDITS if n.endswith(".cupt") and n.startswith(language) and "cle" not in n]
-        sentences = list(new_sentences(corpus.segments, segments_of([*known, shared.split("ur/cle-verbal.cupt")[1]])))
-        share = min(1, RAW[language][name] / sum(len(sentence.words or ()) for sentence in sentences))
-        sample = [sentence for i, sentence in enumerate(sentences) if int((i + 1) * share) > int(i * share)]
         tagger = Tagger(replace(teacher(shared, work), language=language), Options("crf"))
-        rows = [(s.words, [mwe[:2] for mwe in s.mwes or ()]) for s in with_mwes_of(tagger, sample, say)]
+        rows = [(s.words, [mwe[:2] for mwe in s.mwes or ()]) for s in with_mwes_of(tagger, choose(), say)]
         with atomic_write(path) as file:
             file.write(json.dumps(rows).encode())
     rows = json.loads(path.read_text())
     segments = [replace(Segment.of_words(words), mwes=[MWE(*mwe) for mwe in mwes]) for words, mwes in rows]
     encoder = {"name": ENCODER, "licence": "MIT", "sha256": ENCODER}
     card = {"licence": "CC BY-NC-SA 4.0", "corpora": [*(c.description() for c in teacher_gold(shared)), encoder]}
-    return replace(corpus, segments=segments, teacher_card=card)
+    credit, licence = CREDITS[name]
+    return Corpus(credit, segments, licence, teacher_card=card)
+
+
+def taught(shared: Shared, language: str, name: str, work: Path) -> Corpus:
+    """An evenly spread sample of the sentences that are in no annotated corpus."""
+
+    def sample() -> list[Segment]:
+        known = [shared.corpus(n) for n in CREDITS if n.endswith(".cupt") and n.startswith(language)]
+        sentences = list(new_sentences(shared.corpus(name).segments, segments_of(known)))
+        share = min(1, RAW[language][name] / sum(len(sentence.words or ()) for sentence in sentences))
+        return [sentence for i, sentence in enumerate(sentences) if int((i + 1) * share) > int(i * share)]
+
+    return labelled(shared, language, name, sample, work)
+
+
+def completed_cle(shared: Shared, work: Path, *, hold_out: bool) -> list[Corpus]:
+    """The CLE treebank twice: for its POS, and with its own verbal MWEs and the teacher's others."""
+    whole = shared.corpus(CLE)
+    used = shared.split(CLE)[0] if hold_out else whole
+    by_teacher = labelled(shared, "ur", CLE, lambda: [Segment.of_words(s.words) for s in whole.segments], work)
+    theirs, segments = {segment.text: segment.mwes for segment in by_teacher.segments}, []
+    for batch in map(Tagger(load_model("ur")).analyse, in_batches(used.segments)):
+        is_verb = pos_mask("verb")[batch.pos].tolist()
+        for segment, first in zip(batch.segments, batch.segment_bounds.tolist(), strict=False):
+            verbs = {start for i, start in enumerate(segment.starts) if is_verb[first + i]}
+            others = [mwe for mwe in theirs[segment.text] if mwe.spans[-1][0] not in verbs]
+            segments.append(replace(Segment.of_words(segment.words), mwes=segment.mwes + others))
+    for_pos = replace(used, segments=[replace(segment, mwes=None) for segment in used.segments])
+    return [for_pos, replace(by_teacher, segments=segments)]
 
 
 def with_missing_light_verb(corpus: Corpus, language: str) -> Corpus:
@@ -113,7 +141,8 @@ def with_missing_light_verb(corpus: Corpus, language: str) -> Corpus:
 
 def build(shared: Shared, language: str, work: Path, *, hold_out: bool, jobs: int) -> Model:
     corpora = gold(shared, language, hold_out=hold_out) + [taught(shared, language, n, work) for n in RAW[language]]
-    corpora = [with_missing_light_verb(corpus, language) for corpus in corpora]
+    corpora += completed_cle(shared, work, hold_out=hold_out) if language == "ur" else []
+    corpora = [corpus if corpus.auxiliary else with_missing_light_verb(corpus, language) for corpus in corpora]
     facts = word_facts(shared, language, work)
     model = train(corpora, Recipe(language, learn_pos=True, facts=facts, held_out=0, jobs=jobs), say)
     for name in NAMES[language]:

@@ -8,14 +8,15 @@ from hypothesis import strategies as st
 from indicmwe.core.arrays import bounds_of
 from indicmwe.core.errors import InputError
 from indicmwe.core.segment import Segment
+from indicmwe.core.tagset import POS_ID
 from indicmwe.crf import trainer
 from indicmwe.crf.attributes import FOR_POS, OF_WORD, observe_words
 from indicmwe.crf.decoder import Decoder
-from indicmwe.crf.features import Features
+from indicmwe.crf.features import NO_FEATURE, Features
 from indicmwe.crf.scorer import Scorer
-from indicmwe.crf.table import KeyTable
+from indicmwe.crf.table import KeyTable, WordTable
 from indicmwe.crf.templates import parse_templates
-from indicmwe.crf.weights import Chain
+from indicmwe.crf.weights import Chain, padded_width
 from indicmwe.crf.word_facts import WordFacts
 from indicmwe.text.tokeniser import Tokeniser
 from indicmwe.training.mwe_crf import read_templates
@@ -39,6 +40,7 @@ def test_ranges_move_together():
         ("word", "expected attribute"),
         ("word[9]", "within ±8"),
         ("word[0..1] word[0..2]", "one length"),
+        ("word[0] at nuon", "1: unknown part of speech 'nuon'; choose from NN"),
         ("[verbal]", "unknown layer"),
         ("# nothing", "no templates"),
     ],
@@ -46,6 +48,14 @@ def test_ranges_move_together():
 def test_bad_templates(text, cause):
     with pytest.raises(InputError, match=cause):
         names(text)
+
+
+def test_a_template_with_a_condition_holds_only_at_those_parts_of_speech():
+    seen = observe_words(Tokeniser().batch([Segment("घर से गया")]), WordFacts())
+    features = Features(parse_templates("word[0] at noun VM\nword[0]", FOR_POS)[1:], FOR_POS)
+    keys = features.keys(seen.columns(FOR_POS), seen.room, np.array([POS_ID[tag] for tag in ("NN", "PSP", "VM")]))
+    assert (keys != NO_FEATURE).tolist() == [[True, False, True], [True, True, True]]
+    assert len(set(keys.ravel().tolist())) == 6
 
 
 def test_the_papers_feature_types():
@@ -88,6 +98,27 @@ def test_decoder_agrees_with_trying_every_path(seed, lengths):
         stretch = np.array([[start, min(start + 1, end - 1)]])
         found = decoder.stretch_probabilities(0, scores, bounds, path, stretch, closing)
         assert found[0] == pytest.approx(wanted / sum(weights.values()))
+
+
+@given(st.sets(st.text(max_size=3)), st.lists(st.text(max_size=3)))
+def test_word_table_is_a_dict(words, others):
+    numbers = {word: 2 * i + 1 for i, word in enumerate(words)}
+    table, asked = WordTable(list(numbers), np.array(list(numbers.values()), int)), [*others, *words]
+    assert table.get(asked).tolist() == [numbers.get(word, 0) for word in asked]
+
+
+@given(st.integers(0, 2**32), st.lists(st.integers(1, 70), min_size=1, max_size=3), st.integers(1, 400))
+def test_decoder_finds_the_best_total_for_chains_of_any_size(seed, counts, length):
+    random = np.random.default_rng(seed)
+    chains = [Chain("test", [""] * n, random.integers(-7000, 7000, (n, n), np.int32)) for n in counts]
+    scores = random.integers(-30_000, 30_000, (length, padded_width(sum(counts))), np.int16)
+    paths = Decoder(chains, scale=1000).best_labels(scores, bounds_of([length]))
+    for chain, path, (first, end) in zip(chains, paths, pairwise(bounds_of(counts)), strict=True):
+        own = scores[:, first:end].astype(int)
+        best = own[0]
+        for row in own[1:]:
+            best = (best[:, None] + chain.transitions).max(0) + row
+        assert own[range(length), path].sum() + chain.transitions[path[:-1], path[1:]].sum() == best.max()
 
 
 def test_decoder_gives_crfsuites_own_labels():

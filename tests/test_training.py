@@ -12,6 +12,7 @@ import indicmwe
 from indicmwe.core.errors import InputError
 from indicmwe.core.mwe import Label, MweTable
 from indicmwe.core.segment import Segment
+from indicmwe.core.tagset import POS_ID
 from indicmwe.crf import trainer
 from indicmwe.evaluation.scores import score_batches
 from indicmwe.model import load_model
@@ -89,6 +90,20 @@ def test_a_base_brings_what_the_corpus_lacks(corpora):
     few, rest = [Corpus("few", corpora[0].segments[:10])], [Corpus("rest", corpora[0].segments[10:])]
     alone, adapted = (train(few, Recipe("hi", base=base, held_out=0)) for base in (None, load_model("hi")))
     assert f1(adapted, rest) > f1(alone, rest)
+
+
+def test_a_few_sentences_do_not_undo_what_the_base_knows(shared):
+    dev = Inputs().annotated([shared / "corpora" / "hi" / "news-dev.cupt.gz"])[0].segments
+    base, rest = load_model("hi"), [Corpus("rest", dev[1::2])]
+    adapted = train([Corpus("few", dev[::40])], Recipe("hi", base=base, held_out=0))
+    assert f1(adapted, rest) > f1(base, rest) - 2
+
+
+def test_a_tag_that_a_pos_error_puts_in_another_layer_stays_in_its_own():
+    batch = Tokeniser().batch([Segment("राम लाल")] * 50)
+    names = MweTable.of([[i, i + 1] for i in range(0, 100, 2)], [Label("MWE_NE")] * 50)
+    pos = np.array([POS_ID["NNP"]] * 99 + [POS_ID["VM"]])
+    assert layers.encode(batch, names, pos)["nominal"] == ["B-MWE_NE", "I-MWE_NE"] * 50
 
 
 def test_a_base_of_the_other_language_is_refused(corpora):
@@ -174,7 +189,7 @@ def test_a_bad_corpus_leaves_the_old_model(cli, tmp_path, content, cause):
         (lambda data: data[:-100], "damaged"),
         (lambda data: data.replace(b"\n", b"\r\n"), "damaged"),
         (lambda data: data[:500] + bytes([data[500] ^ 1]) + data[501:], "damaged"),
-        (lambda data: data.replace(b"indicmwe-model 1", b"indicmwe-model 2"), "upgrade indicmwe"),
+        (lambda data: data.replace(b"indicmwe-model ", b"indicmwe-model 9", 1), "upgrade indicmwe"),
         (lambda data: b"", "not an indicmwe model"),
     ],
 )
@@ -184,9 +199,10 @@ def test_damaged_and_newer_models(small_model, tmp_path, damage, cause):
         load_model(tmp_path / "bad.model")
 
 
-def test_a_model_of_format_1_still_opens():
-    """The fixture was trained on examples/hindi.cupt with --learn-pos. Never make it again."""
-    tagger = indicmwe.load(ROOT / "tests" / "fixtures" / "format-1.model", engine="crf")
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_model_of_each_released_format_still_opens(version):
+    """The fixtures were trained on examples/hindi.cupt with --learn-pos. Never make them again."""
+    tagger = indicmwe.load(ROOT / "tests" / "fixtures" / f"format-{version}.model", engine="crf")
     assert [(mwe.tag, mwe.lemma) for mwe in tagger.tag("उसने काम नहीं किया।").mwes] == [("MWE_C_N", "काम करना")]
 
 

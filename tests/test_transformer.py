@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from conftest import ROOT
 
+from indicmwe.core.errors import InputError
 from indicmwe.core.segment import Segment
 from indicmwe.evaluation.scores import score_batches
 from indicmwe.model import load_model
@@ -52,6 +53,19 @@ def test_it_learns_and_is_stored_as_safetensors(model, corpora):
     batches = Tagger(model, Options("crf")).batches(corpora[0].segments)
     assert score_batches(batches).as_dict()["slices"]["all"]["f1"] > 60
     assert "model.safetensors.bytes" in model.transformer
+
+
+def test_it_goes_on_from_a_base(model, corpora, tuning):
+    from dataclasses import replace
+
+    def f1(base):
+        trained = train(corpora, Recipe("hi", base=base, transformer=replace(tuning, epochs=1), held_out=0))
+        batches = Tagger(trained, Options("crf")).batches(corpora[0].segments)
+        return score_batches(batches).as_dict()["slices"]["all"]["f1"]
+
+    assert f1(model) > 60 > f1(None)
+    with pytest.raises(InputError, match="cannot be a CRF's base"):
+        train(corpora, Recipe("hi", base=model))
 
 
 def test_the_matchers_work_beside_it(model):

@@ -66,10 +66,10 @@ def tag(
             use_given_pos=check_choice("source of POS", pos, _POS_SOURCES) == "given",
             lexicons=tuple(lexicon or ()),
             rules=tuple(rules or ()),
+            stanza=pos == "stanza",
         ),
         ReadOptions(format=input_format, column=column, field=field, pos_tagset=pos_tagset, joiner=joiner),
         WriteOptions(format=format, joiner=joiner),
-        stanza=pos == "stanza",
         make_writer=coloured_writer if in_colour else shared.make_writer,
     )
     job.check()

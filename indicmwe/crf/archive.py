@@ -17,7 +17,7 @@ import numpy as np
 from indicmwe.core.errors import InputError
 from indicmwe.core.files import StrPath
 
-VERSION = 1
+VERSION = 2  # format 1 is the same, but none of its templates has a condition
 MAX_BYTES = 8 << 30
 MAX_DEFLATED_BYTES = 512 << 20  # unpacked; a bundled model needs under a twentieth of this
 _HEADER = re.compile(rb"indicmwe-model (\d+)(?: (\w{64})\n)?")

@@ -15,7 +15,7 @@ _ROW_MASK = np.uint64(MAX_KEYS)
 
 
 class KeyTable:
-    """Finds `sorted_keys[i]` as row `i + 1`, and anything else as row 0.
+    """Finds `sorted_keys[i]` as row `i + 1`, and anything else as row 0. No key may be 0.
 
     A key's top bits choose its slot, and the slot packs its low 40 bits with the row, so that a lookup reads
     one cache line.
@@ -48,7 +48,7 @@ class WordTable:
 
 
 def _hashes(words: Sequence[str]) -> Array:
-    return np.fromiter(map(hash, words), np.int64, len(words)).view(np.uint64)
+    return np.fromiter(map(hash, words), np.int64, len(words)).view(np.uint64) + _ONE  # the hash of "" is 0
 
 
 @jit.kernel

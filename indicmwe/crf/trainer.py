@@ -19,6 +19,7 @@ from indicmwe.crf.weights import Chain, Crf, padded_width
 
 MAX_LABELS = 255
 _SMALL_CORPUS = 40_000  # tokens; below this L-BFGS is quick enough, and better than SGD
+_TRUST = 8
 
 
 class Problem(NamedTuple):
@@ -34,6 +35,17 @@ class Problem(NamedTuple):
     smallest_weight: float  # a feature with no weight as large as this is dropped
     rate: float = 0.012  # of SGD, which does not average: a larger one leaves the last steps' noise in the weights
     passes: int = 10
+    trusted: tuple[int, ...] = ()  # templates that a small corpus should lean on before all others
+
+    @property
+    def is_small(self) -> bool:
+        return len(self.gold) < _SMALL_CORPUS
+
+    def feature_values(self) -> Array:
+        """Of each template. A feature with a larger value needs a smaller weight, and so pays less of the penalty."""
+        values = np.ones(len(self.keys), np.int64)
+        values[list(self.trusted)] = _TRUST if self.is_small else 1  # SGD would overshoot
+        return values
 
     def only(self, tokens: Array) -> "Problem":
         """The problem reduced to the tokens under this mask. A sentence falls apart where some are left out."""
@@ -60,7 +72,7 @@ def number_features(problem: Problem) -> tuple[Array, Array]:
     """The keys worth learning, and (templates, tokens) of their numbers counted from 1, with 0 for the others."""
     kept, numbers, count = [], np.zeros(problem.keys.shape, np.int32), 0
     # A feature seen just once says little, unless it was seen on an MWE or the corpus is small.
-    evidence = np.where(problem.gold > 0, 2, 1 if len(problem.gold) > _SMALL_CORPUS else 2)
+    evidence = np.where(problem.gold > 0, 2, 2 if problem.is_small else 1)
     for template, row in enumerate(problem.keys):
         keys, inverse = np.unique(row, return_inverse=True)
         keep = (np.bincount(inverse, evidence) >= 2) & (keys != NO_FEATURE)
@@ -73,17 +85,17 @@ def number_features(problem: Problem) -> tuple[Array, Array]:
 def run_crfsuite(problem: Problem, numbers: Array) -> Any:
     from sklearn_crfsuite import CRF
 
-    count = int(numbers.max())
+    count, values = int(numbers.max()), problem.feature_values()
     names = objects([b"", *(b"%d" % n for n in range(1, 2 * count + 1))])
 
     def features(start: int, end: int) -> list[list[bytes]]:
-        rows = numbers[:, start:end].T
+        rows = numbers[:, start:end].T.repeat(values, 1)  # CRFsuite adds up a feature that is named again
         if problem.auxiliary[start]:
             # A private copy of each feature soaks up what is peculiar to the corpus, and is thrown away.
             rows = np.hstack([rows, (rows + count) * (rows > 0)])
         return [list(filter(None, token)) for token in names[rows].tolist()]
 
-    if len(problem.gold) < _SMALL_CORPUS:
+    if problem.is_small:
         crf = CRF("lbfgs", c2=problem.penalty, max_iterations=80, all_possible_transitions=True)
     else:
         crf = CRF("l2sgd", c2=problem.penalty, max_iterations=problem.passes, all_possible_transitions=True)
@@ -121,6 +133,9 @@ def fit(problem: Problem) -> Fitted:
     transitions[steps[:, 0].astype(int), steps[:, 1].astype(int)] = steps[:, 2]
     cells = cells[cells[:, 0] <= len(keys)]
     weights[cells[:, 0].astype(int), cells[:, 1].astype(int)] = cells[:, 2]
+    for row, value in zip(numbers, problem.feature_values().tolist(), strict=True):
+        if value > 1:
+            weights[np.unique(row)] *= value
     weights[numbers[0, 0], np.bincount(problem.gold, minlength=labels) == 0] = -30  # the bias rules out the unseen
     size = np.abs(weights).max(1)
     keep = size[1:] >= problem.smallest_weight

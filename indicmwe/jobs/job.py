@@ -5,10 +5,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from indicmwe.core.batch import Batch
 from indicmwe.core.errors import InputError, check_choice
 from indicmwe.core.files import StrPath
-from indicmwe.core.segment import Segment
 from indicmwe.formats import writers
 from indicmwe.formats.lines import is_stream
 from indicmwe.formats.source import ReadOptions
@@ -25,7 +23,6 @@ class Job:
     options: Options = Options()
     read: ReadOptions = ReadOptions()
     write: WriteOptions = WriteOptions()
-    stanza: bool = False  # takes POS and lemmas from Stanza
     make_writer: Callable[[WriteOptions], Writer] = writers.make_writer
     # A cluster's workers outlive a run, and must not take the lexicon that they loaded last time for this one.
     run_id: bytes = field(default_factory=lambda: os.urandom(8), repr=False)
@@ -58,15 +55,4 @@ def model_of(job: Job, name: str) -> Model:
 @lru_cache(len(LANGUAGES))
 def tagger_of(job: Job, language: str) -> Tagger:
     """Made once in each process."""
-    return (_StanzaTagger if job.stanza else Tagger)(model_of(job, job.model or language), job.options)
-
-
-class _StanzaTagger(Tagger):
-    def __init__(self, model: Model, options: Options) -> None:
-        from indicmwe.morphology.stanza import StanzaAnalyser
-
-        super().__init__(model, options)
-        self._stanza = StanzaAnalyser(model.language, model.pos, model.lemmas, model.facts)
-
-    def analyse(self, segments: list[Segment]) -> Batch:
-        return self._stanza.analyse(segments)
+    return Tagger(model_of(job, job.model or language), job.options)

@@ -113,7 +113,7 @@ def _settings(job: Job) -> str:
     parts += [replace(options, lexicons=(), rules=()), [model_of(job, name).checksum for name in names]]
     for files in (options.lexicons, options.rules, *bundled):
         parts.append([_digest(file) for file in files])
-    if job.stanza:
+    if job.options.stanza:
         from indicmwe.morphology.stanza import installed_models
 
         parts.append(installed_models())

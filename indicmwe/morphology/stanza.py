@@ -14,9 +14,8 @@ from indicmwe.core.tagset import CLASS_OF_POS, POS, pos_map
 from indicmwe.core.vocabulary import Readings
 from indicmwe.crf.weights import Crf
 from indicmwe.crf.word_facts import WordFacts
-from indicmwe.morphology.analyser import set_pos
+from indicmwe.morphology.analyser import Analyser, set_pos
 from indicmwe.morphology.lemmatiser import LemmaTable, Lemmatiser
-from indicmwe.morphology.pos import PosTagger
 from indicmwe.text.keys import fold
 from indicmwe.text.language import LANGUAGES, grammar, word_list
 from indicmwe.text.tokeniser import Tokeniser
@@ -54,14 +53,14 @@ def _load_pipeline(language: str) -> Any:
         raise InputError(f"Stanza's model for {language} {problem}; run: {command}", _folder()) from error
 
 
-class StanzaAnalyser:
-    """Stands in for `Analyser`. Stanza's tags count as tags that came with the text, and replace any that did."""
+class StanzaAnalyser(Analyser):
+    """Stanza's tags count as tags that came with the text, and replace any that did."""
 
     def __init__(self, language: str, pos: Crf, lemmas: LemmaTable, facts: WordFacts) -> None:
-        self._language, self._pipeline = language, _load_pipeline(language)
-        self._pos, self._lemmatiser = PosTagger(pos, facts), Lemmatiser(language, lemmas)
+        self._pipeline = _load_pipeline(language)
+        super().__init__(language, pos, lemmas, facts)
 
-    def analyse(self, segments: list[Segment]) -> Batch:
+    def analyse(self, segments: list[Segment], *, use_given_pos: bool = True) -> Batch:
         batch = Tokeniser().batch(segments)  # a new vocabulary, so that no lemma is left from another batch
         spellings = [batch.vocabulary.spellings[i] for i in batch.types.tolist()]
         words = self._run(spellings, batch.sentence_bounds.tolist())

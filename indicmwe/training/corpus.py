@@ -27,7 +27,8 @@ class Corpus:
         """Its entry in a model's card."""
         digest = sha256("\n".join(segment.text for segment in self.segments).encode()).hexdigest()
         entry = {"name": self.name, "licence": self.licence, "sentences": len(self.segments), "sha256": digest[:16]}
-        use = "labelled by a teacher model" if self.teacher_card else "verbal MWEs" if self.verbal_only else "MWEs"
+        gives = "POS" if all(s.mwes is None for s in self.segments) else "verbal MWEs" if self.verbal_only else "MWEs"
+        use = "labelled by a teacher model" if self.teacher_card else gives
         return entry | {"use": use}
 
 

@@ -72,10 +72,14 @@ def _fit(corpora: Sequence[Corpus], recipe: Recipe, progress: Progress) -> Model
     batch = examples.batch
     mwes = batch.annotated_mwes()
     progress(f"learning {len(mwes):,} MWEs in {len(batch):,} tokens")
+    features = recipe.features
     if recipe.transformer:
         from indicmwe.training.transformer import fine_tune
 
         model.mwe_crfs, model.transformer = [], fine_tune(examples, recipe.transformer, model.transformer, progress)
+        features = (
+            recipe.base.card["features"] if recipe.base and recipe.base.transformer else recipe.transformer.encoder
+        )
     else:
         base = crf_finder(model.mwe_crfs, model.facts)
         model.mwe_crfs.append(learn_mwe_crf(examples, templates, model.facts, base, recipe.jobs, progress))
@@ -83,7 +87,7 @@ def _fit(corpora: Sequence[Corpus], recipe: Recipe, progress: Progress) -> Model
     model.seen = np.union1d(model.seen, identities(batch, gold))
     model.card |= {
         "made_by": f"indicmwe {__version__}",
-        "features": recipe.transformer.encoder if recipe.transformer else recipe.features,
+        "features": features,
         "tags": sorted({label.tag for label in mwes.labels}),
         "corpora": [corpus.description() for corpus in corpora] + model.card["corpora"],
     }

@@ -4,29 +4,28 @@ from pathlib import Path
 
 import numpy as np
 
-from indicmwe.core.arrays import Array, bounds_of
+from indicmwe.core.arrays import Array
 from indicmwe.core.data import data_path
 from indicmwe.core.errors import InputError
 from indicmwe.core.tagset import POS
 from indicmwe.crf.attributes import OF_READING, columns_for, observe_readings
-from indicmwe.crf.decoder import Decoder
 from indicmwe.crf.features import Features
 from indicmwe.crf.scorer import Scorer
 from indicmwe.crf.trainer import Problem, pack
-from indicmwe.crf.weights import IMPOSSIBLE, Crf, padded_width
+from indicmwe.crf.weights import IMPOSSIBLE, Crf
 from indicmwe.crf.word_facts import WordFacts
 from indicmwe.formats.lines import read_lines
 from indicmwe.mwe.layers import may_follow
 from indicmwe.mwe.learned import LearnedFinder, base_attributes, parse_mwe_templates
+from indicmwe.training.balance import Marks, background_shifts
 from indicmwe.training.examples import Examples
 from indicmwe.training.jobs import Progress, fit_all
 
 FEATURE_SETS = ("type1", "type2", "type3", "full")
-_PENALTY = 0.3
+_PENALTY, _PENALTY_WITH_BASE = 0.3, 2.0
 _WHOLE_SENTENCES = 6  # one in so many
 _OFTEN = 40
-_TOWARDS_RECALL = 0.15
-_SMALLEST_WEIGHT = 0.03
+_SMALLEST_WEIGHT = 0.045
 
 
 def read_templates(features: str, *, with_base: bool) -> str:
@@ -48,43 +47,27 @@ def learn_mwe_crf(
     names = columns_for(templates)
     columns = seen.columns(names)
     auxiliary = examples.per_token(examples.sentences_where("auxiliary"))
-    problems, layers = [], examples.layers()
-    for layer, labels, gold, covered in layers:
-        features = Features([t for t in templates if not t.chains or layer in t.chains], names)
-        keys = features.keys(columns, seen.room, seen.pos)
-        problem = Problem(layer, labels, keys, gold, batch.sentence_bounds, auxiliary, _PENALTY, _SMALLEST_WEIGHT)
+    penalty = _PENALTY_WITH_BASE if base else _PENALTY
+    problems, judged = [], []
+    for layer, labels, gold, covered in examples.layers():
+        own = [template for template in templates if not template.chains or layer in template.chains]
+        keys = Features(own, names).keys(columns, seen.room, seen.pos)
+        trusted = tuple(i for i, template in enumerate(own) if template.items == ((f"base_{layer}", 0),))
+        problem = Problem(
+            layer, labels, keys, gold, batch.sentence_bounds, auxiliary, penalty, _SMALLEST_WEIGHT, trusted=trusted
+        )
         tokens = examples.per_token(covered)
         problems.append(problem.only(tokens & _worth_learning(examples, gold > 0, tokens)))
+        judged.append(Marks(gold > 0, tokens & ~auxiliary if (tokens & ~auxiliary).any() else tokens))
     chains = list(fit_all(problems, jobs, progress))
     for chain in chains:
         chain.transitions[~may_follow(chain.labels)] = IMPOSSIBLE
     crf = pack(text, chains)
     scores = Scorer(crf, templates, OF_READING).scores(seen)
-    columns = bounds_of([len(chain.labels) for chain in chains])
-    for k, (_, _, gold, covered) in enumerate(layers):
-        decoder, tokens = Decoder([crf.chains[k]], crf.scale), examples.per_token(covered)
-        judged = tokens & ~auxiliary if (tokens & ~auxiliary).any() else tokens
-        own = scores.take(np.arange(padded_width(len(chains[k].labels))) + columns[k], 1, mode="clip")
-        chains[k].weights[0, 0] += _balance(decoder, own, batch.sentence_bounds, gold, judged, crf.scale)
+    shifts = background_shifts(crf, scores, batch.sentence_bounds, judged, with_base=base is not None)
+    for chain, shift in zip(chains, shifts, strict=True):
+        chain.weights[0, 0] += shift
     return pack(text, chains)
-
-
-def _balance(
-    decoder: Decoder, scores: Array, sentence_bounds: Array, gold: Array, judged: Array, scale: float
-) -> float:
-    """What to add to the score of `O`.
-
-    SGD's last steps tip the model towards precision or recall at random, so it is set to mark as many tokens as
-    the gold does, and then a little more, since new text offers less evidence than the training text.
-    """
-
-    def excess(shift: float) -> int:
-        shifted = scores.copy()
-        shifted[:, 0] += round(shift * scale)
-        marked = decoder.best_labels(shifted, sentence_bounds)[0] > 0
-        return abs(int(marked[judged].sum()) - int((gold[judged] > 0).sum()))
-
-    return min(sorted(np.arange(-5, 6) / 10, key=abs), key=excess) - _TOWARDS_RECALL
 
 
 def _worth_learning(examples: Examples, inside: Array, covered: Array) -> Array:

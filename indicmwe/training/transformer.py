@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from indicmwe.core.arrays import bounds_of
+from indicmwe.core.arrays import Array, bounds_of
 from indicmwe.core.files import atomic_write
 from indicmwe.mwe.transformer import Encoder, Window, torch
 from indicmwe.training.examples import Examples
@@ -44,7 +44,7 @@ def fine_tune(examples: Examples, settings: FineTuning, base: dict[str, Any], pr
     head = [p for name, p in trained.items() if name.startswith("classifier")]
     body = [p for name, p in trained.items() if not name.startswith("classifier")]
     optimiser = torch.optim.AdamW([{"params": body}, {"params": head}], fused=True)
-    run = sha256(repr((settings, examples.batch.text)).encode() + gold.tobytes()).hexdigest()
+    run = _run_name(settings, examples, gold, base)
     done, saved_at, losses = _resume(settings.checkpoint, run, network, optimiser), monotonic(), []
     for step in range(done, len(steps)):
         torch.manual_seed(step)  # dropout is then the same whether or not the run was interrupted
@@ -69,6 +69,12 @@ def fine_tune(examples: Examples, settings: FineTuning, base: dict[str, Any], pr
                 torch.save({"run": run, "done": step + 1, "weights": trained, "adam": optimiser.state_dict()}, file)
             saved_at = monotonic()
     return encoder.files()
+
+
+def _run_name(settings: FineTuning, examples: Examples, gold: Array, base: dict[str, Any]) -> str:
+    digest = sha256(repr((settings, examples.batch.text)).encode() + gold.tobytes())
+    digest.update(base.get("model.safetensors.bytes", b""))
+    return digest.hexdigest()
 
 
 def _steps(windows: list[Window], settings: FineTuning) -> list[list[Window]]:

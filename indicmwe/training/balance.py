@@ -1,0 +1,43 @@
+"""Sets a fitted CRF's balance of precision and recall."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from indicmwe.core.arrays import Array, bounds_of
+from indicmwe.crf.decoder import Decoder
+from indicmwe.crf.weights import Crf
+
+_SHIFTS = np.array(sorted(np.arange(-5, 6) / 10, key=abs))  # of two that do as well, the smaller is taken
+# From so many tokens, a model is moved so far towards recall.
+_TOKENS, _TOWARDS_RECALL = (2_000, 15_000, 200_000), (1.1, 0.7, 0.1)
+_MOST_WITH_BASE = 0.3  # its labels are as good on new text
+
+
+class Marks(NamedTuple):
+    """Masks of tokens, for one chain."""
+
+    in_mwe: Array
+    judged: Array
+
+
+def background_shifts(
+    crf: Crf, scores: Array, sentence_bounds: Array, gold: Sequence[Marks], *, with_base: bool
+) -> list[float]:
+    """What to add to each chain's score of `O`, given the scores of the training text.
+
+    SGD's last steps tip a chain towards precision or recall at random, so it is set to mark as many tokens as the
+    gold does. Then it is set to mark more, since new text offers less evidence, above all after a small corpus.
+    """
+    decoder, marked = Decoder(crf.chains, crf.scale), []
+    backgrounds = bounds_of([len(chain.labels) for chain in crf.chains])[:-1]
+    for shift in _SHIFTS:
+        shifted = scores.copy()
+        shifted[:, backgrounds] += round(shift * crf.scale)
+        paths = decoder.best_labels(shifted, sentence_bounds)
+        marked.append([np.count_nonzero(path[marks.judged]) for path, marks in zip(paths, gold, strict=True)])
+    wanted = [marks.in_mwe[marks.judged].sum() for marks in gold]
+    more = np.interp(np.log([marks.judged.sum() for marks in gold]), np.log(_TOKENS), _TOWARDS_RECALL)
+    more = more.clip(max=_MOST_WITH_BASE) if with_base else more
+    return (_SHIFTS[np.abs(np.array(marked) - wanted).argmin(0)] - more).tolist()
