@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from indicmwe.pipeline import TaggedLine as TaggedLine
     from indicmwe.pipeline import Tagger as Tagger
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Imported on first use, so that each command loads only what it needs.
 _HOMES = {"load": "api", "InputError": "core.errors", "MWE": "core.mwe", "TaggedLine": "pipeline", "Tagger": "pipeline"}

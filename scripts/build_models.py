@@ -45,7 +45,8 @@ NAME_KINDS = {"PERSON": "P", "NEP": "P", "LOCATION": "L", "NEL": "L", "ORGANIZAT
 MISSING_LIGHT_VERB = {"hi": "काम करना", "ur": "کام کرنا"}
 ENCODER = "FacebookAI/xlm-roberta-base"
 # A round is one pass over the gold that goes on from the last: its learning rate and its sentences per step.
-TEACHER_ROUNDS = [(1e-4, 16), (8e-5, 20)]
+TEACHER_ROUNDS = [(1e-4, 16), (8e-5, 20), (5e-5, 24)]
+ROUNDS_BEFORE_TEACHING = 2  # the last is only for measuring the transformer engine
 say = partial(print, flush=True)
 
 
@@ -73,11 +74,11 @@ def teacher_gold(shared: Shared) -> list[Corpus]:
     return [c for language in GOLD for c in gold(shared, language, hold_out=True)]
 
 
-def teacher(shared: Shared, work: Path) -> Model:
+def teacher(shared: Shared, work: Path, rounds: int = ROUNDS_BEFORE_TEACHING) -> Model:
     from indicmwe.training.transformer import FineTuning
 
     model = None
-    for number, (rate, sentences) in enumerate(TEACHER_ROUNDS, 1):
+    for number, (rate, sentences) in enumerate(TEACHER_ROUNDS[:rounds], 1):
         path = work / f"teacher-{number}.model"
         if not path.exists():
             tuning = FineTuning(ENCODER, 1, rate, sentences, frozen_layers=4, checkpoint=work / "teacher.checkpoint")

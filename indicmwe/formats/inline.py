@@ -139,7 +139,7 @@ def _splice(
     done = filled = np.uint64(0)
     for cut in range(2 * len(starts) + 1):
         run = cut // 2
-        stop = np.uint64(len(text) if run == len(starts) else ends[run] if cut % 2 else starts[run])
+        stop = max(done, np.uint64(len(text) if run == len(starts) else ends[run] if cut % 2 else starts[run]))
         for i in range(done, stop):
             out[filled] = text[i]
             filled += _ONE

@@ -15,7 +15,7 @@ from indicmwe.jobs.report import Report, Watcher, unwatched
 from indicmwe.jobs.workers import Workers
 
 LARGE_BYTES = 4_000_000  # less than this is done before workers have paid for their start
-_BLOCKS_IN_LARGE = 10
+_BLOCKS_IN_LARGE = 5
 _GZIP_RATIO = 5
 
 _lock = threading.Lock()  # Dask runs tasks in threads, and writers add to the tagger's vocabulary
