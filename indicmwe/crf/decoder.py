@@ -18,9 +18,7 @@ class Decoder:
         self.chains, self._scale = chains, scale
         self._first_columns = bounds_of([len(chain.labels) for chain in chains]).tolist()
         width = padded_width(self._first_columns[-1])
-        self._layouts = [
-            _lay_out(c, first, width, scale) for c, first in zip(chains, self._first_columns, strict=False)
-        ]
+        self._layouts = [_lay_out(chain, self._first_columns[i], width, scale) for i, chain in enumerate(chains)]
 
     def best_labels(self, scores: Array, sentence_bounds: Array) -> Array:
         """(chains, tokens) of indices into each chain's labels. `scores` is (tokens, `padded_width` of all labels)."""

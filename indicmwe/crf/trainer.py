@@ -19,7 +19,7 @@ from indicmwe.crf.weights import Chain, Crf, padded_width
 
 MAX_LABELS = 255
 _SMALL_CORPUS = 40_000  # tokens; below this L-BFGS is quick enough, and better than SGD
-_TRUST = 8
+_TRUST = 8  # the value of a trusted feature
 
 
 class Problem(NamedTuple):
@@ -72,7 +72,7 @@ def number_features(problem: Problem) -> tuple[Array, Array]:
     """The keys worth learning, and (templates, tokens) of their numbers counted from 1, with 0 for the others."""
     kept, numbers, count = [], np.zeros(problem.keys.shape, np.int32), 0
     # A feature seen just once says little, unless it was seen on an MWE or the corpus is small.
-    evidence = np.where(problem.gold > 0, 2, 2 if problem.is_small else 1)
+    evidence = np.where((problem.gold > 0) | problem.is_small, 2, 1)
     for template, row in enumerate(problem.keys):
         keys, inverse = np.unique(row, return_inverse=True)
         keep = (np.bincount(inverse, evidence) >= 2) & (keys != NO_FEATURE)

@@ -8,7 +8,7 @@ import numpy as np
 from indicmwe.core.arrays import Array, aligned_empty
 
 LINE = 32  # the weights in a cache line
-IMPOSSIBLE = -8.0  # the weight of a step that no valid sequence takes; the decoder skips such steps
+IMPOSSIBLE = -8.0  # the weight of a step that no valid sequence takes; the decoder never takes it
 
 
 class Chain(NamedTuple):

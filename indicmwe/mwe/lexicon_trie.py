@@ -24,6 +24,7 @@ COMMA = 16
 ANY_WORD = PARTICLE | ADVERB | MODIFIER | NOMINAL
 
 MAX_WORDS = 40
+SLOTS_PER_NODE = 3  # in the table of edges
 _LONG = 3  # words; so many do not meet by accident, and may therefore be matched more loosely
 _FIXED_TAGS = ("MWE_NE", "MWE_A")
 
@@ -55,7 +56,7 @@ def _or_by(groups: Array, values: Array, count: int) -> Array:
 
 def _edge_table(edges: Array) -> tuple[Array, Array]:
     """`edges[i]` leads to node `i + 1`."""
-    size = 3 * len(edges) + 1
+    size = SLOTS_PER_NODE * (len(edges) + 1)
     homes = (edges.astype(np.uint64) * HASH_MULTIPLIER >> np.uint64(32)) * np.uint64(size) >> np.uint64(32)
     order = homes.argsort()
     slots = probing_slots(homes[order])

@@ -6,7 +6,7 @@ from indicmwe.core import jit
 from indicmwe.core.arrays import HASH_MULTIPLIER, Array
 from indicmwe.core.tagset import POS_ID
 from indicmwe.core.vocabulary import HYPHEN
-from indicmwe.mwe.lexicon_trie import PARTICLE
+from indicmwe.mwe.lexicon_trie import PARTICLE, SLOTS_PER_NODE
 
 MAX_GAP = 4  # tokens
 _HALF = np.uint64(32)
@@ -38,7 +38,7 @@ def walk(
 
     Returns the number of matches, or -1 if they don't fit.
     """
-    count, sentence, homes = 0, 0, np.uint64(3 * len(nodes) - 2)
+    count, sentence, homes = 0, 0, np.uint64(SLOTS_PER_NODE * len(nodes))
     for start in range(len(facts)):
         if start == sentences[sentence]:
             sentence += 1
