@@ -11,7 +11,7 @@ from indicmwe.crf.weights import Crf
 
 _SHIFTS = np.array(sorted(np.arange(-5, 6) / 10, key=abs))  # of two that do as well, the smaller is taken
 # From so many tokens, a model is moved so far towards recall.
-_TOKENS, _TOWARDS_RECALL = (2_000, 15_000, 200_000), (1.1, 0.7, 0.1)
+_TOKENS, _TOWARDS_RECALL = (2_000, 15_000, 200_000), (1.1, 0.7, 0)
 _MOST_WITH_BASE = 0.3  # its labels are as good on new text
 
 
@@ -28,7 +28,7 @@ def background_shifts(
     """What to add to each chain's score of `O`, given the scores of the training text.
 
     SGD's last steps tip a chain towards precision or recall at random, so it is set to mark as many tokens as the
-    gold does. Then it is set to mark more, since new text offers less evidence, above all after a small corpus.
+    gold does. After a small corpus it is set to mark more, since new text then offers far less evidence.
     """
     decoder, marked = Decoder(crf.chains, crf.scale), []
     backgrounds = bounds_of([len(chain.labels) for chain in crf.chains])[:-1]
