@@ -145,7 +145,10 @@ def feature_sets():
 
 def held_out():
     """Needs `scripts/build_models.py --hold-out`."""
-    news, transformer = shared.corpus(NEWS), cache(lambda: teacher(shared, arguments.work, len(TEACHER_ROUNDS)).transformer)
+    news, transformer = (
+        shared.corpus(NEWS),
+        cache(lambda: teacher(shared, arguments.work, len(TEACHER_ROUNDS)).transformer),
+    )
     for name, others in (DEV, [news, shared.corpus(FICTION)]), (FICTION, [news]), (URDU, []), (CLE, []):
         if arguments.language not in (None, name[:2]):
             continue

@@ -145,7 +145,7 @@ def build(shared: Shared, language: str, work: Path, *, hold_out: bool, jobs: in
     corpora += completed_cle(shared, work, hold_out=hold_out) if language == "ur" else []
     corpora = [corpus if corpus.auxiliary else with_missing_light_verb(corpus, language) for corpus in corpora]
     facts = word_facts(shared, language, work)
-    model = train(corpora, Recipe(language, learn_pos=True, facts=facts, held_out=0, jobs=jobs), say)
+    model = train(corpora, Recipe(language, learn_pos=True, facts=facts, held_out=0, jobs=jobs, runs=3), say)
     for name in NAMES[language]:
         credit, licence = CREDITS[name]
         model.card["corpora"].append({"name": credit, "licence": licence, "sha256": name, "use": "words in names"})

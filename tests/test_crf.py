@@ -121,6 +121,15 @@ def test_decoder_finds_the_best_total_for_chains_of_any_size(seed, counts, lengt
         assert own[range(length), path].sum() + chain.transitions[path[:-1], path[1:]].sum() == best.max()
 
 
+def test_averaging_joins_the_features_and_pruning_keeps_the_bias():
+    def fitted(keys, weights):
+        return trainer.Fitted("", ["O"], np.array([[sum(weights)]]), np.array(keys), np.array(weights)[:, None], 9)
+
+    mean = trainer.averaged([fitted([9, 2, 5], [0.0, 4, 1]), fitted([9, 3, 2], [0.0, -6, 2])]).pruned(1)
+    assert (mean.keys.tolist(), mean.weights.ravel().tolist()) == ([9, 2, 3], [0, 3, -3])
+    assert mean.transitions.tolist() == [[0.5]]
+
+
 def test_decoder_gives_crfsuites_own_labels():
     random = np.random.default_rng(0)
     words = [first + second for first in "कखगघचछ" for second in ("", "ा", "ीन", "ोंर")]
@@ -129,7 +138,7 @@ def test_decoder_gives_crfsuites_own_labels():
     text = "word[-2..2]\nsuffix1[-1..1]\nprefix1[0] length[0]\nprefix1[-1] suffix1[1]\nrepeat[0]"
     templates, seen = parse_templates(text, FOR_POS), observe_words(batch, WordFacts())
     keys = Features(templates, FOR_POS).keys(seen.columns(FOR_POS), seen.room)
-    problem = trainer.Problem("test", list("abcd"), keys, gold, batch.sentence_bounds, gold < 0, 0.5, 0)
+    problem = trainer.Problem("test", list("abcd"), keys, gold, batch.sentence_bounds, gold < 0, 0.5)
 
     crf = trainer.pack(text, [trainer.fit(problem)])
     ours = Decoder(crf.chains, crf.scale).best_labels(

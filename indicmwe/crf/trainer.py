@@ -32,7 +32,6 @@ class Problem(NamedTuple):
     sentence_bounds: Array
     auxiliary: Array  # (tokens,) true where the annotation follows other conventions than the ones to learn
     penalty: float  # L2
-    smallest_weight: float  # a feature with no weight as large as this is dropped
     rate: float = 0.012  # of SGD, which does not average: a larger one leaves the last steps' noise in the weights
     passes: int = 10
     trusted: tuple[int, ...] = ()  # templates that a small corpus should lean on before all others
@@ -66,6 +65,12 @@ class Fitted(NamedTuple):
     keys: Array  # the bias comes first
     weights: Array  # (keys, labels)
     largest_score: float  # no token's score for a label can be further from 0
+
+    def pruned(self, smallest_weight: float) -> "Fitted":
+        """Without the features that have no weight as large as this."""
+        keep = np.abs(self.weights).max(1) >= smallest_weight
+        keep[0] = True
+        return self._replace(keys=self.keys[keep], weights=self.weights[keep])
 
 
 def number_features(problem: Problem) -> tuple[Array, Array]:
@@ -138,10 +143,22 @@ def fit(problem: Problem) -> Fitted:
             weights[np.unique(row)] *= value
     weights[numbers[0, 0], np.bincount(problem.gold, minlength=labels) == 0] = -30  # the bias rules out the unseen
     size = np.abs(weights).max(1)
-    keep = size[1:] >= problem.smallest_weight
-    keep[numbers[0, 0] - 1] = True  # the bias
     largest = float(sum(size[row].max() for row in numbers))
-    return Fitted(problem.name, problem.labels, transitions, keys[keep], weights[1:][keep], largest)
+    return Fitted(problem.name, problem.labels, transitions, keys, weights[1:], largest)
+
+
+def averaged(fits: Sequence[Fitted]) -> Fitted:
+    """The mean of several fits of one chain, which has less of SGD's noise than any of them."""
+    keys, firsts, rows = np.unique(np.concatenate([f.keys for f in fits]), return_index=True, return_inverse=True)
+    weights = np.zeros((len(keys), len(fits[0].labels)), np.float32)
+    np.add.at(weights, rows, np.concatenate([f.weights for f in fits]) / len(fits))
+    order = firsts.argsort()
+    return fits[0]._replace(
+        transitions=np.mean([f.transitions for f in fits], 0),
+        keys=keys[order],
+        weights=weights[order],
+        largest_score=max(f.largest_score for f in fits),
+    )
 
 
 def pack(templates: str, chains: Sequence[Fitted]) -> Crf:

@@ -42,6 +42,7 @@ class Recipe:
     transformer: "FineTuning | None" = None  # in place of the MWE CRF
     held_out: float = 0.1  # the share of sentences that scores are taken on
     jobs: int = -1
+    runs: int = 1  # fits of the MWE CRF to average
 
 
 def train(corpora: Sequence[Corpus], recipe: Recipe, progress: Progress = quiet) -> Model:
@@ -82,7 +83,7 @@ def _fit(corpora: Sequence[Corpus], recipe: Recipe, progress: Progress) -> Model
         )
     else:
         base = crf_finder(model.mwe_crfs, model.facts)
-        model.mwe_crfs.append(learn_mwe_crf(examples, templates, model.facts, base, recipe.jobs, progress))
+        model.mwe_crfs.append(learn_mwe_crf(examples, templates, model.facts, base, recipe.jobs, progress, recipe.runs))
     gold = mwes.take(~examples.per_token(examples.sentences_where("teacher_card"))[mwes.firsts])
     model.seen = np.union1d(model.seen, identities(batch, gold))
     model.card |= {

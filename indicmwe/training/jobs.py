@@ -19,5 +19,5 @@ def fit_all(problems: Sequence[Problem], jobs: int, progress: Progress) -> Itera
     large = sum(problem.keys.size for problem in problems) > _WORTH_A_PROCESS
     results = Parallel(jobs if large else 1, return_as="generator")(delayed(fit)(problem) for problem in problems)
     for done, fitted in enumerate(results, 1):
-        progress(f"learnt {fitted.name} ({done} of {len(problems)}): {len(fitted.keys):,} features")
+        progress(f"learnt {fitted.name} ({done} of {len(problems)})")
         yield fitted

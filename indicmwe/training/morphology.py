@@ -31,16 +31,14 @@ def learn_pos(examples: Examples, facts: WordFacts, jobs: int, progress: Progres
     seen = observe_words(batch, facts)
     keys = Features(parse_templates(text, FOR_POS), FOR_POS).keys(seen.columns(FOR_POS), seen.room)
     auxiliary = examples.per_token(examples.sentences_where("auxiliary"))
-    problem = Problem(
-        "POS", list(POS), keys, examples.gold_pos, batch.sentence_bounds, auxiliary, _PENALTY, _SMALLEST_WEIGHT, _RATE
-    )
+    problem = Problem("POS", list(POS), keys, examples.gold_pos, batch.sentence_bounds, auxiliary, _PENALTY, _RATE)
     fold = examples.folds(FOLDS)
     folds = [k for k in range(FOLDS) if (tagged & (fold == k)).any() and (tagged & (fold != k)).any()]
     problems = [problem.only(examples.per_token(tagged))]
     problems += [
         problem._replace(passes=_PASSES_OF_A_FOLD).only(examples.per_token(tagged & (fold != k))) for k in folds
     ]
-    whole, *partial = (pack(text, [fitted]) for fitted in fit_all(problems, jobs, progress))
+    whole, *partial = (pack(text, [fitted.pruned(_SMALLEST_WEIGHT)]) for fitted in fit_all(problems, jobs, progress))
     pos = PosTagger(whole, facts).tag(batch, use_given=False)
     for k, crf in zip(folds, partial, strict=True):
         tokens = examples.per_token(fold == k)

@@ -11,7 +11,7 @@ from indicmwe.core.tagset import POS
 from indicmwe.crf.attributes import OF_READING, columns_for, observe_readings
 from indicmwe.crf.features import Features
 from indicmwe.crf.scorer import Scorer
-from indicmwe.crf.trainer import Problem, pack
+from indicmwe.crf.trainer import Problem, averaged, pack
 from indicmwe.crf.weights import IMPOSSIBLE, Crf
 from indicmwe.crf.word_facts import WordFacts
 from indicmwe.formats.lines import read_lines
@@ -25,7 +25,7 @@ FEATURE_SETS = ("type1", "type2", "type3", "full")
 _PENALTY, _PENALTY_WITH_BASE = 0.3, 2.0
 _WHOLE_SENTENCES = 6  # one in so many
 _OFTEN = 40
-_SMALLEST_WEIGHT = 0.045
+_SMALLEST_WEIGHT = 0.04
 
 
 def read_templates(features: str, *, with_base: bool) -> str:
@@ -40,7 +40,13 @@ def read_templates(features: str, *, with_base: bool) -> str:
 
 
 def learn_mwe_crf(
-    examples: Examples, text: str, facts: WordFacts, base: LearnedFinder | None, jobs: int, progress: Progress
+    examples: Examples,
+    text: str,
+    facts: WordFacts,
+    base: LearnedFinder | None,
+    jobs: int,
+    progress: Progress,
+    runs: int = 1,
 ) -> Crf:
     batch, templates = examples.batch, parse_mwe_templates(text)
     seen = observe_readings(batch, facts, base_attributes(batch, base))
@@ -53,13 +59,12 @@ def learn_mwe_crf(
         own = [template for template in templates if not template.chains or layer in template.chains]
         keys = Features(own, names).keys(columns, seen.room, seen.pos)
         trusted = tuple(i for i, template in enumerate(own) if template.items == ((f"base_{layer}", 0),))
-        problem = Problem(
-            layer, labels, keys, gold, batch.sentence_bounds, auxiliary, penalty, _SMALLEST_WEIGHT, trusted=trusted
-        )
+        problem = Problem(layer, labels, keys, gold, batch.sentence_bounds, auxiliary, penalty, trusted=trusted)
         tokens = examples.per_token(covered)
-        problems.append(problem.only(tokens & _worth_learning(examples, gold > 0, tokens)))
+        problems += [problem.only(tokens & _worth_learning(examples, gold > 0, tokens, run)) for run in range(runs)]
         judged.append(Marks(gold > 0, tokens & ~auxiliary if (tokens & ~auxiliary).any() else tokens))
-    chains = list(fit_all(problems, jobs, progress))
+    fits = list(fit_all(problems, jobs, progress))
+    chains = [averaged(fits[first : first + runs]).pruned(_SMALLEST_WEIGHT) for first in range(0, len(fits), runs)]
     for chain in chains:
         chain.transitions[~may_follow(chain.labels)] = IMPOSSIBLE
     crf = pack(text, chains)
@@ -70,12 +75,12 @@ def learn_mwe_crf(
     return pack(text, chains)
 
 
-def _worth_learning(examples: Examples, inside: Array, covered: Array) -> Array:
+def _worth_learning(examples: Examples, inside: Array, covered: Array, run: int) -> Array:
     """Leave out most tokens of a kind that is often seen and never in this layer: they cost time and teach nothing."""
     batch = examples.batch
     trigrams = (np.roll(batch.pos, 1) * len(POS) + batch.pos) * len(POS) + np.roll(batch.pos, -1)
     obvious = np.zeros(len(batch), bool)
     for kinds in (batch.reading_ids, trigrams):
         obvious |= (np.bincount(kinds, covered) >= _OFTEN * (1 + 10 * np.bincount(kinds, inside & covered)))[kinds]
-    whole = examples.per_token(np.arange(len(batch.sentence_bounds) - 1) % _WHOLE_SENTENCES == 0)
+    whole = examples.per_token((np.arange(len(batch.sentence_bounds) - 1) + run) % _WHOLE_SENTENCES == 0)
     return inside | ~obvious | whole
