@@ -22,7 +22,7 @@ from indicmwe.formats.tables import read_table, write_table
 from indicmwe.training.inputs import Inputs
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "scripts"))
-from build_models import TEACHER_ROUNDS, teacher, word_facts
+from build_models import teacher, word_facts
 from common import argument_parser
 from corpora import FOLDS, HELD_OUT, Shared
 
@@ -147,7 +147,7 @@ def held_out():
     """Needs `scripts/build_models.py --hold-out`."""
     news, transformer = (
         shared.corpus(NEWS),
-        cache(lambda: teacher(shared, arguments.work, len(TEACHER_ROUNDS)).transformer),
+        cache(lambda: teacher(shared, arguments.work).transformer),
     )
     for name, others in (DEV, [news, shared.corpus(FICTION)]), (FICTION, [news]), (URDU, []), (CLE, []):
         if arguments.language not in (None, name[:2]):
@@ -158,7 +158,7 @@ def held_out():
         systems = {
             "baseline": partial(baseline, [*others, *filter(None, [kept])]),
             "held-out student": lambda test, s=student: predict(s(), test),
-            "transformer": lambda test, n=name: predict(replace(load_model(n[:2]), transformer=transformer()), test),
+            "teacher": lambda test, n=name: predict(replace(load_model(n[:2]), transformer=transformer()), test),
         }
         for system, run in systems.items():
             report(name.removesuffix(".cupt"), system, [(f"{name}.{k}", test, run)])

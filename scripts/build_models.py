@@ -4,7 +4,7 @@
 
 A transformer is fine-tuned on the gold of both languages and annotates raw text; each CRF then learns from its
 language's gold and that text. The teacher, its labels and the word facts are kept in the work folder, since they
-take over an hour of one core; they need indicmwe[transformer].
+take two and a half hours of one core; they need indicmwe[transformer].
 """
 
 import argparse
@@ -45,8 +45,7 @@ NAME_KINDS = {"PERSON": "P", "NEP": "P", "LOCATION": "L", "NEL": "L", "ORGANIZAT
 MISSING_LIGHT_VERB = {"hi": "काम करना", "ur": "کام کرنا"}
 ENCODER = "FacebookAI/xlm-roberta-base"
 # A round is one pass over the gold that goes on from the last: its learning rate and its sentences per step.
-TEACHER_ROUNDS = [(1e-4, 16), (8e-5, 20), (5e-5, 24)]
-ROUNDS_BEFORE_TEACHING = 2  # the last is only for measuring the transformer engine
+TEACHER_ROUNDS = [(1e-4, 16), (8e-5, 20)]
 say = partial(print, flush=True)
 
 
@@ -74,11 +73,11 @@ def teacher_gold(shared: Shared) -> list[Corpus]:
     return [c for language in GOLD for c in gold(shared, language, hold_out=True)]
 
 
-def teacher(shared: Shared, work: Path, rounds: int = ROUNDS_BEFORE_TEACHING) -> Model:
+def teacher(shared: Shared, work: Path) -> Model:
     from indicmwe.training.transformer import FineTuning
 
     model = None
-    for number, (rate, sentences) in enumerate(TEACHER_ROUNDS[:rounds], 1):
+    for number, (rate, sentences) in enumerate(TEACHER_ROUNDS, 1):
         path = work / f"teacher-{number}.model"
         if not path.exists():
             tuning = FineTuning(ENCODER, 1, rate, sentences, frozen_layers=4, checkpoint=work / "teacher.checkpoint")
