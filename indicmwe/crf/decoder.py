@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 
 from indicmwe.core import jit
-from indicmwe.core.arrays import Array, bounds_of, lengths_of
+from indicmwe.core.arrays import Array, bounds_of, lengths_of, ranges
 from indicmwe.core.lanes import load, store, widen
 from indicmwe.crf.weights import IMPOSSIBLE, Chain, padded_width
 
 _LANES = 16  # labels
+_LARGEST_LOG = 200
 _NEVER = -(1 << 29)
 
 
@@ -35,12 +36,16 @@ class Decoder:
         """For each (first, last) of `stretches`, the marginal probability that chain `index` has the labels of
         `path` there and goes on with a label under the mask `closing`."""
         chain, first = self.chains[index], self._first_columns[index]
-        own = scores[:, first : first + len(chain.labels)] / self._scale
-        emissions = np.exp(own - own.max(1, keepdims=True))
+        # Only the sentences that hold a stretch are worked out.
+        sentences, which = np.unique(sentence_bounds.searchsorted(stretches[:, 0], "right") - 1, return_inverse=True)
+        starts, lengths = sentence_bounds[sentences], lengths_of(sentence_bounds)[sentences]
+        wanted, sentence_bounds = ranges(starts, lengths), bounds_of(lengths)
+        stretches, path = stretches + (sentence_bounds[:-1] - starts)[which, None], path[wanted]
+        own, tokens = scores[wanted, first : first + len(chain.labels)] / self._scale, np.arange(len(path))
+        emissions = np.exp((own - own[tokens, path, None]).clip(max=_LARGEST_LOG))
         steps = np.exp(chain.transitions / self._scale)
         forward, backward, norms = np.empty_like(emissions), np.empty_like(emissions), np.empty(len(emissions))
         _forward_backward(emissions, steps, sentence_bounds, forward, backward, norms)
-        tokens = np.arange(len(path))
         log_steps = np.log(steps[np.roll(path, 1), path] * emissions[tokens, path] / norms + 1e-300)
         firsts, lasts = stretches.T
         inside = np.add.reduceat(np.append(log_steps, 0), np.stack([firsts, lasts + 1], 1).ravel())[::2]

@@ -14,6 +14,7 @@ from indicmwe.crf.table import KeyTable
 from indicmwe.crf.templates import Template
 from indicmwe.crf.weights import LINE, Crf
 
+_ROWS_AHEAD = 96
 _BLOCK = 1 << 13  # entries summed at a time, to bound the memory that one huge line can take
 
 
@@ -80,7 +81,7 @@ def _add_rows(table: Array, width: int, rows: Array, groups: Array, sums: Array)
     """Add each group of `rows` to its sum, a cache line at a time. `table` and `sums` are flat."""
     for line in range(0, width, LINE):
         for i in range(rows.shape[1]):
-            ahead = np.uint64(min(i + AHEAD, rows.shape[1] - 1))
+            ahead = np.uint64(min(i + _ROWS_AHEAD // max(len(rows), 1) + 1, rows.shape[1] - 1))
             for group in range(len(groups) - 1):
                 at = (i * (len(groups) - 1) + group) * width + line
                 total = load(sums, at, LINE)

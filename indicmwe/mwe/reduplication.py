@@ -8,7 +8,6 @@ from functools import lru_cache, partial
 
 import numpy as np
 
-from indicmwe.core import jit
 from indicmwe.core.arrays import Array, objects
 from indicmwe.core.batch import Batch
 from indicmwe.core.mwe import NO_MWES, Label, MweTable
@@ -38,7 +37,7 @@ class ReduplicationFinder:
         keys, type_at = batch.vocabulary.keys, batch.types.item
         hits: list[_Hit] = []
         for at, dashed, start, stop in zip(
-            candidates.tolist(), dashes.tolist(), *batch.sentences_round(candidates), strict=True
+            candidates.tolist(), dashes[candidates].tolist(), *batch.sentences_round(candidates), strict=True
         ):
             if dashed:
                 hit = self._at_dash(batch, at, start, stop)
@@ -58,14 +57,19 @@ class ReduplicationFinder:
         return MweTable.of_ranges(np.array(firsts), np.array(lasts), objects(labels))
 
     def _candidates(self, batch: Batch) -> tuple[Array, Array]:
-        """The tokens that hold a dash or may pair with the next; and whether each of them holds a dash."""
+        """The tokens that hold a dash or may pair with the next; and for every token, whether it holds a dash."""
         vocabulary, readings = batch.vocabulary, batch.readings
         assert readings is not None
         words = vocabulary.facts(self, lambda start: self._pairs.signatures(vocabulary.keys[start:]))
-        masks = readings.facts(self, partial(self._masks, readings))
-        places = np.empty(len(batch), np.int64)
-        places = places[: _sift(words, batch.types, masks, batch.reading_ids, places)]
-        return places, words[batch.types[places], HAS_DASH]
+        words = words.take(batch.types, axis=0)
+        masks = readings.facts(self, partial(self._masks, readings)).take(batch.reading_ids, axis=0)
+        found = words[:, HAS_DASH] != 0
+        found[:-1] |= (
+            (words[:-1, SKELETON] == words[1:, SKELETON])
+            | (words[:-1, RHYME] == words[1:, ECHOED_RHYME])
+            | (masks[:-1, 0] & masks[1:, 1] != 0)
+        )
+        return found.nonzero()[0], words[:, HAS_DASH]
 
     def _masks(self, readings: Readings, start: int) -> Array:
         keys = list(map(readings.vocabulary.keys.__getitem__, readings.types[start:].tolist()))
@@ -128,22 +132,6 @@ class ReduplicationFinder:
             return first, last, Label(tag, "rule")
         # Two verbs in the same inflection name one activity: लूटा-खसोटा.
         return (first, last, Label(tag, "rule", "semantic")) if verbs and left[-1] == right[-1] else None
-
-
-@jit.kernel
-def _sift(words: Array, types: Array, masks: Array, readings: Array, places: Array) -> int:
-    count = 0
-    for i in range(len(types)):
-        after = np.uint64(min(i + 1, len(types) - 1))
-        first, second = np.uint64(types[i]), np.uint64(types[after])
-        places[count] = i
-        count += int(
-            (words[first, HAS_DASH] != 0)
-            | (words[first, SKELETON] == words[second, SKELETON])
-            | (words[first, RHYME] == words[second, ECHOED_RHYME])
-            | (masks[np.uint64(readings[i]), 0] & masks[np.uint64(readings[after]), 1] != 0)
-        )
-    return count
 
 
 def _is_tight(batch: Batch, first: int, last: int) -> bool:
