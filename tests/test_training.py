@@ -99,6 +99,12 @@ def test_a_few_sentences_do_not_undo_what_the_base_knows(shared):
     assert f1(adapted, rest) > f1(base, rest) - 2
 
 
+def test_a_small_corpus_with_weak_features_does_not_mark_everything(shared):
+    corpora = Inputs().annotated([shared / "corpora" / "ur" / "news.cupt.gz"])
+    tagger = Tagger(train(corpora, Recipe("ur", "type1", held_out=0)), Options("crf"))
+    assert score_batches(tagger.batches(corpora[0].segments)).as_dict()["slices"]["all"]["p"] > 65
+
+
 def test_a_tag_that_a_pos_error_puts_in_another_layer_stays_in_its_own():
     batch = Tokeniser().batch([Segment("राम लाल")] * 50)
     names = MweTable.of([[i, i + 1] for i in range(0, 100, 2)], [Label("MWE_NE")] * 50)

@@ -9,7 +9,9 @@ from indicmwe.core.arrays import Array, bounds_of
 from indicmwe.crf.decoder import Decoder
 from indicmwe.crf.weights import Crf
 
-_SHIFTS = np.array(sorted(np.arange(-5, 6) / 10, key=abs))  # of two that do as well, the smaller is taken
+_SHIFTS = np.arange(5, -17, -1) / 10
+_MOST_TO_BALANCE = 0.5
+_MOST_MARKED = 1.1  # times the gold's tokens; a model with weak features soon passes this, and then only loses
 # From so many tokens, a model is moved so far towards recall.
 _TOKENS, _TOWARDS_RECALL = (2_000, 15_000, 200_000), (1.1, 0.7, 0)
 _MOST_WITH_BASE = 0.3  # its labels are as good on new text
@@ -37,7 +39,14 @@ def background_shifts(
         shifted[:, backgrounds] += round(shift * crf.scale)
         paths = decoder.best_labels(shifted, sentence_bounds)
         marked.append([np.count_nonzero(path[marks.judged]) for path, marks in zip(paths, gold, strict=True)])
-    wanted = [marks.in_mwe[marks.judged].sum() for marks in gold]
-    more = np.interp(np.log([marks.judged.sum() for marks in gold]), np.log(_TOKENS), _TOWARDS_RECALL)
-    more = more.clip(max=_MOST_WITH_BASE) if with_base else more
-    return (_SHIFTS[np.abs(np.array(marked) - wanted).argmin(0)] - more).tolist()
+    most = _MOST_WITH_BASE if with_base else np.inf
+    return [_choose(counts, marks, most) for counts, marks in zip(np.array(marked).T, gold, strict=True)]
+
+
+def _choose(marked: Array, gold: Marks, most: float) -> float:
+    """`marked` is the number of tokens marked with each of _SHIFTS."""
+    wanted = gold.in_mwe[gold.judged].sum()
+    near = np.abs(_SHIFTS) <= _MOST_TO_BALANCE
+    balanced = min(zip(np.abs(marked - wanted)[near], np.abs(_SHIFTS[near]), _SHIFTS[near], strict=True))[-1]
+    more = min(most, np.interp(np.log(gold.judged.sum()), np.log(_TOKENS), _TOWARDS_RECALL))
+    return float(max(balanced - more, _SHIFTS[marked <= _MOST_MARKED * wanted].min(initial=balanced)))
