@@ -18,32 +18,33 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from indicmwe.formats.tables import read_table, write_table
+from indicmwe.readers.input_file import ReadOptions
+from indicmwe.readers.tables import read_table
 from indicmwe.training.inputs import Inputs
+from indicmwe.writers.tables import write_table
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "scripts"))
 from build_models import teacher, word_facts
 from common import argument_parser
 from corpora import FOLDS, HELD_OUT, Shared
 
+from indicmwe.core.progress import quiet
 from indicmwe.core.segment import Segment
-from indicmwe.core.vocabulary import PUNCTUATION
-from indicmwe.formats.writers import WriteOptions, make_writer
-from indicmwe.model import load_model
+from indicmwe.finders.citation import citation_forms, column_lemmas
+from indicmwe.language.flags import PUNCTUATION
+from indicmwe.model.file import load_model
 from indicmwe.morphology.pos import given_pos
 from indicmwe.pipeline import Options, Tagger
-from indicmwe.text.citation import citation_forms, column_lemmas
-from indicmwe.text.keys import fold
-from indicmwe.training.fit import Recipe, analysed, train
-from indicmwe.training.jobs import quiet
+from indicmwe.training.fit import Recipe, analysed, fit_model
 from indicmwe.training.mwe_crf import FEATURE_SETS, learn_mwe_crf, read_templates
+from indicmwe.writers.writer import WriteOptions, make_writer
 
 NEWS, DEV, FICTION, PARSEME = (f"hi/{n}.cupt" for n in ("news-train", "news-dev", "fiction-train", "parseme-train"))
 URDU, CLE = "ur/news.cupt", "ur/cle-verbal.cupt"
 
 
 def as_cupt(corpus):
-    return "".join("\n".join(s.carrier.rows) + "\n\n" for s in corpus.segments)
+    return "".join("\n".join(s.file_context.rows) + "\n\n" for s in corpus.segments)
 
 
 def predict(model, test, engine="hybrid", lexicons=()):
@@ -96,7 +97,7 @@ def facts(language):
 
 
 def from_gold(language, corpora):
-    return train(corpora, Recipe(language, learn_pos=True, facts=facts(language), held_out=0, jobs=arguments.jobs))
+    return fit_model(corpora, Recipe(language, learn_pos=True, facts=facts(language), held_out=0, jobs=arguments.jobs))
 
 
 def fiction_in_turn():
@@ -118,7 +119,7 @@ def urdu_in_turn():
 
 def parseme():
     def ours(base, kept, test):
-        return predict(train([kept], Recipe("hi", base=base and load_model(base), held_out=0)), test)
+        return predict(fit_model([kept], Recipe("hi", base=base and load_model(base), held_out=0)), test)
 
     systems = {"baseline": lambda kept, test: baseline([kept], test), "train": partial(ours, None)}
     cross_validate("parseme", PARSEME, systems | {"train --base hi": partial(ours, "hi")}, "--punctuation")
@@ -134,7 +135,7 @@ def feature_sets():
 
         def run(features, test, prepared=prepared):
             model, examples = prepared()
-            templates, model = read_templates(features, with_base=False), copy(model)
+            templates, model = read_templates(features, model.language.pos, with_base=False), copy(model)
             model.mwe_crfs = [learn_mwe_crf(examples, templates, model.facts, None, arguments.jobs, quiet)]
             model.card = {"tags": []}
             return predict(model, test, "crf")
@@ -171,9 +172,11 @@ def bundled():
     batch = Tagger(model, Options(use_given_pos=False)).analyse(test.segments)
     gold, ours = [lemma for s in test.segments for lemma in s.lemmas], column_lemmas(batch)
     exact, words = np.array(gold) == np.array(ours), batch.flags & PUNCTUATION == 0
-    print(f"POS {100 * np.mean(batch.pos == given_pos(batch)[0]):.2f}; lemmas {100 * exact.mean():.2f}", end=", ")
+    print(
+        f"POS {100 * np.mean(batch.pos == given_pos(batch).likeliest):.2f}; lemmas {100 * exact.mean():.2f}", end=", "
+    )
     print(f"without punctuation {100 * exact[words].mean():.2f}", end=", ")
-    print(f"by key {100 * np.mean(np.array(fold(gold)) == np.array(fold(ours))):.2f}")
+    print(f"by key {100 * np.mean(np.array(batch.language.fold(gold)) == np.array(batch.language.fold(ours))):.2f}")
 
 
 def reviewed_list():
@@ -184,10 +187,10 @@ def reviewed_list():
     command = [sys.executable, "-m", "indicmwe", "extract", text, "--all", "--sort", "count", "--top", "5000"]
     candidates.write_bytes(subprocess.check_output(command))
     batch = Tagger(model, Options(use_given_pos=False)).analyse(news.segments)
-    marked = Counter(fold(citation_forms(batch, batch.annotated_mwes())))
+    marked = Counter(batch.language.fold(citation_forms(batch, batch.annotated_mwes())))
     header, rows = read_table(candidates, ["expression"])
     rows = [[cells[header.index(name)] for name in ("expression", "tag", "count")] for _, cells in rows]
-    keys = fold([row[0] for row in rows])
+    keys = batch.language.fold([row[0] for row in rows])
     verdicts = [
         (e, tag, "yes" if 2 * marked[key] >= int(n) else "no") for (e, tag, n), key in zip(rows, keys, strict=True)
     ]
@@ -196,8 +199,10 @@ def reviewed_list():
         review.write_text(write_table(["expression", "tag", "accept"], verdicts[:size]), encoding="utf-8")
 
         def learnt(test, review=review):
-            corpora = Inputs().labelled_by_lexicon([text], [review])
-            return predict(train(corpora, Recipe("hi", held_out=0, jobs=arguments.jobs)), test)
+            corpora = (inputs := Inputs(ReadOptions())).labelled_by_lexicon(
+                inputs.plain(text), load_model("hi"), [review]
+            )
+            return predict(fit_model(corpora, Recipe("hi", held_out=0, jobs=arguments.jobs)), test)
 
         listed = partial(predict, model, engine="rules", lexicons=(review,))
         for system, run in ("list alone", listed), ("train --lexicon", learnt):
@@ -213,7 +218,7 @@ def learning_curve():
         few = [replace(kept, segments=[kept.segments[i * len(kept.segments) // size] for i in range(size)])]
         alone, adapted = (
             partial(from_gold, "hi", few),
-            lambda few=few: train(few, Recipe("hi", base=base(), held_out=0)),
+            lambda few=few: fit_model(few, Recipe("hi", base=base(), held_out=0)),
         )
         for system, model in ("alone", alone), ("with --base", adapted):
             report("curve", f"{size} {system}", [("curve", test, lambda test, m=model: predict(m(), test))])

@@ -4,7 +4,7 @@ import argparse
 import csv
 from pathlib import Path
 
-from indicmwe.formats.lines import read_lines
+from indicmwe.readers.lines import read_lines
 
 
 def argument_parser(description: str) -> argparse.ArgumentParser:

@@ -19,7 +19,8 @@ from indicmwe.extraction.gold import Gold, gold_of_annotation
 from indicmwe.extraction.methods import learn, list_score
 from indicmwe.extraction.selector import PER_PATTERN, RANKER, TWO_PHASE, untrained_selector
 from indicmwe.extraction.thresholds import sweep
-from indicmwe.model import load_model
+from indicmwe.language.language import load_language
+from indicmwe.model.file import load_model
 from indicmwe.pipeline import Options, Tagger
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "scripts"))
@@ -32,7 +33,7 @@ def print_row(*cells: object) -> None:
 
 def compare_methods(train: Gold, test: Gold, methods: tuple[str, ...]) -> None:
     candidates = test.candidates
-    language = candidates.corpus.language
+    language = candidates.corpus.language.code
     selectors = [untrained_selector(m, language) if m == RANKER else learn(m, train).selector for m in methods]
     kept = [selector.rank(candidates).kept for selector in selectors]
     print(f"\n{language}: {len(candidates):,} candidates hold {test.correct.sum():,} MWEs and miss {test.missed:,}")
@@ -66,7 +67,7 @@ def compare_rankings(test: Gold) -> None:
     def average_precision(scores: np.ndarray, right: np.ndarray) -> float:
         return 100 * sweep(scores, right, total - right.sum()).average_precision()
 
-    ranks, kept = untrained_selector(RANKER, corpus.language).rank(candidates)
+    ranks, kept = untrained_selector(RANKER, corpus.language.code).rank(candidates)
     print_row("Ranking", "Average precision", "With our patterns")
     print_row("ranker, --all", "", average_precision(ranks, test.correct))
     print_row("ranker, default list", "", average_precision(ranks[kept], test.correct[kept]))
@@ -84,7 +85,7 @@ def main(corpora: Path) -> None:
     compare_rankings(test)
     parts = english_split(corpora)
     for methods in (TWO_PHASE, (*PER_PATTERN, RANKER)):
-        extractor = Extractor(None, rules_for("en", methods[0]))
+        extractor = Extractor(None, rules_for(load_language("en"), methods[0]))
         test, train = (gold_of_annotation(extractor.candidates([part])) for part in parts)
         compare_methods(train, test, methods)
 

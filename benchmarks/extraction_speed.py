@@ -17,12 +17,12 @@ from common import argument_parser, raw_lines
 from nltk import collocations
 
 from indicmwe.extraction.candidates import Candidates
-from indicmwe.extraction.corpus import collect, in_document_batches
-from indicmwe.formats.source import open_source
-from indicmwe.model import load_model
+from indicmwe.extraction.matched_text import collect, in_document_batches
+from indicmwe.finders.rules.file import parse_rule
+from indicmwe.model.file import load_model
 from indicmwe.morphology.lemmatiser import Lemmatiser
-from indicmwe.mwe.rules_file import parse_rule
 from indicmwe.pipeline import Tagger
+from indicmwe.readers.source import open_source
 
 
 def against_nltk(shared: Path) -> None:
@@ -36,7 +36,10 @@ def against_nltk(shared: Path) -> None:
         (2, collocations.BigramCollocationFinder, collocations.BigramAssocMeasures),
         (3, collocations.TrigramCollocationFinder, collocations.TrigramAssocMeasures),
     ):
-        rules, lemmatiser = [parse_rule(f"ngram MWE_C_N = any{{{size}}}")], Lemmatiser("hi", tagger.model.lemmas)
+        rules, lemmatiser = (
+            [parse_rule(f"ngram MWE_C_N = any{{{size}}}", tagger.model.language)],
+            Lemmatiser(tagger.model.language, tagger.model.lemmas),
+        )
         start = time.process_time()
         ours = len(Candidates(collect(batches, "hi", rules, lemmatiser)).association["pmi"])
         middle = time.process_time()

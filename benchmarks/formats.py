@@ -18,9 +18,12 @@ from xml.sax.saxutils import escape
 from common import argument_parser, raw_lines
 
 import indicmwe
-from indicmwe.formats.cells import pos_cells
-from indicmwe.formats.source import ReadOptions, open_source
-from indicmwe.formats.writers import OUTPUT_FORMATS, WriteOptions, make_writer
+from indicmwe.formats import OUTPUT_FORMATS
+from indicmwe.language.recognition import language_of_text
+from indicmwe.readers.input_file import ReadOptions
+from indicmwe.readers.source import open_source
+from indicmwe.writers.cells import pos_cells
+from indicmwe.writers.writer import WriteOptions, make_writer
 
 ENGLISH = "Some words of the other side, about as many as a short line has."
 READERS = {
@@ -42,7 +45,7 @@ def other_peoples_formats(batch):
     return {
         "tsv": [f"{ENGLISH}\t{text}" for text in texts],
         "field": [json.dumps({"en": ENGLISH, "ours": text}, ensure_ascii=False) for text in texts],
-        "tmx": [unit.format(ENGLISH, batch.language, escape(text)) for text in texts],
+        "tmx": [unit.format(ENGLISH, batch.language.code, escape(text)) for text in texts],
         "tagged": [" ".join(map("/".join, line)) for line in lines],
         "ssf": ["\n".join(["<Sentence id='1'>", *sentence, "</Sentence>", ""]) for sentence in rows],
     }
@@ -85,7 +88,7 @@ def time_reader(tagger, path, options):
 def fresh_tagger(path):
     """Compiled, but with few words remembered."""
     source = open_source(path)
-    tagger = indicmwe.load(source.language())
+    tagger = indicmwe.load(language_of_text(source.sample).code)
     next(tagger.batches(source.segments))
     return tagger
 

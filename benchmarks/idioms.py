@@ -17,10 +17,11 @@ from typing import NamedTuple
 from common import argument_parser, read_labels
 
 import indicmwe
-from indicmwe.formats.lines import read_lines
-from indicmwe.mwe.lexicon_file import IDIOM, Entry, bundled_entries
-from indicmwe.text.keys import fold
-from indicmwe.text.language import LANGUAGES
+from indicmwe.finders.lexicon.bundled import bundled_entries
+from indicmwe.finders.lexicon.file import IDIOM, Entry
+from indicmwe.language.language import load_language
+from indicmwe.language.recognition import bundled_codes, language_of_text
+from indicmwe.readers.lines import read_lines
 
 TAGS = (IDIOM, "MWE_C_S")
 HEADWORD_LISTS = {"hi": ["wiktionary-hi_multiword"], "ur": ["wiktionary-ur_multiword", "urduhack-multiword"]}
@@ -42,7 +43,8 @@ def share(part: int, whole: int) -> str:
 
 def unspaced_keys(wordings: list[str]) -> list[str]:
     """Lists differ in where they put spaces and hyphens."""
-    return fold(["".join(wording.replace("-", " ").split()) for wording in wordings])
+    texts = ["".join(wording.replace("-", " ").split()) for wording in wordings]
+    return language_of_text("".join(texts[:100])).fold(texts)
 
 
 def wordings(entry: Entry) -> list[str]:
@@ -50,7 +52,7 @@ def wordings(entry: Entry) -> list[str]:
 
 
 def recall(language: str, *, show_misses: bool) -> None:
-    idioms = [entry for entry in bundled_entries(language) if entry.tag == IDIOM]
+    idioms = [entry for entry in bundled_entries(load_language(language)) if entry.tag == IDIOM]
     entry_of = {key: entry.expression for entry in idioms for key in wordings(entry)}
     cases, tagger = read_labels(f"idiom-sentences.{language}.tsv"), indicmwe.load(language)
     entries = [entry_of.get(key) for key in unspaced_keys([case["expression"] for case in cases])]
@@ -83,7 +85,7 @@ def headwords(language: str, shared: Path) -> set[str]:
 def attested(language: str, shared: Path) -> None:
     counts, listed = Counter(hit.expression for hit in hits(language, shared)), headwords(language, shared)
     for tag in TAGS:
-        if entries := [entry for entry in bundled_entries(language) if entry.tag == tag]:
+        if entries := [entry for entry in bundled_entries(load_language(language)) if entry.tag == tag]:
             in_text = {entry for entry in entries if counts[entry.expression]}
             in_lists = {entry for entry in entries if listed.intersection(wordings(entry))}
             print(f"{language} {tag}: {sum(counts[entry.expression] for entry in entries)} hits")
@@ -119,7 +121,7 @@ def main() -> None:
         return
     if arguments.task == "sample":
         print("seed", "language", *Hit._fields, sep="\t")
-    for language in LANGUAGES:
+    for language in bundled_codes():
         if arguments.task == "recall":
             recall(language, show_misses=arguments.misses)
         elif arguments.task == "attested":

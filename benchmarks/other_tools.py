@@ -13,9 +13,9 @@ from pathlib import Path
 import sentencepiece
 from common import argument_parser
 
-from indicmwe.formats.lines import read_lines
-from indicmwe.formats.source import open_source
-from indicmwe.report.evaluate import evaluate
+from indicmwe import evaluate
+from indicmwe.readers.lines import read_lines
+from indicmwe.readers.source import open_source
 
 TOOLS = Path(sys.executable).parent
 
@@ -76,7 +76,7 @@ def tagged_against_raw(gold_path, folder):
         )
         (folder / "input").write_text("\n".join(lines), encoding="utf-8")
         run("indicmwe", "tag", folder / "input", "--format", "cupt", "-o", folder / "predicted")
-        print(f"{name}: F1 {evaluate(gold_path, folder / 'predicted').as_dict(0)['slices']['all']['f1']:.1f}")
+        print(f"{name}: F1 {evaluate(gold_path, folder / 'predicted').f1:.1f}")
 
 
 if __name__ == "__main__":

@@ -15,14 +15,15 @@ from sklearn.metrics import classification_report
 
 from indicmwe.core.segment import Segment, in_batches
 from indicmwe.evaluation.scores import score_batches
-from indicmwe.extraction.redup_list import detect
-from indicmwe.formats.source import open_source
-from indicmwe.model import load_model
-from indicmwe.mwe.abbreviations import AbbreviationFinder
-from indicmwe.mwe.reduplication import ReduplicationFinder
-from indicmwe.mwe.reduplication_lexicon import TYPES
+from indicmwe.extraction.reduplication.listing import detect
+from indicmwe.finders.abbreviations import AbbreviationFinder
+from indicmwe.finders.citation import describe
+from indicmwe.finders.reduplication.finder import ReduplicationFinder
+from indicmwe.finders.reduplication.listed import TYPES
+from indicmwe.language.language import load_language
+from indicmwe.model.file import load_model
 from indicmwe.pipeline import Options, Tagger
-from indicmwe.text.citation import describe
+from indicmwe.readers.source import open_source
 
 TAGS, SAMPLE = ("MWE_RP", "MWE_ECH", "MWE_A"), 100
 
@@ -34,7 +35,7 @@ def tagger_for(language):
 
 def treebank(shared, *names):
     """MWE_RP, from word forms alone."""
-    finder = ReduplicationFinder("hi")
+    finder = ReduplicationFinder(load_language("hi"))
 
     def tagged(segments):
         batch = tagger_for("hi").analyse(segments)
@@ -66,7 +67,7 @@ def types(shared):
 
 def hits(shared, corpus):
     language, lines = corpus[-2:], held_out_lines(shared, corpus)
-    finders = ReduplicationFinder(language), AbbreviationFinder(language)
+    finders = ReduplicationFinder(load_language(language)), AbbreviationFinder(load_language(language))
     for batch in map(tagger_for(language).analyse, in_batches(map(Segment, lines.values(), lines))):
         for table in (finder.find(batch) for finder in finders):
             for mwe, index in zip(describe(batch, table), batch.segment_of(table.firsts), strict=True):

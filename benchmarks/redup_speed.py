@@ -12,9 +12,10 @@ from redup_sample import STRATA, held_out_lines
 
 import indicmwe
 from indicmwe.core.segment import Segment, in_batches
-from indicmwe.mwe.abbreviations import AbbreviationFinder
-from indicmwe.mwe.reduplication import ReduplicationFinder
-from indicmwe.mwe.reduplication_pairs import pair_judge
+from indicmwe.finders.abbreviations import AbbreviationFinder
+from indicmwe.finders.reduplication.finder import ReduplicationFinder
+from indicmwe.finders.reduplication.pairs import pair_judge
+from indicmwe.language.language import load_language
 
 
 def timed(work, *arguments):
@@ -24,7 +25,7 @@ def timed(work, *arguments):
 
 def make_finders(language):
     pair_judge.cache_clear()
-    return ReduplicationFinder(language), AbbreviationFinder(language)
+    return ReduplicationFinder(load_language(language)), AbbreviationFinder(load_language(language))
 
 
 def run(finders, batches):

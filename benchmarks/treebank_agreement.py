@@ -7,7 +7,7 @@ The reference files were derived from the same treebanks.
 
 from common import argument_parser
 
-from indicmwe.formats.source import open_source
+from indicmwe.readers.source import open_source
 
 PAIRS = {
     "hdtb-news-dev.conll.gz": "hi/news-dev.cupt.gz",

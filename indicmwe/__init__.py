@@ -1,4 +1,4 @@
-"""Finds multiword expressions in Hindi and Urdu. `docs/python-api.md` is the manual."""
+"""Finds multiword expressions in Hindi, Urdu and other Indic languages. `docs/python-api.md` is the manual."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
@@ -7,13 +7,35 @@ if TYPE_CHECKING:
     from indicmwe.api import load as load
     from indicmwe.core.errors import InputError as InputError
     from indicmwe.core.mwe import MWE as MWE
-    from indicmwe.pipeline import TaggedLine as TaggedLine
+    from indicmwe.core.tagged_line import TaggedLine as TaggedLine
+    from indicmwe.model.file import Model as Model
     from indicmwe.pipeline import Tagger as Tagger
+    from indicmwe.tasks.convert import read as read
+    from indicmwe.tasks.convert import write as write
+    from indicmwe.tasks.evaluate import evaluate as evaluate
+    from indicmwe.tasks.extract import extract as extract
+    from indicmwe.tasks.redup import redup as redup
+    from indicmwe.tasks.tag import tag_files as tag_files
+    from indicmwe.tasks.train import train as train
 
-__version__ = "0.2.0"
+__version__ = "0.3.0.dev0"
 
 # Imported on first use, so that each command loads only what it needs.
-_HOMES = {"load": "api", "InputError": "core.errors", "MWE": "core.mwe", "TaggedLine": "pipeline", "Tagger": "pipeline"}
+_HOMES = {
+    "load": "api",
+    "read": "tasks.convert",
+    "write": "tasks.convert",
+    "train": "tasks.train",
+    "evaluate": "tasks.evaluate",
+    "extract": "tasks.extract",
+    "redup": "tasks.redup",
+    "tag_files": "tasks.tag",
+    "InputError": "core.errors",
+    "MWE": "core.mwe",
+    "Model": "model.file",
+    "TaggedLine": "core.tagged_line",
+    "Tagger": "pipeline",
+}
 __all__ = list(_HOMES)
 
 
@@ -21,3 +43,7 @@ def __getattr__(name: str) -> Any:
     if name not in _HOMES:
         raise AttributeError(f"module 'indicmwe' has no attribute {name!r}")
     return getattr(import_module(f"indicmwe.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,18 +1,16 @@
-"""The entry point of the Python API."""
+"""Makes a tagger. The other functions of the Python API are in `tasks/`."""
 
 from collections.abc import Iterable
-from os import PathLike
-from typing import Any
 
 from indicmwe.core import jit
 from indicmwe.core.files import StrPath
-from indicmwe.core.tagset import MWE_TAGS
-from indicmwe.model import load_model
-from indicmwe.pipeline import Options, Tagger
+from indicmwe.core.tagset import mwe_tags
+from indicmwe.model.choice import AnyModel, as_model
+from indicmwe.pipeline import Tagger, tagging_options
 
 
 def load(
-    model: StrPath = "hi",
+    model: AnyModel = "hi",
     *,
     engine: str = "hybrid",
     lexicons: Iterable[StrPath] | StrPath = (),
@@ -20,14 +18,14 @@ def load(
     tags: Iterable[str] | str = (),
     confidence: bool = False,
     min_confidence: float = 0.0,
+    pos: str = "given",
 ) -> Tagger:
-    """A tagger for a language ("hi" or "ur") or a model file, ready to run at full speed."""
-    options = Options(engine, _all(tags), confidence, min_confidence, lexicons=_all(lexicons), rules=_all(rules))
-    tagger = Tagger(load_model(model), options)
+    """A tagger, ready to run at full speed, for a bundled model ("hi" or "ur"), a model file or a trained model.
+
+    The options are those of `indicmwe tag`.
+    """
+    tagger = Tagger(as_model(model), tagging_options(engine, lexicons, rules, tags, confidence, min_confidence, pos))
     jit.compile_from_now_on()
-    tagger.tag(" ".join(example for tag in MWE_TAGS.values() for example in tag[tagger.model.language]))
+    code = tagger.model.language.code
+    tagger.tag(" ".join(["1", *(example for tag in mwe_tags().values() for example in tag.examples.get(code, ()))]))
     return tagger
-
-
-def _all(one_or_many: Any) -> tuple[Any, ...]:
-    return (one_or_many,) if isinstance(one_or_many, str | PathLike) else tuple(one_or_many)

@@ -1,26 +1,27 @@
-"""The tagger: segments go in, pass through the stages a batch at a time, and come out with their MWEs."""
+"""The tagger. Segments are tokenised, analysed and searched a batch at a time, and come out with their MWEs."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from itertools import chain
+from os import PathLike
+from typing import Any
 
-import numpy as np
-
-from indicmwe.core.batch import Batch
 from indicmwe.core.errors import InputError, check_choice
-from indicmwe.core.files import StrPath
-from indicmwe.core.mwe import MWE, NO_MWES, MweTable
+from indicmwe.core.files import StrPath, all_of
+from indicmwe.core.mwe import NO_MWES
 from indicmwe.core.segment import Segment, in_batches
-from indicmwe.core.tagset import MWE_TAGS
-from indicmwe.core.vocabulary import GROWTH
-from indicmwe.model import Model
+from indicmwe.core.tagged_line import TaggedLine, Text, segment_of
+from indicmwe.core.tagset import mwe_tags
+from indicmwe.finders.citation import tagged_lines
+from indicmwe.finders.learned.finder import LearnedFinder, ModelFinder, crf_finder
+from indicmwe.finders.lexicon.file import read_lexicon
+from indicmwe.finders.rules.file import read_rules
+from indicmwe.finders.team import Team, UserLists
+from indicmwe.language.recognition import check_language
+from indicmwe.model.file import Model
 from indicmwe.morphology.analyser import Analyser
-from indicmwe.mwe.finders import Finders, UserLists
-from indicmwe.mwe.learned import LearnedFinder, crf_finder
-from indicmwe.mwe.lexicon_file import read_lexicon
-from indicmwe.mwe.rules_file import read_rules
-from indicmwe.text.citation import mwes_by_segment
-from indicmwe.text.language import SCRIPT_FLAG, recognise_language
+from indicmwe.tokens.batch import Batch
+from indicmwe.tokens.vocabulary import GROWTH
 
 ENGINES = ("hybrid", "crf", "rules", "transformer")
 
@@ -37,38 +38,53 @@ class Options:
     stanza: bool = False  # takes POS and lemmas from Stanza
 
 
-class TaggedLine(NamedTuple):
-    line: int
-    text: str
-    mwes: list[MWE]
+def tagging_options(
+    engine: str,
+    lexicons: Iterable[StrPath] | StrPath,
+    rules: Iterable[StrPath] | StrPath,
+    tags: Iterable[str] | str,
+    confidence: bool,
+    min_confidence: float,
+    pos: str,
+) -> Options:
+    """From the options as users give them."""
+    check_choice("source of POS", pos, ("given", "model", "stanza"))
+    names = tuple(" ".join(all_of(tags)).replace(",", " ").split())
+    return Options(
+        engine, names, confidence, min_confidence, pos == "given", all_of(lexicons), all_of(rules), pos == "stanza"
+    )
 
 
 class Tagger:
+    """Finds MWEs with one model. `indicmwe.load` makes one. It can be shared between threads, and pickled."""
+
     def __init__(self, model: Model, options: Options | None = None, lists: UserLists | None = None) -> None:
         """`lists` stands in for the files that the options name, so that a pickled tagger needs none of them."""
         self.model, self.options = model, options or Options()
         engine = check_choice("engine", self.options.engine, ENGINES)
         if engine == "rules" and not model.has_our_tags:
-            raise InputError("the rules engine gives our ten tags, but this model has a tag inventory of its own")
+            raise InputError("the rules engine gives our tags, but this model has a tag inventory of its own")
         if not 0 <= self.options.min_confidence <= 1:
             raise InputError(f"the minimum confidence must be between 0 and 1, not {self.options.min_confidence}")
         self._lists = lists or self._read_lists()
         self._check_tags()
-        self._analyser = self._analyser_class()(model.language, model.pos, model.lemmas, model.facts)
-        self._learned = self._learned_finder()
-        bundled = model.has_our_tags and engine != "crf"
-        self._finders = Finders(model.language, self._lists, bundled=bundled, patterns=engine == "rules")
+        self._analyser = self._analyser_class()(model)
+        engine = "hybrid" if engine == "transformer" else engine
+        self._team = Team(model.language, engine, self._model_finder(), self._lists, bundled=model.has_our_tags)
 
     def _read_lists(self) -> UserLists:
         entries = []
         for path in self.options.lexicons:
             entries += (listed := read_lexicon(path))
             # A list in a legacy font would otherwise just never match.
-            recognise_language(" ".join(entry.expression for entry in listed[:5000]), path, listed[0].line)
-        return UserLists(entries, [rule for path in self.options.rules for rule in read_rules(path)])
+            sample = " ".join(entry.expression for entry in listed[:5000])
+            check_language(sample, self.model.language, path, listed[0].line, is_named=True)
+        return UserLists(
+            entries, [rule for path in self.options.rules for rule in read_rules(path, self.model.language)]
+        )
 
     def _check_tags(self) -> None:
-        valid = MWE_TAGS if self.model.has_our_tags else self.model.card["tags"]
+        valid = mwe_tags() if self.model.has_our_tags else self.model.card["tags"]
         for tag in (*self.options.tags, *(rule.tag for rule in self._lists.rules)):
             check_choice("tag", tag, valid)
         for entry in self._lists.entries:
@@ -82,29 +98,42 @@ class Tagger:
 
         return StanzaAnalyser
 
-    def _learned_finder(self) -> LearnedFinder | None:
-        if self.options.engine == "rules":
+    def _model_finder(self) -> ModelFinder | None:
+        model, options = self.model, self.options
+        if options.engine == "rules":
             return None
-        if self.options.engine == "transformer" or self.model.transformer:
-            from indicmwe.mwe.transformer import transformer_finder
+        learned: LearnedFinder | None
+        if options.engine == "transformer" or model.transformer:
+            from indicmwe.finders.learned.transformer import transformer_finder
 
-            if not self.model.transformer:
+            if not model.transformer:
                 raise InputError("this model has no transformer; make one with `indicmwe train --engine transformer`")
-            return transformer_finder(self.model.transformer)
-        return crf_finder(self.model.mwe_crfs, self.model.facts)
+            learned = transformer_finder(model.transformer)
+        else:
+            learned = crf_finder(model.mwe_crfs, model.facts, model.language.pos)
+        if learned is None:
+            return None
+        return ModelFinder(learned, confidence=options.confidence, min_confidence=options.min_confidence)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Tagger, (self.model, self.options, self._lists)
 
-    def tag(self, text: str) -> TaggedLine:
-        return TaggedLine(1, text, mwes_by_segment(self.annotate([Segment(text)]))[0])
+    def tag(self, text: Text) -> TaggedLine:
+        """Find the MWEs in one text. A list is taken as the tokens of one sentence, joined by spaces."""
+        return next(tagged_lines(self.annotate([segment_of(text, 1)])))
 
-    def pipe(self, lines: Iterable[str]) -> Iterator[TaggedLine]:
-        """Tag lines as they come, many at a time. Line ends are dropped."""
-        segments = (Segment(line.rstrip("\r\n"), number) for number, line in enumerate(lines, 1))
-        for batch in self.batches(segments):
-            for segment, mwes in zip(batch.segments, mwes_by_segment(batch), strict=True):
-                yield TaggedLine(segment.line, segment.text, mwes)
+    def pipe(self, lines: Iterable[Text]) -> Iterator[TaggedLine]:
+        """Tag lines as they come, many at a time, which is far faster than `tag` in a loop.
+
+        Each is a text, whose line end is dropped, a list of tokens, or a result of `indicmwe.read`.
+        """
+        if isinstance(lines, str | bytes | PathLike):
+            raise InputError("pipe takes many lines; for one text use tag(text), and for a file pipe(read(path))")
+        segments = (
+            segment_of(line.rstrip("\r\n") if isinstance(line, str) else line, number)
+            for number, line in enumerate(lines, 1)
+        )
+        return chain.from_iterable(map(tagged_lines, self.batches(segments)))
 
     def batches(self, segments: Iterable[Segment]) -> Iterator[Batch]:
         return map(self.annotate, in_batches(segments))
@@ -117,17 +146,6 @@ class Tagger:
     def annotate(self, segments: list[Segment]) -> Batch:
         batch = self.analyse(segments)
         with GROWTH:
-            mwes = self._finders.settle(batch, self._learned_mwes(batch)) if len(batch) else NO_MWES
+            mwes = self._team.find(batch) if len(batch) else NO_MWES
         batch.mwes = mwes.take(mwes.tagged(*self.options.tags)) if self.options.tags else mwes
         return batch
-
-    def _learned_mwes(self, batch: Batch) -> MweTable:
-        if not self._learned:
-            return NO_MWES
-        options = self.options
-        found = self._learned.find(batch, confidence=options.confidence or options.min_confidence > 0)
-        if options.min_confidence:
-            found = found.take(np.array([label.confidence >= options.min_confidence for label in found.labels], bool))
-        # To a model, a sentence in another script looks like one long name.
-        native = np.bitwise_or.reduceat(batch.flags, batch.sentence_bounds[:-1]) & SCRIPT_FLAG[batch.language] > 0
-        return found if native.all() else found.take(native[batch.sentence_of(found.firsts)])

@@ -20,17 +20,16 @@ from indicmwe.core.data import PACKAGE
 from indicmwe.core.files import atomic_write
 from indicmwe.core.mwe import MWE
 from indicmwe.core.segment import Segment, in_batches
-from indicmwe.core.tagset import pos_mask
 from indicmwe.crf.word_facts import WordFacts
-from indicmwe.formats.lines import read_lines
-from indicmwe.model import Model, load_model
-from indicmwe.mwe.lexicon import Lexicon
-from indicmwe.mwe.lexicon_file import Entry
+from indicmwe.finders.lexicon.file import Entry
+from indicmwe.finders.lexicon.finder import Lexicon
+from indicmwe.language.language import load_language
+from indicmwe.model.file import Model, load_model
 from indicmwe.pipeline import Options, Tagger
-from indicmwe.text.keys import fold
+from indicmwe.readers.lines import read_lines
 from indicmwe.training.corpus import Corpus
 from indicmwe.training.examples import segments_of
-from indicmwe.training.fit import Recipe, train
+from indicmwe.training.fit import Recipe, fit_model
 from indicmwe.training.machine_labels import new_sentences, with_added_mwes, with_mwes_of
 from indicmwe.training.word_facts import learn_clusters, usual_roles
 
@@ -59,10 +58,10 @@ def gold(shared: Shared, language: str, *, hold_out: bool) -> list[Corpus]:
 def word_facts(shared: Shared, language: str, work: Path) -> WordFacts:
     path = work / f"facts.{language}.json"
     if not path.exists():
-        facts = learn_clusters(segments_of([shared.corpus(name) for name in RAW[language]]))
+        facts = learn_clusters(segments_of([shared.corpus(name) for name in RAW[language]]), load_language(language))
         rows = [line.split("\t") for name in NAMES[language] for line in read_lines(shared.path(name)) if "\t" in line]
         roles = [label[0] + NAME_KINDS[label[2:]] if label[2:] in NAME_KINDS else "" for _, label in rows]
-        words = fold([word for word, _ in rows])
+        words = load_language(language).fold([word for word, _ in rows])
         facts["name_use"] = usual_roles(zip(words, roles, strict=True), sorted(set(roles) - {""}))
         work.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps(facts))
@@ -81,7 +80,7 @@ def teacher(shared: Shared, work: Path) -> Model:
         path = work / f"teacher-{number}.model"
         if not path.exists():
             tuning = FineTuning(ENCODER, 1, rate, sentences, frozen_layers=4, checkpoint=work / "teacher.checkpoint")
-            train(teacher_gold(shared), Recipe("hi", base=model, transformer=tuning, held_out=0), say).save(path)
+            fit_model(teacher_gold(shared), Recipe("hi", base=model, transformer=tuning, held_out=0), say).save(path)
         model = load_model(path)
     return model
 
@@ -90,7 +89,7 @@ def labelled(shared: Shared, language: str, name: str, choose: Callable[[], list
     """The corpus cut down to the sentences that `choose` gives, with the teacher's MWEs."""
     path = work / f"{Path(name).stem}.taught.json"
     if not path.exists():
-        tagger = Tagger(replace(teacher(shared, work), language=language), Options("crf"))
+        tagger = Tagger(replace(teacher(shared, work), language=load_language(language)), Options("crf"))
         rows = [(s.words, [mwe[:2] for mwe in s.mwes or ()]) for s in with_mwes_of(tagger, choose(), say)]
         with atomic_write(path) as file:
             file.write(json.dumps(rows).encode())
@@ -107,7 +106,7 @@ def taught(shared: Shared, language: str, name: str, work: Path) -> Corpus:
 
     def sample() -> list[Segment]:
         known = [shared.corpus(n) for n in CREDITS if n.endswith(".cupt") and n.startswith(language)]
-        sentences = list(new_sentences(shared.corpus(name).segments, segments_of(known)))
+        sentences = list(new_sentences(shared.corpus(name).segments, segments_of(known), load_language(language)))
         share = min(1, RAW[language][name] / sum(len(sentence.words or ()) for sentence in sentences))
         return [sentence for i, sentence in enumerate(sentences) if int((i + 1) * share) > int(i * share)]
 
@@ -121,7 +120,7 @@ def completed_cle(shared: Shared, work: Path, *, hold_out: bool) -> list[Corpus]
     by_teacher = labelled(shared, "ur", CLE, lambda: [Segment.of_words(s.words) for s in whole.segments], work)
     theirs, segments = {segment.text: segment.mwes for segment in by_teacher.segments}, []
     for batch in map(Tagger(load_model("ur")).analyse, in_batches(used.segments)):
-        is_verb = pos_mask("verb")[batch.pos].tolist()
+        is_verb = batch.has_pos("verb").tolist()
         for segment, first in zip(batch.segments, batch.segment_bounds.tolist(), strict=False):
             verbs = {start for i, start in enumerate(segment.starts) if is_verb[first + i]}
             others = [mwe for mwe in theirs[segment.text] if mwe.spans[-1][0] not in verbs]
@@ -132,7 +131,7 @@ def completed_cle(shared: Shared, work: Path, *, hold_out: bool) -> list[Corpus]
 
 def with_missing_light_verb(corpus: Corpus, language: str) -> Corpus:
     tagger = Tagger(load_model(language), Options("crf"))
-    lexicon, segments = Lexicon([Entry(MISSING_LIGHT_VERB[language], "MWE_C_N")], language), []
+    lexicon, segments = Lexicon.of([Entry(MISSING_LIGHT_VERB[language], "MWE_C_N")], tagger.model.language), []
     for batch in map(tagger.analyse, in_batches(corpus.segments)):
         batch.mwes = lexicon.find(batch)
         segments += with_added_mwes(batch)
@@ -144,7 +143,7 @@ def build(shared: Shared, language: str, work: Path, *, hold_out: bool, jobs: in
     corpora += completed_cle(shared, work, hold_out=hold_out) if language == "ur" else []
     corpora = [corpus if corpus.auxiliary else with_missing_light_verb(corpus, language) for corpus in corpora]
     facts = word_facts(shared, language, work)
-    model = train(corpora, Recipe(language, learn_pos=True, facts=facts, held_out=0, jobs=jobs, runs=3), say)
+    model = fit_model(corpora, Recipe(language, learn_pos=True, facts=facts, held_out=0, jobs=jobs, runs=3), say)
     for name in NAMES[language]:
         credit, licence = CREDITS[name]
         model.card["corpora"].append({"name": credit, "licence": licence, "sha256": name, "use": "words in names"})

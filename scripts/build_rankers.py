@@ -16,10 +16,10 @@ from indicmwe.extraction.extractor import Extractor
 from indicmwe.extraction.gold import Gold, gold_of_annotation
 from indicmwe.extraction.methods import learn_ranker, score_on
 from indicmwe.extraction.selector import bundled_ranker_path
-from indicmwe.formats.source import open_source
 from indicmwe.pipeline import Options, Tagger
+from indicmwe.readers.source import open_source
 from indicmwe.training.corpus import Corpus
-from indicmwe.training.fit import Recipe, train
+from indicmwe.training.fit import Recipe, fit_model
 
 CRF_EVERY = 7  # one Hindi document in so many trains the small CRF
 CORPUS_SHARES = (0.02, 0.08, 0.2, 0.7)  # the rest is cut into corpora of several sizes, as users' are
@@ -41,7 +41,7 @@ def english_split(corpora: Path) -> tuple[list[Segment], list[Segment]]:
 
 
 def unseen_gold(language: str, for_crf: list[Segment], corpora: list[list[Segment]]) -> list[Gold]:
-    model = train([Corpus("part", for_crf)], Recipe(language, learn_pos=True, held_out=0, jobs=1))
+    model = fit_model([Corpus("part", for_crf)], Recipe(language, learn_pos=True, held_out=0, jobs=1))
     extractor = Extractor(Tagger(model, Options("crf", confidence=True, use_given_pos=False)))
     return [gold_of_annotation(extractor.candidates([segments])) for segments in corpora]
 

@@ -5,7 +5,7 @@ from functools import cache
 from itertools import accumulate
 from pathlib import Path
 
-from indicmwe.formats.source import open_source
+from indicmwe.readers.source import open_source
 from indicmwe.training.corpus import Corpus
 
 _HDTB = "Hindi Dependency Treebank 0.05 (LTRC, IIIT Hyderabad)"

@@ -6,8 +6,10 @@ import pytest
 from hypothesis import settings
 
 import indicmwe
+from indicmwe.language.language import load_language
 
 ROOT = Path(__file__).parent.parent
+HI, UR = load_language("hi"), load_language("ur")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from indicmwe.cli import run
-from indicmwe.model import load_model
+from indicmwe.model.file import load_model
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 HINDI = "धीरे धीरे चलो।\n"

@@ -2,13 +2,13 @@ from itertools import pairwise, product
 
 import numpy as np
 import pytest
+from conftest import HI
 from hypothesis import given
 from hypothesis import strategies as st
 
 from indicmwe.core.arrays import bounds_of
 from indicmwe.core.errors import InputError
 from indicmwe.core.segment import Segment
-from indicmwe.core.tagset import POS_ID
 from indicmwe.crf import trainer
 from indicmwe.crf.attributes import FOR_POS, OF_WORD, observe_words
 from indicmwe.crf.decoder import Decoder
@@ -18,12 +18,12 @@ from indicmwe.crf.table import KeyTable, WordTable
 from indicmwe.crf.templates import parse_templates
 from indicmwe.crf.weights import Chain, padded_width
 from indicmwe.crf.word_facts import WordFacts
-from indicmwe.text.tokeniser import Tokeniser
+from indicmwe.tokens.tokeniser import Tokeniser
 from indicmwe.training.mwe_crf import read_templates
 
 
 def names(text):
-    return [template.name for template in parse_templates(text, FOR_POS, ["nominal"])][1:]
+    return [template.name for template in parse_templates(text, FOR_POS, HI.pos, ["nominal"])][1:]
 
 
 def test_ranges_move_together():
@@ -51,16 +51,18 @@ def test_bad_templates(text, cause):
 
 
 def test_a_template_with_a_condition_holds_only_at_those_parts_of_speech():
-    seen = observe_words(Tokeniser().batch([Segment("घर से गया")]), WordFacts())
-    features = Features(parse_templates("word[0] at noun VM\nword[0]", FOR_POS)[1:], FOR_POS)
-    keys = features.keys(seen.columns(FOR_POS), seen.room, np.array([POS_ID[tag] for tag in ("NN", "PSP", "VM")]))
+    seen = observe_words(Tokeniser(HI).batch([Segment("घर से गया")]), WordFacts())
+    features = Features(parse_templates("word[0] at noun VM\nword[0]", FOR_POS, HI.pos)[1:], FOR_POS)
+    keys = features.keys(
+        seen.columns(FOR_POS), seen.margins, np.array([HI.pos.ids[tag] for tag in ("NN", "PSP", "VM")])
+    )
     assert (keys != NO_FEATURE).tolist() == [[True, False, True], [True, True, True]]
     assert len(set(keys.ravel().tolist())) == 6
 
 
 def test_the_papers_feature_types():
     def lines(name):
-        return {line for line in read_templates(name, with_base=False).split("\n") if not line.startswith("#")}
+        return {line for line in read_templates(name, HI.pos, with_base=False).split("\n") if not line.startswith("#")}
 
     affixes = {f"prefix{n}[0]" for n in range(1, 5)} | {f"suffix{n}[0]" for n in range(1, 8)}
     assert lines("type1") == {"word[0]", "length[0]"}
@@ -103,7 +105,7 @@ def test_decoder_agrees_with_trying_every_path(seed, lengths):
 @given(st.sets(st.text(max_size=3)), st.lists(st.text(max_size=3)))
 def test_word_table_is_a_dict(words, others):
     numbers = {word: 2 * i + 1 for i, word in enumerate(words)}
-    table, asked = WordTable(list(numbers), np.array(list(numbers.values()), int)), [*others, *words]
+    table, asked = WordTable.of(numbers), [*others, *words]
     assert table.get(asked).tolist() == [numbers.get(word, 0) for word in asked]
 
 
@@ -133,11 +135,11 @@ def test_averaging_joins_the_features_and_pruning_keeps_the_bias():
 def test_decoder_gives_crfsuites_own_labels():
     random = np.random.default_rng(0)
     words = [first + second for first in "कखगघचछ" for second in ("", "ा", "ीन", "ोंर")]
-    batch = Tokeniser().batch([Segment(" ".join(random.choice(words, random.integers(1, 9)))) for _ in range(150)])
+    batch = Tokeniser(HI).batch([Segment(" ".join(random.choice(words, random.integers(1, 9)))) for _ in range(150)])
     gold = (batch.types + np.roll(batch.types, 1) % 2 + (random.random(len(batch)) < 0.2)) % 4
     text = "word[-2..2]\nsuffix1[-1..1]\nprefix1[0] length[0]\nprefix1[-1] suffix1[1]\nrepeat[0]"
-    templates, seen = parse_templates(text, FOR_POS), observe_words(batch, WordFacts())
-    keys = Features(templates, FOR_POS).keys(seen.columns(FOR_POS), seen.room)
+    templates, seen = parse_templates(text, FOR_POS, HI.pos), observe_words(batch, WordFacts())
+    keys = Features(templates, FOR_POS).keys(seen.columns(FOR_POS), seen.margins)
     problem = trainer.Problem("test", list("abcd"), keys, gold, batch.sentence_bounds, gold < 0, 0.5)
 
     crf = trainer.pack(text, [trainer.fit(problem)])

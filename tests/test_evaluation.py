@@ -5,22 +5,22 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from conftest import HI, UR
 from hypothesis import assume, given
 from hypothesis import strategies as st
 
+from indicmwe import evaluate
 from indicmwe.core.errors import InputError
 from indicmwe.core.segment import Segment
 from indicmwe.evaluation import comparison, mistakes
-from indicmwe.evaluation.alignment import _letter_bounds, _letters, aligned_batches
 from indicmwe.evaluation.measures import Counts, calibration, confusion_figures
-from indicmwe.formats.conversion import annotated_batches
-from indicmwe.formats.cupt import HEADER
-from indicmwe.formats.source import open_source
-from indicmwe.formats.writers import WriteOptions, make_writer
-from indicmwe.pipeline import Options
-from indicmwe.report.evaluate import evaluate
-from indicmwe.report.score_tables import scores_text
-from indicmwe.text.tokeniser import Tokeniser
+from indicmwe.evaluation.same_text import _letter_bounds, _letters, same_text_batches
+from indicmwe.evaluation.tables import scores_text
+from indicmwe.readers.source import open_source
+from indicmwe.tasks.convert import annotated_batches
+from indicmwe.tokens.tokeniser import Tokeniser
+from indicmwe.writers.cupt import HEADER
+from indicmwe.writers.writer import WriteOptions, make_writer
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 
@@ -53,7 +53,7 @@ def save(tmp_path_factory):
 @pytest.fixture(scope="module")
 def score(save):
     def figures(gold, predicted, resamples=0, **options):
-        return evaluate(save("gold", gold), save("predicted", predicted), **options).as_dict(resamples)
+        return evaluate(save("gold", gold), save("predicted", predicted), resamples=resamples, **options).as_dict()
 
     return figures
 
@@ -68,7 +68,7 @@ def reference(shared):
 
 @pytest.fixture
 def tiny_batches(monkeypatch):
-    monkeypatch.setattr(comparison, "aligned_batches", lambda sources: aligned_batches(sources, 1))
+    monkeypatch.setattr(comparison, "same_text_batches", lambda sources: same_text_batches(sources, 1))
 
 
 def counts(figures, name="all"):
@@ -103,7 +103,7 @@ def test_agrees_with_the_reference_scorer(save, reference, pairs, punctuation):
     files = [save(name, cupt(*side)) for name, side in zip("gp", zip(*pairs, strict=True), strict=True)]
     theirs = reference(*files, punctuation)
     assume(theirs["slices"])
-    assert_agrees(evaluate(*files, punctuation=punctuation).as_dict(0), theirs)
+    assert_agrees(evaluate(*files, punctuation=punctuation).as_dict(), theirs)
 
 
 def test_the_papers_arithmetic(score):
@@ -184,11 +184,11 @@ def test_files_may_cut_the_text_differently(score, tiny_batches):
 @pytest.mark.parametrize("format", ["inline", "jsonl", "conllu", "factors", "bio"])
 def test_either_file_may_be_in_any_annotated_format(save, urdu, format):
     gold, writer = EXAMPLES / "urdu.cupt", make_writer(WriteOptions(format))
-    (batch,) = annotated_batches(open_source(gold, annotated=True).segments, urdu.analyse)
+    (batch,) = annotated_batches(open_source(gold, annotated=True).segments, UR, urdu.analyse)
     other = save("other", (writer.begin() + writer.take(writer.render(batch)) + writer.end()).decode())
     total, kept = len(batch.mwes), len(batch.mwes) - sum(writer.dropped)
-    assert counts(evaluate(gold, other).as_dict(0), "labelled") == (kept, kept, total)
-    assert counts(evaluate(other, gold).as_dict(0), "labelled") == (kept, total, kept)
+    assert counts(evaluate(gold, other).as_dict(), "labelled") == (kept, kept, total)
+    assert counts(evaluate(other, gold).as_dict(), "labelled") == (kept, total, kept)
 
 
 def test_predictions_are_moved_onto_the_golds_tokens(score):
@@ -204,7 +204,7 @@ def test_a_prediction_across_gold_sentences_is_wrong(score, tiny_batches):
 
 @given(st.text(st.one_of(st.characters(codec="utf-8"), st.sampled_from("कि.a-1 \u200d\u200f\x1c\x85\u180e\ufeff"))))
 def test_tokens_hold_all_the_letters_of_a_text(text):
-    batch = Tokeniser().batch([Segment(text)])
+    batch = Tokeniser(HI).batch([Segment(text)])
     assert _letters("".join(batch.words())) == _letters(text)
     assert _letter_bounds(batch)[-1] == len(_letters(text))
 
@@ -233,7 +233,7 @@ def test_a_gold_without_mwes_is_refused(score, gold):
 
 
 def test_english_needs_no_model(score, save, monkeypatch):
-    monkeypatch.setattr("indicmwe.report.evaluate.load_model", None)
+    monkeypatch.setattr("indicmwe.model.choice.ModelChoice.model_for", None)
     gold = "We ⟦gave up|VPC⟧ on ⟦New York|NE⟧.\n"
     figures = score(gold, "We ⟦gave up|VPC⟧ on New York.\n", train=[save("train", "They ⟦Gave Up|VPC⟧.\n")])
     assert (counts(figures, "seen"), counts(figures, "unseen")) == ((1, 1, 1), (0, 0, 1))
@@ -261,8 +261,8 @@ def test_mistakes_by_kind_with_a_cap_on_those_kept(save, monkeypatch):
     monkeypatch.setattr(mistakes, "MAX_KEPT", 3)
     gold = save("gold", "⟦a b|X⟧ c\n\n⟦d e f|X⟧\n⟦g h|X⟧\ni j\n")
     result = evaluate(gold, save("predicted", "a b c\n\n⟦d e|X⟧ f\n⟦g h|Y⟧\n⟦i j|X⟧\n"))
-    assert result.as_dict(0)["errors"] == {"missed": 1, "spurious": 1, "wrong boundary": 1, "wrong tag": 1}
-    listed = result.golds[0].listed_mistakes()
+    assert result.as_dict()["errors"] == {"missed": 1, "spurious": 1, "wrong boundary": 1, "wrong tag": 1}
+    listed = result.comparison.golds[0].listed_mistakes()
     assert [(m.kind, m.line, m.context) for m in listed] == [
         ("missed", 1, "a b c"),
         ("wrong boundary", 3, "d e f"),
@@ -274,16 +274,16 @@ def test_mistakes_by_kind_with_a_cap_on_those_kept(save, monkeypatch):
 def test_the_tagger_sees_the_golds_pos_only_when_asked(save):
     sentence = "उसने/{0} काम/{0} किया/{0} और/{0} खाना/{0} खा/{0} लिया/{0}"
     gold = save("gold", cupt((sentence.format("PSP"), [([1, 2], "MWE_C_N"), ([5, 6], "MWE_C_V")])))
-    assert counts(evaluate(gold, options=Options("rules", use_given_pos=False)).as_dict(0))[0] == 2
-    assert counts(evaluate(gold, options=Options("rules", use_given_pos=True)).as_dict(0))[0] == 0
+    assert counts(evaluate(gold, engine="rules").as_dict())[0] == 2
+    assert counts(evaluate(gold, engine="rules", gold_pos=True).as_dict())[0] == 0
 
 
 def test_settings_that_cannot_apply_are_refused():
     gold = EXAMPLES / "hindi.cupt"
-    with pytest.raises(InputError, match="the model is for ur"):
+    with pytest.raises(InputError, match="the model is for Urdu"):
         evaluate(gold, model="ur")
     with pytest.raises(InputError, match="no effect"):
-        evaluate(gold, gold, options=Options("rules"))
+        evaluate(gold, gold, engine="rules")
     with pytest.raises(InputError, match="only one file"):
         evaluate("-", "-")
 

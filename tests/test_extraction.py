@@ -5,6 +5,7 @@ import json
 from pathlib import Path
 
 import pytest
+from conftest import HI
 
 import indicmwe
 from indicmwe.cli import run
@@ -13,9 +14,9 @@ from indicmwe.extraction.extractor import Extractor
 from indicmwe.extraction.gold import gold_of_annotation, gold_of_list
 from indicmwe.extraction.methods import learn, score_on
 from indicmwe.extraction.selector import METHODS, PER_PATTERN, TWO_PHASE, load_selector, untrained_selector
-from indicmwe.formats.source import open_source
-from indicmwe.mwe.lexicon_file import Entry, read_lexicon
-from indicmwe.mwe.rules_file import bundled_rules
+from indicmwe.finders.lexicon.file import Entry, read_lexicon
+from indicmwe.finders.rules.file import bundled_rules
+from indicmwe.readers.source import open_source
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
 HINDI = EXAMPLES / "hindi.cupt"
@@ -75,7 +76,7 @@ def test_a_word_tagged_in_two_ways_gives_one_row(extractor):
 
 
 def test_a_passive_is_not_grouped_with_a_vector_verb(extractor):
-    rules = bundled_rules("hi", "compounds")
+    rules = bundled_rules(HI, "compounds")
     by_paper = Extractor(indicmwe.load("hi", engine="crf"), rules)
     sentences = ["कर|VM गया|VAUX", "किया|VM गया|VAUX", "किया|VM जाता|VAUX"]
     assert counts(by_paper, *sentences) == {"कर जाना": 1, "किया जाना": 2}
@@ -224,7 +225,7 @@ def test_an_accepted_row_is_tagged(extract, tmp_path):
         ("", ["f"], "empty"),
         ("वह।", ["f"], "fits a pattern"),
         ("plain English text", ["f"], "POS tags"),
-        ("", [HINDI, EXAMPLES / "urdu.txt"], "its language is ur"),
+        ("", [HINDI, EXAMPLES / "urdu.txt"], "the text is Urdu, but the model is for Hindi"),
         ("", [HINDI, "--method", "ambf"], "give --gold"),
         ("", [HINDI, "--method", "best"], "choose from ranker"),
         ("", [HINDI, "--save", "t.json"], "--gold"),

@@ -5,13 +5,15 @@ import json
 from xml.etree import ElementTree
 
 import pytest
+from conftest import UR
 
-from indicmwe.cli import options as cli_options
 from indicmwe.cli.convert import convert
 from indicmwe.core.errors import InputError
-from indicmwe.formats import lines, reading
-from indicmwe.formats.source import INPUT_FORMATS, ReadOptions, expand_paths, open_source
-from indicmwe.formats.writers import OUTPUT_FORMATS
+from indicmwe.formats import FORMATS, INPUT_FORMATS, OUTPUT_FORMATS
+from indicmwe.language.recognition import language_of_text
+from indicmwe.readers.input_file import ReadOptions
+from indicmwe.readers.lines import MAX_LINE_CHARACTERS
+from indicmwe.readers.source import expand_paths, open_source
 
 MARKED = "उसने ⟦काम|MWE_C_N#1⟧ नहीं ⟦किया|#1⟧।\n\nखेल ⟦शुरू|MWE_C_N#1⟧ ⟦कर|#1,MWE_C_V#2⟧ ⟦दिया|#2⟧ a_b\n"
 
@@ -48,9 +50,10 @@ def mwes(path, **options):
     return [(" ".join(s.text[a:b] for a, b in mwe.spans), mwe.tag) for s in found for mwe in s.mwes]
 
 
-def test_the_help_lists_every_format():
-    assert set(cli_options.INPUT_FORMATS.split(", ")) == set(INPUT_FORMATS)
-    assert set(cli_options.OUTPUT_FORMATS.split(", ")) == {*OUTPUT_FORMATS, "html"}
+def test_every_format_has_the_reader_and_writer_that_it_names():
+    assert all(callable(FORMATS[name].load_reader()) for name in INPUT_FORMATS)
+    assert all(callable(FORMATS[name].load_writer()) for name in OUTPUT_FORMATS)
+    assert {format.read_as for format in FORMATS.values()} <= {"", *INPUT_FORMATS}
 
 
 @pytest.mark.parametrize(
@@ -111,7 +114,7 @@ def test_a_spreadsheets_quotation_marks_are_not_part_of_a_word(save):
 
 def test_the_real_samples_are_recognised(shared):
     sources = [open_source(path) for path in expand_paths([shared / "corpora" / "samples"])]
-    found = [(source.format, next(source.segments).tagset, source.language()) for source in sources]
+    found = [(source.format, next(source.segments).tagset, language_of_text(source.sample).code) for source in sources]
     assert found == [("columns", "bis", "hi"), ("tagged", "bis", "hi"), ("ssf", "il", "hi")]
 
 
@@ -261,7 +264,7 @@ def test_escaped_json_stays_escaped(converted):
 def test_a_side_is_picked_by_name_or_script(save):
     path = save('Corpus\nen\tHindi\tur\n"x\tकाम\tکام\n', "pairs.tsv")
     assert [s.text for s in segments(path, column="hindi")] == ["", "", "काम"]
-    assert segments(path, language="ur")[2].text == "کام"
+    assert segments(path, language=UR)[2].text == "کام"
     with pytest.raises(InputError, match=r"--column \(2, 3\)"):
         segments(path)
 
@@ -318,11 +321,11 @@ def test_bad_input_names_its_place_and_cause(save, content, options, message):
 
 
 def test_limits(save, monkeypatch):
-    monkeypatch.setattr(lines, "MAX_INFLATED_BYTES", 1_000_000)
-    monkeypatch.setattr(reading, "MAX_SENTENCE_ROWS", 100)
+    monkeypatch.setattr("indicmwe.readers.lines.MAX_INFLATED_BYTES", 1_000_000)
+    monkeypatch.setattr("indicmwe.readers.input_file.MAX_SENTENCE_ROWS", 100)
     for content, message in [
         (gzip.compress(b"\n" * 2_000_000), "gzip data unpacks"),
-        ("a" * (lines.MAX_LINE_CHARACTERS + 1), "line is over the limit"),
+        ("a" * (MAX_LINE_CHARACTERS + 1), "line is over the limit"),
         ("क\tNN\n" * 200, "sentence is over the limit"),
     ]:
         with pytest.raises(InputError, match=message):

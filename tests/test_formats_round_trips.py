@@ -7,15 +7,18 @@ from xml.sax.saxutils import escape
 
 import conllu
 import pytest
+from conftest import HI
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from indicmwe.core.mwe import Label, MweTable
 from indicmwe.core.segment import Segment
-from indicmwe.formats.conversion import annotated_batches
-from indicmwe.formats.source import ReadOptions, open_source
-from indicmwe.formats.writers import OUTPUT_FORMATS, WriteOptions, make_writer
-from indicmwe.text.tokeniser import Tokeniser
+from indicmwe.formats import OUTPUT_FORMATS
+from indicmwe.readers.input_file import ReadOptions
+from indicmwe.readers.source import open_source
+from indicmwe.tasks.convert import annotated_batches
+from indicmwe.tokens.tokeniser import Tokeniser
+from indicmwe.writers.writer import WriteOptions, make_writer
 
 PIECES = [
     *["काम", "किया", "नहीं", "धीरे", "کام", "کیا", "a", "NN", "O", "12", "⟦(⟧", "⟦क|X⟧", "&#95;", "&amp;", "@@"],
@@ -24,7 +27,7 @@ PIECES = [
 line = st.lists(st.sampled_from(PIECES) | st.sampled_from(PIECES).map(" {} ".format), max_size=12).map("".join)
 lines = st.lists(line, min_size=1, max_size=5)
 few = settings(max_examples=40)
-TOKENISER = Tokeniser()
+TOKENISER = Tokeniser(HI)
 
 
 @pytest.fixture(scope="module")
@@ -60,7 +63,7 @@ def written(batch, format, joiner="_"):
 
 def read(path, **options):
     segments = open_source(path, ReadOptions(**options), annotated=True).segments
-    return next(annotated_batches(segments), TOKENISER.batch([]))
+    return next(annotated_batches(segments, HI), TOKENISER.batch([]))
 
 
 def annotation(batch):

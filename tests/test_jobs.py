@@ -17,11 +17,11 @@ import pytest
 from tagging import EXAMPLES, HINDI, URDU, numbered_lines, read, tag, wait_for, write  # noqa: F401
 
 from indicmwe.core.segment import in_batches
-from indicmwe.formats.source import open_source
 from indicmwe.jobs import blocks, cluster, job, stream, workers
 from indicmwe.jobs.job import Job
 from indicmwe.jobs.shards import plan_shards
 from indicmwe.jobs.workers import Workers
+from indicmwe.readers.source import open_source
 
 # ruff: noqa: F811
 linux = pytest.mark.skipif(sys.platform != "linux", reason="needs fork and /proc")

@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -31,14 +32,28 @@ def test_compiled_lanes_do_what_interpreted_ones_do(seed, at):
     assert np.count_nonzero(results[0][0]) == 16
 
 
-def test_cached_kernels_load_without_numbas_compiler_and_leave_it_working():
+def test_a_damaged_or_full_cache_only_means_compiling(tmp_path):
     script = """
-import sys, indicmwe
-assert indicmwe.load("hi").tag("उसने काम किया।").mwes
-print("numba.np.arraymath" in sys.modules)
-import numba, numpy
-print(numba.njit(lambda n: numpy.arange(n).sum())(4))
+import resource, signal, sys
+from indicmwe.core import jit
+from indicmwe.crf.features import np, sentence_margins
+if sys.argv[1:]:
+    signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
+jit.compile_from_now_on()
+print(sentence_margins(np.array([0, 3])).tolist())
 """
-    for _ in range(2):  # the first may have to compile
-        output = subprocess.check_output([sys.executable, "-"], input=script, encoding="utf-8")
-    assert output.split() == ["False", "6"]
+
+    def run(*arguments):
+        environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+        output = subprocess.check_output([sys.executable, "-Bc", script, *arguments], env=environment, text=True)
+        assert output == "[[0, 1, 2], [2, 1, 0]]\n"
+
+    run("with a full disk")
+    for suffix in ("nbi", "nbc"):
+        run()
+        (stored,) = tmp_path.rglob(f"*.{suffix}")
+        stored.write_bytes(b"")
+        run()
+    run()
+    assert all(file.stat().st_size for file in tmp_path.rglob("*.nb[ic]"))

@@ -2,15 +2,18 @@ import csv
 import io
 
 import pytest
+from conftest import HI
 from hypothesis import given
 from hypothesis import strategies as st
 
 import indicmwe
 from indicmwe.core.data import data_path
-from indicmwe.formats.tables import read_table, write_table
-from indicmwe.mwe.lexicon_file import bundled_entries, read_lexicon
-from indicmwe.text.keys import fold
-from indicmwe.text.language import SCRIPT
+from indicmwe.finders.lexicon.bundled import bundled_entries
+from indicmwe.finders.lexicon.file import read_lexicon
+from indicmwe.language.language import load_language
+from indicmwe.language.scripts import main_script
+from indicmwe.readers.tables import read_table
+from indicmwe.writers.tables import write_table
 
 
 def idioms(tagger, text):
@@ -147,12 +150,12 @@ def test_tables_round_trip_and_no_cell_is_a_formula(tmp_path_factory, cells):
 @pytest.mark.parametrize(("language", "least"), [("hi", 3400), ("ur", 2850)])
 def test_bundled_idioms_are_well_formed(language, least):
     entries = read_lexicon(data_path("idioms", f"{language}.tsv"))
-    assert len(set(fold([entry.expression for entry in entries]))) == len(entries) >= least
+    assert len(set(load_language(language).fold([entry.expression for entry in entries]))) == len(entries) >= least
     for entry in entries:
-        assert " " in entry.expression and SCRIPT[language].search(entry.expression), entry
+        assert " " in entry.expression and main_script(entry.expression) == load_language(language).script, entry
         assert entry.gloss, entry
         assert not entry.literal or any(not cue.startswith("!") for cue in entry.cues.split("|") if cue), entry
 
 
 def test_enough_samaas():
-    assert len({entry.expression for entry in bundled_entries("hi") if entry.tag == "MWE_C_S"}) >= 600
+    assert len({entry.expression for entry in bundled_entries(HI) if entry.tag == "MWE_C_S"}) >= 600

@@ -1,15 +1,18 @@
 import pytest
+from conftest import HI
 
 from indicmwe.core.errors import InputError
 from indicmwe.core.segment import Segment
-from indicmwe.core.tagset import POS, POS_ID, POS_TAGSETS, pos_map, recognise_pos_tagset
-from indicmwe.morphology.lemmatiser import Lemmatiser, learn_lemmas
-from indicmwe.text.citation import column_lemmas
-from indicmwe.text.keys import fold
+from indicmwe.finders.citation import column_lemmas
+from indicmwe.language.language import load_language
+from indicmwe.language.pos import pos_map, pos_map_names, recognise_pos_tagset
+from indicmwe.morphology.lemmatiser import Lemmatiser
+from indicmwe.training.lemmas import learn_lemmas
 
 
 def lemma(language, word, pos, table=None):
-    return Lemmatiser(language, table or {}).lemmatise(fold([word]), [word], [POS_ID[pos]])[0][0]
+    language = load_language(language)
+    return Lemmatiser(language, table or {}).lemmatise(language.fold([word]), [word], [HI.pos.ids[pos]])[0][0]
 
 
 @pytest.mark.parametrize(
@@ -36,8 +39,8 @@ def test_unseen_words(language, word, pos, expected):
 
 @pytest.mark.parametrize("verb_lemmas", [("खा", "पढ"), ("खाना", "पढना")])
 def test_a_corpus_may_give_verbs_as_stems_or_infinitives(verb_lemmas):
-    tokens = [("खाया", POS_ID["VM"], verb_lemmas[0]), ("पढ़ी", POS_ID["VM"], verb_lemmas[1])]
-    table = learn_lemmas("hi", [*tokens, ("लड़के", POS_ID["NN"], "लड़का"), ("लड़का", POS_ID["NN"], "लड़का")])
+    tokens = [("खाया", HI.pos.ids["VM"], verb_lemmas[0]), ("पढ़ी", HI.pos.ids["VM"], verb_lemmas[1])]
+    table = learn_lemmas(HI, [*tokens, ("लड़के", HI.pos.ids["NN"], "लड़का"), ("लड़का", HI.pos.ids["NN"], "लड़का")])
     assert lemma("hi", "खाया", "VM", table) == "खाना"
     assert lemma("hi", "पढ़ी", "VM", table) == "पढ़ना"
     assert lemma("hi", "लड़कों", "NN", table) == "लड़का"
@@ -56,14 +59,14 @@ def test_the_lemma_follows_the_part_of_speech(hindi, urdu):
 )
 def test_given_tags_overrule_the_tagger(hindi, tags):
     segment = Segment.of_words(["उसने", "काम", "किया", "।"])
-    assert POS[hindi.analyse([segment]).pos[1]] == "NN"
+    assert HI.pos.tags[hindi.analyse([segment]).pos[1]] == "NN"
     segment.tags = tags.split()
-    assert [POS[i] for i in hindi.analyse([segment]).pos] == ["PRP", "NNP", "VM", "SYM"]
+    assert [HI.pos.tags[i] for i in hindi.analyse([segment]).pos] == ["PRP", "NNP", "VM", "SYM"]
 
 
-@pytest.mark.parametrize("tagset", POS_TAGSETS)
+@pytest.mark.parametrize("tagset", pos_map_names())
 def test_maps_lead_to_our_tags_and_are_recognised(tagset):
-    assert {tag for ours in pos_map(tagset).values() for tag in ours} <= set(POS)
+    assert {tag for ours in pos_map(tagset).values() for tag in ours} <= set(HI.pos.tags)
     assert recognise_pos_tagset(list(pos_map(tagset))) == tagset
 
 

@@ -6,7 +6,7 @@ from typer.testing import CliRunner
 
 from indicmwe.cli import build_app
 from indicmwe.core.errors import InputError
-from indicmwe.extraction.redup_list import character_dice, jaccard_distance
+from indicmwe.extraction.reduplication.listing import character_dice, jaccard_distance
 
 REPEATS = ["पेड़", "घर", "गली", "शहर", "कोना", "बूँद", "पल"]
 CORPUS = "".join(f"लोग {word}-{word} में नया सामान खोजते हैं।\n" for word in REPEATS) + "वे दिन-रात काम करते हैं।\n"
@@ -87,8 +87,8 @@ def test_a_review_list_judges_only_its_decided_rows(redup):
     ("text", "options", "gold", "message"),
     [
         ("", (), None, "corpus is empty"),
-        ("dheere dheere chalo\n", (), None, "neither Devanagari nor Urdu"),
-        (CORPUS, ("-o", "-", "--plot", "-"), ("gold.txt", "घर घर\n"), "need a file each"),
+        ("dheere dheere chalo\n", (), None, "all in Latin letters"),
+        (CORPUS, ("-o", "-", "--plot", "-"), ("gold.txt", "घर घर\n"), "a file of its own"),
         (CORPUS, ("--method", "mec"), None, "--gold, which is missing"),
         (CORPUS, (), ("gold.txt", "टिक टिक\n"), "none of the gold's"),
         ("राम\n", (), ("gold.txt", "टिक टिक\n"), "none of the gold's"),

@@ -1,15 +1,17 @@
 import pytest
+from conftest import HI
 from hypothesis import given
 from hypothesis import strategies as st
 
 from indicmwe.core.data import data_path
 from indicmwe.core.errors import InputError
 from indicmwe.core.segment import Segment
-from indicmwe.mwe.abbreviations import AbbreviationFinder
-from indicmwe.mwe.reduplication import ReduplicationFinder
-from indicmwe.mwe.reduplication_lexicon import read_entries
-from indicmwe.text.citation import describe
-from indicmwe.text.language import recognise_language
+from indicmwe.finders.abbreviations import AbbreviationFinder
+from indicmwe.finders.citation import describe
+from indicmwe.finders.reduplication.finder import ReduplicationFinder
+from indicmwe.finders.reduplication.listed import read_entries
+from indicmwe.language.language import load_language
+from indicmwe.language.recognition import language_of_text
 
 
 @pytest.fixture(scope="module")
@@ -17,14 +19,14 @@ def find(hindi, urdu):
     """`word/TAG` fixes the parts of speech, so that no test hangs on the model's."""
 
     def run(finder, text, *, tokens=False):
-        language = recognise_language(text)
+        language = language_of_text(text).code
         segment = Segment(text)
         if tokens:
             words, _, tags = zip(*(word.partition("/") for word in text.split()), strict=True)
             segment = Segment.of_words(list(words))
             segment.tags, segment.tagset = [tag or "_" for tag in tags], "il"
         batch = {"hi": hindi, "ur": urdu}[language].analyse([segment])
-        return describe(batch, finder(language).find(batch))
+        return describe(batch, finder(batch.language).find(batch))
 
     return run
 
@@ -163,7 +165,7 @@ def test_a_tight_hyphen_marks_a_compound(hindi, text, tags, expected):
     segment = Segment.of_words(text.replace("-", " - ").split(), text=text)
     segment.tags, segment.tagset = tags.split(), "il"
     batch = hindi.analyse([segment])
-    assert [(m.tag, m.kind) for m in describe(batch, ReduplicationFinder("hi").find(batch))] == expected
+    assert [(m.tag, m.kind) for m in describe(batch, ReduplicationFinder(HI).find(batch))] == expected
 
 
 @pytest.mark.parametrize(
@@ -200,7 +202,7 @@ PIECES = ["धीरे", "कर", "चाय", "वाय", "के", "बी"
 @given(st.lists(st.lists(st.sampled_from(PIECES), max_size=9).map("".join), max_size=3), st.booleans())
 def test_hits_are_ordered_apart_and_within_sentences(hindi, lines, tokens):
     batch = hindi.analyse([Segment.of_words(line.split()) if tokens else Segment(line) for line in lines])
-    for finder in (ReduplicationFinder("hi"), AbbreviationFinder("hi")):
+    for finder in (ReduplicationFinder(HI), AbbreviationFinder(HI)):
         found = finder.find(batch)
         assert (found.firsts[1:] > found.lasts[:-1]).all()
         assert (batch.sentence_of(found.firsts) == batch.sentence_of(found.lasts)).all()
@@ -208,7 +210,7 @@ def test_hits_are_ordered_apart_and_within_sentences(hindi, lines, tokens):
 
 @pytest.mark.parametrize("language", ["hi", "ur"])
 def test_the_lists_are_large_and_every_pair_in_them_is_found(pairs, language):
-    entries = read_entries(data_path("rules", language, "reduplications.tsv"))
+    entries = read_entries(data_path("rules", language, "reduplications.tsv"), load_language(language))
     types = [entry.type for entry in entries]
     assert types.count("semantic") >= 500 and types.count("onomatopoeic") >= 250
     assert len({entry[:2] for entry in entries}) == len(entries)
@@ -219,4 +221,4 @@ def test_the_lists_are_large_and_every_pair_in_them_is_found(pairs, language):
 def test_a_bad_row_names_its_line(tmp_path):
     (path := tmp_path / "pairs.tsv").write_text("expression\ttype\tclass\nदिन रात\tsemantic\n", encoding="utf-8")
     with pytest.raises(InputError, match=r"pairs\.tsv:2: expected two words"):
-        read_entries(path)
+        read_entries(path, HI)

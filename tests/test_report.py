@@ -2,19 +2,19 @@ import re
 from html.parser import HTMLParser
 
 import numpy as np
+from conftest import HI
 from hypothesis import given
 from hypothesis import strategies as st
 
+from indicmwe import evaluate
 from indicmwe.core.mwe import Label, MweTable
 from indicmwe.core.segment import Segment
+from indicmwe.evaluation.page import scores_page
+from indicmwe.extraction.sweep_page import sweep_page
 from indicmwe.extraction.thresholds import sweep
-from indicmwe.formats.inline import write_inline
-from indicmwe.report.evaluate import evaluate
-from indicmwe.report.scores_page import scores_page
-from indicmwe.report.sweep import sweep_page
-from indicmwe.report.tagged_page import HtmlWriter
-from indicmwe.report.terminal import write_coloured
-from indicmwe.text.tokeniser import Tokeniser
+from indicmwe.tokens.tokeniser import Tokeniser
+from indicmwe.writers.inline import write_inline
+from indicmwe.writers.writer import WriteOptions, make_writer
 
 MARKUP = "\"'><i>&lt;"
 
@@ -44,14 +44,18 @@ class Page(HTMLParser):
         return [element.get(key) for element in self.elements if element["name"] == name]
 
 
+def write_coloured(batch):
+    return write_inline(batch, WriteOptions(coloured=True))
+
+
 def batch_of(lines, mwes=()):
-    batch = Tokeniser().batch([Segment(line, number) for number, line in enumerate(lines, 1)])
+    batch = Tokeniser(HI).batch([Segment(line, number) for number, line in enumerate(lines, 1)])
     batch.mwes = MweTable.of([members for members, _ in mwes], [label for _, label in mwes]).in_text_order()
     return batch
 
 
 def tagged_page(*batches):
-    writer = HtmlWriter()
+    writer = make_writer(WriteOptions("html"))
     return Page(b"".join([writer.begin(), *(writer.take(writer.render(b)) for b in batches), writer.end()]).decode())
 
 
@@ -99,7 +103,7 @@ def test_direction_follows_each_lines_script():
 @given(batches())
 def test_coloured_output_is_inline_output_with_colours(batch):
     coloured = write_coloured(batch)
-    assert re.sub("\x1b\\[[0-9;]*m", "", coloured) == write_inline(batch)
+    assert re.sub("\x1b\\[[0-9;]*m", "", coloured) == write_inline(batch, WriteOptions())
     assert ("\x1b" in coloured) == bool(len(batch.mwes))
 
 
@@ -127,7 +131,7 @@ def test_the_scores_page_shows_errors_in_context_as_text(tmp_path):
     gold, predicted = tmp_path / "gold&lt;", tmp_path / "predicted"
     gold.write_text(f"<i> ⟦a b|{MARKUP}⟧ c\n⟦d e|X⟧\n", encoding="utf-8")
     predicted.write_text("<i> a ⟦b c|X⟧\n⟦d e|X⟧\n", encoding="utf-8")
-    comparison = evaluate(gold, predicted, more_gold=[predicted])
+    comparison = evaluate(gold, predicted, more_gold=[predicted]).comparison
     page = Page(scores_page(comparison, comparison.as_dict(10)))
     assert page.all("h2") == ["Gold files", str(gold), str(predicted)]
     assert page.all("summary") == ["wrong boundary: 1"]

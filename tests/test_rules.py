@@ -3,31 +3,36 @@ import re
 
 import numpy as np
 import pytest
+from conftest import HI
 from hypothesis import given
 from hypothesis import strategies as st
 
 from indicmwe.core.errors import InputError
 from indicmwe.core.segment import Segment
-from indicmwe.core.tagset import POS, POS_ID
-from indicmwe.core.vocabulary import Readings
+from indicmwe.finders.rules.file import bundled_rules, parse_rule, read_rules
+from indicmwe.finders.rules.finder import RuleMatcher
+from indicmwe.language.language import load_language
 from indicmwe.morphology.analyser import set_pos
 from indicmwe.morphology.lemmatiser import Lemmatiser
-from indicmwe.mwe.rules import RuleMatcher
-from indicmwe.mwe.rules_file import bundled_rules, parse_rule, read_rules
-from indicmwe.text.tokeniser import Tokeniser
+from indicmwe.tokens.tokeniser import Tokeniser
+from indicmwe.tokens.vocabulary import Readings
+
+
+def hindi_rule(text):
+    return parse_rule(text, HI)
 
 
 def tagged(*sentences):
     pairs = [[token.rsplit("/", 1) for token in sentence.split()] for sentence in sentences]
-    batch = Tokeniser().batch([Segment.of_words([word for word, _ in row]) for row in pairs])
-    pos = np.array([POS_ID[tag] for row in pairs for _, tag in row], np.int64)
-    set_pos(batch, "hi", pos, Readings(batch.vocabulary, Lemmatiser("hi", {}), len(POS)))
+    batch = Tokeniser(HI).batch([Segment.of_words([word for word, _ in row]) for row in pairs])
+    pos = np.array([HI.pos.ids[tag] for row in pairs for _, tag in row], np.int64)
+    set_pos(batch, pos, Readings(batch.vocabulary, Lemmatiser(HI, {}), len(HI.pos)))
     return batch
 
 
 def found(pattern, *sentences):
     batch = tagged(*sentences)
-    table = RuleMatcher([parse_rule(f"r MWE_C_N = {pattern}")]).find(batch)
+    table = RuleMatcher([hindi_rule(f"r MWE_C_N = {pattern}")]).find(batch)
     return [" ".join(batch.words()[i] for i in members) for members in table.member_lists()]
 
 
@@ -59,7 +64,7 @@ def test_no_match_crosses_a_sentence():
 
 
 def test_the_first_rule_labels_a_match():
-    rules = [parse_rule("a MWE_NE place = NNP NNP"), parse_rule("b MWE_C_N = noun noun")]
+    rules = [hindi_rule("a MWE_NE place = NNP NNP"), hindi_rule("b MWE_C_N = noun noun")]
     table = RuleMatcher(pickle.loads(pickle.dumps(rules))).find(tagged("क/NNP ख/NNP ग/NN"))
     assert [label[:3] for label in table.labels] == [("MWE_NE", "rule", "place"), ("MWE_C_N", "rule", "")]
 
@@ -73,7 +78,7 @@ LETTERS = {"NN": "n", "JJ": "j", "VM": "v", "any": "[njv]"}
 )
 def test_matches_agree_with_regular_expressions(items, tags):
     items = [*items, ("NN", "")]
-    rule = parse_rule("r MWE_C_N = " + " ".join(test + times for test, times in items))
+    rule = hindi_rule("r MWE_C_N = " + " ".join(test + times for test, times in items))
     table = RuleMatcher([rule]).find(tagged(" ".join(",/SYM" if tag == "SYM" else f"क/{tag}" for tag in tags)))
     pattern = re.compile("".join(LETTERS[test] + times for test, times in items))
     text = "".join(LETTERS.get(tag, ",") for tag in tags)
@@ -84,7 +89,7 @@ def test_matches_agree_with_regular_expressions(items, tags):
 @given(st.text('NVM[]{}?|&!<>"@,0129 क', max_size=14))
 def test_any_pattern_is_read_or_refused(pattern):
     try:
-        assert parse_rule(f"r MWE_C_N = {pattern}").shapes()
+        assert hindi_rule(f"r MWE_C_N = {pattern}").shapes()
     except InputError as error:
         assert error.cause.startswith(("expected", "unknown"))
 
@@ -108,16 +113,16 @@ def test_a_malformed_rule_gives_file_line_and_cause(tmp_path, line, cause):
     path = tmp_path / "my.rules"
     path.write_text(f"# mine\n\n{line}\n", encoding="utf-8")
     with pytest.raises(InputError, match=f"my.rules:3: .*{cause}"):
-        read_rules(path)
+        read_rules(path, HI)
 
 
 def test_a_file_as_an_editor_saves_it(tmp_path):
     path = tmp_path / "my.rules"
     path.write_bytes("# mine\rr\tMWE_C_N=“काम” VM | VAUX  # note\r\n".encode("utf-16"))
-    assert read_rules(path) == [parse_rule('r MWE_C_N = "काम" VM|VAUX')]
+    assert read_rules(path, HI) == [hindi_rule('r MWE_C_N = "काम" VM|VAUX')]
 
 
 @pytest.mark.parametrize("language", ["hi", "ur"])
 def test_the_papers_patterns_tag_by_the_first_word(language):
-    table = RuleMatcher(bundled_rules(language)).find(tagged("अ/RB ब/NN ,/SYM क/JJ ख/NN ग/VM घ/VAUX"))
+    table = RuleMatcher(bundled_rules(load_language(language))).find(tagged("अ/RB ब/NN ,/SYM क/JJ ख/NN ग/VM घ/VAUX"))
     assert [label.tag for label in table.labels] == ["MWE_C_ADV", "MWE_C_ADJ", "MWE_C_N", "MWE_C_V"]

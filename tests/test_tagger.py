@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 import indicmwe
 from indicmwe.core.mwe import MWE, Label, MweTable
 from indicmwe.core.segment import Segment
-from indicmwe.core.tagset import MWE_TAGS
+from indicmwe.core.tagset import mwe_tags
+from indicmwe.finders.conflicts import Claim, settle
 from indicmwe.morphology import analyser
-from indicmwe.mwe.conflicts import Claim, settle
 
 HINDI = (ROOT / "examples" / "hindi.txt").read_text(encoding="utf-8").splitlines()
 
@@ -50,7 +50,7 @@ def test_the_same_mwe_however_it_is_typed(request, language, lemma, texts):
 
 def test_all_ten_tags(hindi):
     lines = [*HINDI, "यह मामला सामने आया है।"]
-    assert {mwe.tag for line in hindi.pipe(lines) for mwe in line.mwes} == set(MWE_TAGS)
+    assert {mwe.tag for line in hindi.pipe(lines) for mwe in line.mwes} == set(mwe_tags())
 
 
 def test_nothing_crosses_a_danda_even_in_a_given_sentence(hindi):

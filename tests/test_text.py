@@ -1,20 +1,20 @@
 import unicodedata
 
 import pytest
+from conftest import HI, UR
 from hypothesis import given
 from hypothesis import strategies as st
 
 from indicmwe.core.errors import InputError
 from indicmwe.core.segment import Segment
-from indicmwe.text.keys import fold
-from indicmwe.text.language import recognise_language
-from indicmwe.text.tokeniser import Tokeniser
+from indicmwe.language.recognition import check_language, language_of_text
+from indicmwe.tokens.tokeniser import Tokeniser
 
 TRICKY = "काम ने़्ाि ।॥|.,-–\"'?!:३3aZ@/ کامےںِ۔؟ـ\u200d\u200f\u2028\x85\x0c\t\x00॰😀"
 
 
 def sentences(text):
-    batch = Tokeniser().batch([Segment(text)])
+    batch = Tokeniser(language_of_text(text)).batch([Segment(text)])
     words, bounds = batch.words(), batch.sentence_bounds.tolist()
     return [" ".join(words[start:end]) for start, end in zip(bounds, bounds[1:], strict=False)]
 
@@ -71,17 +71,17 @@ def test_tokens_and_sentences(text, expected):
     ],
 )
 def test_spellings_share_a_key(spellings):
-    assert len(set(fold(spellings))) == 1
+    assert len(set(language_of_text("".join(spellings)).fold(spellings))) == 1
 
 
 @pytest.mark.parametrize("pair", [("کہا", "کھا"), ("کے", "کی"), ("کیے", "کئی"), ("है", "हैं"), ("नाम:", "नाम")])
 def test_different_words_do_not(pair):
-    assert len(set(fold(pair))) == 2
+    assert len(set(language_of_text(pair[0]).fold(pair))) == 2
 
 
 @given(st.lists(st.text(TRICKY, max_size=40) | st.text(max_size=20), max_size=5))
 def test_offsets_point_at_tokens_and_no_visible_character_is_lost(lines):
-    batch = Tokeniser().batch([Segment(line) for line in lines])
+    batch = Tokeniser(HI).batch([Segment(line) for line in lines])
     assert [batch.text[start:end] for start, end in zip(batch.starts, batch.ends, strict=True)] == batch.words()
 
     def visible(text):
@@ -93,12 +93,13 @@ def test_offsets_point_at_tokens_and_no_visible_character_is_lost(lines):
 
 @given(st.lists(st.text(TRICKY + "\n", max_size=8), min_size=1, max_size=6))
 def test_a_key_does_not_depend_on_its_neighbours(words):
-    assert fold(words) == [fold([word])[0] for word in words]
+    for fold in (HI.fold, UR.fold):
+        assert fold(words) == [fold([word])[0] for word in words]
 
 
 def test_language_is_that_of_most_letters():
-    assert recognise_language("This is हिंदी भाषा and اردو") == "hi"
-    assert recognise_language("یہ اردو ہے") == "ur"
-    assert recognise_language("12 ...") is None
+    assert language_of_text("This is हिंदी भाषा and اردو") == HI
+    assert language_of_text("یہ اردو ہے") == UR
+    assert language_of_text("12 ...").script == ""
     with pytest.raises(InputError, match="Kruti Dev"):
-        recognise_language("Hkkjr ,d ns'k gS")
+        check_language("Hkkjr ,d ns'k gS", HI, "file", is_named=True)

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from conftest import ROOT
+from conftest import HI, ROOT
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -12,15 +12,15 @@ import indicmwe
 from indicmwe.core.errors import InputError
 from indicmwe.core.mwe import Label, MweTable
 from indicmwe.core.segment import Segment
-from indicmwe.core.tagset import POS_ID
 from indicmwe.crf import trainer
 from indicmwe.evaluation.scores import score_batches
-from indicmwe.model import load_model
-from indicmwe.mwe import layers
+from indicmwe.finders.learned import layers
+from indicmwe.model.file import load_model
 from indicmwe.pipeline import Options, Tagger
-from indicmwe.text.tokeniser import Tokeniser
+from indicmwe.readers.input_file import ReadOptions
+from indicmwe.tokens.tokeniser import Tokeniser
 from indicmwe.training.corpus import Corpus, hold_out
-from indicmwe.training.fit import Recipe, train
+from indicmwe.training.fit import Recipe, fit_model
 from indicmwe.training.inputs import Inputs
 from indicmwe.training.machine_labels import new_sentences
 from indicmwe.training.word_facts import learn_clusters
@@ -30,13 +30,13 @@ CORPUS = ROOT / "examples" / "hindi.cupt"
 
 @pytest.fixture(scope="module")
 def corpora():
-    return Inputs().annotated([CORPUS])
+    return Inputs(ReadOptions()).annotated([CORPUS])
 
 
 @pytest.fixture(scope="module")
 def small_model(corpora, tmp_path_factory):
     path = tmp_path_factory.mktemp("model") / "small.model"
-    train(corpora, Recipe("hi", learn_pos=True)).save(path)
+    fit_model(corpora, Recipe("hi", learn_pos=True)).save(path)
     return path
 
 
@@ -47,11 +47,11 @@ def f1(model, corpora):
 
 @given(st.lists(st.lists(st.booleans(), min_size=1, max_size=5).filter(any), min_size=1, max_size=4))
 def test_labels_round_trip(stretches):
-    batch = Tokeniser().batch([Segment(" ".join("क" * sum(map(len, stretches))))])
+    batch = Tokeniser(HI).batch([Segment(" ".join("क" * sum(map(len, stretches))))])
     starts = np.cumsum([0, *map(len, stretches)])
     members = [(start + np.flatnonzero(marks)).tolist() for start, marks in zip(starts, stretches, strict=False)]
     mwes = MweTable.of(members, [Label(f"T{len(row)}", "crf") for row in members])
-    path = layers.encode(batch, mwes, np.zeros(len(batch), int))[layers.NOMINAL]
+    path = layers.encode(batch, mwes, np.zeros(len(batch), bool))[layers.NOMINAL]
     labels, indices = np.unique(path, return_inverse=True)
     assert layers.may_follow(labels)[indices[:-1], indices[1:]].all()
     read = layers.LayerReader(labels.tolist(), "crf").read(batch, indices)
@@ -69,7 +69,7 @@ def test_a_model_of_ones_own_owes_nothing_to_the_bundled_ones(small_model, corpo
 def test_training_is_repeatable(corpora, tmp_path, monkeypatch, small_corpus):
     monkeypatch.setattr(trainer, "_SMALL_CORPUS", small_corpus)
     for name in "ab":
-        train(corpora, Recipe("hi", learn_pos=True, held_out=0)).save(tmp_path / name)
+        fit_model(corpora, Recipe("hi", learn_pos=True, held_out=0)).save(tmp_path / name)
     assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
 
 
@@ -79,7 +79,7 @@ def test_another_inventory_is_all_that_is_emitted(corpora, base):
         return mwe._replace(tag="MVC" if mwe.tag == "MWE_C_V" else "LVC.full")
 
     theirs = [Corpus("theirs", [replace(s, mwes=list(map(retagged, s.mwes))) for s in corpora[0].segments])]
-    model = train(theirs, Recipe("hi", base=base and load_model(base), held_out=0))
+    model = fit_model(theirs, Recipe("hi", base=base and load_model(base), held_out=0))
     lines = (ROOT / "examples" / "hindi.txt").read_text(encoding="utf-8").splitlines()
     assert {mwe.tag for line in Tagger(model).pipe(lines) for mwe in line.mwes} == {"MVC", "LVC.full"}
     assert f1(model, theirs) > 90
@@ -88,38 +88,40 @@ def test_another_inventory_is_all_that_is_emitted(corpora, base):
 
 def test_a_base_brings_what_the_corpus_lacks(corpora):
     few, rest = [Corpus("few", corpora[0].segments[:10])], [Corpus("rest", corpora[0].segments[10:])]
-    alone, adapted = (train(few, Recipe("hi", base=base, held_out=0)) for base in (None, load_model("hi")))
+    alone, adapted = (fit_model(few, Recipe("hi", base=base, held_out=0)) for base in (None, load_model("hi")))
     assert f1(adapted, rest) > f1(alone, rest)
 
 
 def test_a_few_sentences_do_not_undo_what_the_base_knows(shared):
-    dev = Inputs().annotated([shared / "corpora" / "hi" / "news-dev.cupt.gz"])[0].segments
+    dev = Inputs(ReadOptions()).annotated([shared / "corpora" / "hi" / "news-dev.cupt.gz"])[0].segments
     base, rest = load_model("hi"), [Corpus("rest", dev[1::2])]
-    adapted = train([Corpus("few", dev[::40])], Recipe("hi", base=base, held_out=0))
+    adapted = fit_model([Corpus("few", dev[::40])], Recipe("hi", base=base, held_out=0))
     assert f1(adapted, rest) > f1(base, rest) - 2
 
 
 def test_a_small_corpus_with_weak_features_does_not_mark_everything(shared):
-    corpora = Inputs().annotated([shared / "corpora" / "ur" / "news.cupt.gz"])
-    tagger = Tagger(train(corpora, Recipe("ur", "type1", held_out=0)), Options("crf"))
+    corpora = Inputs(ReadOptions()).annotated([shared / "corpora" / "ur" / "news.cupt.gz"])
+    tagger = Tagger(fit_model(corpora, Recipe("ur", "type1", held_out=0)), Options("crf"))
     assert score_batches(tagger.batches(corpora[0].segments)).as_dict()["slices"]["all"]["p"] > 65
 
 
 def test_a_tag_that_a_pos_error_puts_in_another_layer_stays_in_its_own():
-    batch = Tokeniser().batch([Segment("राम लाल")] * 50)
+    batch = Tokeniser(HI).batch([Segment("राम लाल")] * 50)
     names = MweTable.of([[i, i + 1] for i in range(0, 100, 2)], [Label("MWE_NE")] * 50)
-    pos = np.array([POS_ID["NNP"]] * 99 + [POS_ID["VM"]])
+    pos = np.array([False] * 99 + [True])
     assert layers.encode(batch, names, pos)["nominal"] == ["B-MWE_NE", "I-MWE_NE"] * 50
 
 
-def test_a_base_of_the_other_language_is_refused(corpora):
-    with pytest.raises(InputError, match="the base model is for ur"):
-        train(corpora, Recipe("hi", base=load_model("ur")))
+def test_a_base_of_the_other_language_is_refused():
+    with pytest.raises(InputError, match="the text is Hindi, but the model is for Urdu"):
+        indicmwe.train(CORPUS, base="ur")
 
 
 def test_text_with_only_pos_tags_is_not_taken_to_have_no_mwes(tmp_path):
     (tmp_path / "pos.txt").write_text("उसने/PRP काम/NN किया/VM ।/SYM\n" * 3, encoding="utf-8")
-    assert [segment.mwes for segment in Inputs().annotated([tmp_path / "pos.txt"])[0].segments] == [None] * 3
+    assert [segment.mwes for segment in Inputs(ReadOptions()).annotated([tmp_path / "pos.txt"])[0].segments] == [
+        None
+    ] * 3
 
 
 def test_held_out_sentences_are_not_learnt_from(corpora):
@@ -131,7 +133,7 @@ def test_held_out_sentences_are_not_learnt_from(corpora):
 def test_a_teacher_never_labels_a_gold_sentence():
     gold = [Segment.of_words(["उसने", "ज़ोर", "दिया", "।"])]
     text = [Segment("हम गए। उसने जोर दिया|"), Segment("हम  गए।")]
-    assert [segment.words for segment in new_sentences(text, gold)] == [["हम", "गए", "।"]]
+    assert [segment.words for segment in new_sentences(text, gold, HI)] == [["हम", "गए", "।"]]
 
 
 def test_words_that_keep_the_same_company_share_clusters():
@@ -140,7 +142,7 @@ def test_words_that_keep_the_same_company_share_clusters():
         [f"{first}{chr(0x915 + i)}{chr(0x915 + j)}" for i in range(15) for j in range(15)] for first in "अआ"
     )
     lines = [Segment(f"वह {random.choice(nouns)} को {random.choice(verbs)} है") for _ in range(3000)]
-    cluster = learn_clusters(lines)["broad_cluster"]
+    cluster = learn_clusters(lines, HI)["broad_cluster"]
     assert {cluster.get(word) for word in nouns} & {cluster.get(word) for word in verbs} <= {None}
 
 
@@ -165,8 +167,8 @@ def test_training_from_plain_text_and_a_review_list(tmp_path):
     lines = [f"{who} ने {what} बनाया।" for who in ("राम", "सीता", "मोहन") for what in ("पुराना मकान", "नया घर")]
     (tmp_path / "text.txt").write_text("\n".join(lines * 3), encoding="utf-8")
     (tmp_path / "list.tsv").write_text("पुराना मकान\tMWE_C_ADJ\t\tyes\nनया घर\tMWE_C_ADJ\t\tno\n", encoding="utf-8")
-    labelled = Inputs().labelled_by_lexicon([tmp_path / "text.txt"], [tmp_path / "list.tsv"])
-    tagger = Tagger(train(labelled, Recipe("hi", held_out=0)), Options("crf"))
+    model = indicmwe.train(tmp_path / "text.txt", lexicons=tmp_path / "list.tsv", held_out=0)
+    tagger = indicmwe.load(model, engine="crf")
     assert [mwe.text for mwe in tagger.tag("गीता ने पुराना मकान बनाया। गीता ने नया घर बनाया।").mwes] == ["पुराना मकान"]
 
 

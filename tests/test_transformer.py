@@ -8,9 +8,10 @@ from conftest import ROOT
 from indicmwe.core.errors import InputError
 from indicmwe.core.segment import Segment
 from indicmwe.evaluation.scores import score_batches
-from indicmwe.model import load_model
+from indicmwe.model.file import load_model
 from indicmwe.pipeline import Options, Tagger
-from indicmwe.training.fit import Recipe, train
+from indicmwe.readers.input_file import ReadOptions
+from indicmwe.training.fit import Recipe, fit_model
 from indicmwe.training.inputs import Inputs
 
 CORPUS = ROOT / "examples" / "hindi.cupt"
@@ -18,7 +19,7 @@ CORPUS = ROOT / "examples" / "hindi.cupt"
 
 @pytest.fixture(scope="module")
 def corpora():
-    return Inputs().annotated([CORPUS])
+    return Inputs(ReadOptions()).annotated([CORPUS])
 
 
 @pytest.fixture(scope="module")
@@ -45,7 +46,7 @@ def tuning(corpora, tmp_path_factory):
 @pytest.fixture(scope="module")
 def model(corpora, tuning, tmp_path_factory):
     path = tmp_path_factory.mktemp("model") / "tiny.model"
-    train(corpora, Recipe("hi", transformer=tuning, held_out=0)).save(path)
+    fit_model(corpora, Recipe("hi", transformer=tuning, held_out=0)).save(path)
     return load_model(path)
 
 
@@ -59,13 +60,13 @@ def test_it_goes_on_from_a_base(model, corpora, tuning):
     from dataclasses import replace
 
     def f1(base):
-        trained = train(corpora, Recipe("hi", base=base, transformer=replace(tuning, epochs=1), held_out=0))
+        trained = fit_model(corpora, Recipe("hi", base=base, transformer=replace(tuning, epochs=1), held_out=0))
         batches = Tagger(trained, Options("crf")).batches(corpora[0].segments)
         return score_batches(batches).as_dict()["slices"]["all"]["f1"]
 
     assert f1(model) > 60 > f1(None)
     with pytest.raises(InputError, match="cannot be a CRF's base"):
-        train(corpora, Recipe("hi", base=model))
+        fit_model(corpora, Recipe("hi", base=model))
 
 
 def test_the_matchers_work_beside_it(model):
@@ -74,7 +75,7 @@ def test_the_matchers_work_beside_it(model):
 
 
 def test_a_sentence_longer_than_the_window_is_labelled_to_its_end(model):
-    from indicmwe.mwe.transformer import Encoder
+    from indicmwe.finders.learned.transformer import Encoder
 
     batch = Tagger(model).analyse([Segment("उसने काम किया " * 100), Segment("\u200d छोटा")])
     windows = Encoder.from_files(model.transformer).windows(batch)
@@ -95,9 +96,9 @@ def test_an_interrupted_run_goes_on_from_its_checkpoint(corpora, tuning, tmp_pat
     short = replace(tuning, epochs=8)
     resumable = Recipe("hi", transformer=replace(short, checkpoint=tmp_path / "checkpoint"), held_out=0)
     with pytest.raises(KeyboardInterrupt):
-        train(corpora, resumable, interrupt)
-    resumed = train(corpora, resumable, interrupt)  # past step 19, so its first report is the last step's
-    assert resumed.transformer == train(corpora, replace(resumable, transformer=short)).transformer
+        fit_model(corpora, resumable, interrupt)
+    resumed = fit_model(corpora, resumable, interrupt)  # past step 19, so its first report is the last step's
+    assert resumed.transformer == fit_model(corpora, replace(resumable, transformer=short)).transformer
 
 
 @pytest.mark.parametrize("command", [["tag", CORPUS], ["train", CORPUS, "-o", "unwritten.model"]])

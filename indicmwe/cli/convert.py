@@ -1,39 +1,23 @@
 """`indicmwe convert`."""
 
-from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Option
 
-from indicmwe.cli.options import (
-    OUTPUT_FORMATS,
-    Column,
-    Field,
-    Files,
-    InputFormat,
-    Joiner,
-    Lang,
-    Output,
-    PosTagset,
-    dropped_message,
-    make_writer,
-)
-from indicmwe.cli.output import complain, open_output
-from indicmwe.core.errors import InputError
-
-if TYPE_CHECKING:
-    from indicmwe.pipeline import Tagger
+from indicmwe.cli.options import Column, Field, Files, InputFormat, Joiner, Lang, Output, TagsetName
+from indicmwe.cli.output import complain
+from indicmwe.formats import OUTPUT_FORMATS
 
 
 def convert(
-    to: Annotated[str, Option("--to", help=f"One of {OUTPUT_FORMATS}.")],
+    to: Annotated[str, Option("--to", help=f"One of {', '.join(OUTPUT_FORMATS)}.")],
     files: Files = None,
     output: Output = None,
     input_format: InputFormat = None,
     column: Column = None,
     field: Field = None,
-    pos_tagset: PosTagset = None,
+    pos_tagset: TagsetName = None,
     lang: Lang = None,
     joiner: Joiner = "_",
     model: Annotated[
@@ -47,39 +31,9 @@ def convert(
 
     Example: indicmwe convert tagged.txt --to cupt -o tagged.cupt
     """
-    from indicmwe.formats import writers
-    from indicmwe.formats.column_writers import TRAINING_COLUMNS, crfpp_template
-    from indicmwe.formats.conversion import annotated_batches
-    from indicmwe.formats.lines import is_stream
-    from indicmwe.formats.source import ReadOptions, expand_paths, open_source
+    pass
+    from indicmwe.readers.corpus import read_options
+    from indicmwe.tasks.convert import convert_files
 
-    writer, paths = make_writer(writers.WriteOptions(to, joiner, converting=True)), expand_paths(files)
-    if template and to not in TRAINING_COLUMNS:
-        raise InputError(f"--template goes with --to {', '.join(TRAINING_COLUMNS)}")
-    options = ReadOptions(input_format, column, field, pos_tagset, lang, joiner, only_unmark=to == "text")
-    analysed = to == "html" or writers.OUTPUT_FORMATS[to].needs_analysis
-    with open_output(output, [*paths, model]) as out:
-        out.write(writer.begin())
-        for path in paths:
-            source = open_source(path, options, annotated=True)
-            if source.as_lines and source.format in ("tagged", "columns", "ssf"):
-                complain(f"{source.name}: the POS tags are kept; for the words alone, add --from {source.format}")
-            name = model or ((lang or source.language_if_ours()) if analysed else None)
-            for batch in annotated_batches(source.segments, _tagger(name).analyse if name else None):
-                out.write(writer.take(writer.render(batch)))
-        out.write(writer.end())
-        if output and not template and not is_stream(output):
-            template = output.with_name(output.name + ".template")
-        if template and to in TRAINING_COLUMNS:
-            with open_output(template, [*paths, model]) as file:
-                file.write(crfpp_template(to).encode())
-    if message := dropped_message(to, writer.dropped):
-        complain(message)
-
-
-@cache
-def _tagger(model: Path | str) -> "Tagger":
-    from indicmwe.model import load_model
-    from indicmwe.pipeline import Options, Tagger
-
-    return Tagger(load_model(model), Options(engine="crf"))
+    reading = read_options(lang, input_format, column, field, pos_tagset, joiner)
+    convert_files(files or [], output, to, reading, model=model, template=template, warn=complain)

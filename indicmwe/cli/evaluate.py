@@ -1,14 +1,12 @@
 """`indicmwe evaluate`."""
 
 import json
-from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
-from indicmwe.cli.options import Column, Field, InputFormat, Joiner, Lang, Output, PosTagset
-from indicmwe.cli.output import open_output
+from indicmwe.cli.options import Column, Field, InputFormat, Joiner, Lang, Output, TagsetName
 from indicmwe.cli.progress import ProgressBar
 from indicmwe.core.errors import InputError
 
@@ -41,52 +39,48 @@ def evaluate(
     predicted_from: Annotated[str | None, Option(help="As --from, for PREDICTED.")] = None,
     column: Column = None,
     field: Field = None,
-    pos_tagset: PosTagset = None,
+    pos_tagset: TagsetName = None,
     joiner: Joiner = "_",
 ) -> None:
     """Score a model, or a file of predictions, against gold MWEs.
 
     Example: indicmwe evaluate gold.cupt --html report.html
     """
-    from indicmwe.formats.source import ReadOptions
-    from indicmwe.pipeline import Options
-    from indicmwe.report import evaluate as evaluation
-    from indicmwe.report.score_tables import scores_text
-    from indicmwe.report.scores_page import scores_page
+    from indicmwe.tasks.evaluate import evaluate
+    from indicmwe.writers.output import check_outputs, write_text_file
 
     page_alone = html is not None and html.resolve() == (output or Path("-")).resolve()
     if page_alone and as_json:
         raise InputError("the page and the JSON cannot both go there", html)
-    lexicons, rule_files = tuple(lexicon or ()), tuple(rules or ())
-    options = Options(
-        engine,
-        confidence=confidence,
-        min_confidence=min_confidence,
-        use_given_pos=gold_pos,
-        lexicons=lexicons,
-        rules=rule_files,
+    corpora = [gold, predicted, *(more_gold or ()), *(train or ())]
+    check_outputs(
+        [output, html] if html and not page_alone else [output], [*corpora, model, *(lexicon or ()), *(rules or ())]
     )
-    inputs = [gold, predicted, model, *(more_gold or ()), *(train or ()), *lexicons, *rule_files]
-    with (
-        nullcontext() if page_alone else open_output(output, inputs) as out,
-        open_output(html, inputs) if html else nullcontext() as page,
-    ):
-        with ProgressBar("scoring") as bar:
-            comparison = evaluation.evaluate(
-                gold,
-                predicted,
-                more_gold=more_gold or (),
-                model=model,
-                options=options,
-                train=train or (),
-                punctuation=punctuation,
-                reading=ReadOptions(input_format, column, field, pos_tagset=pos_tagset, language=lang, joiner=joiner),
-                predicted_format=predicted_from,
-                progress=bar.advance,
-            )
-        figures = comparison.as_dict(resamples)
-        if page:
-            page.write(scores_page(comparison, figures).encode(errors="backslashreplace"))
-        if out:
-            text = json.dumps(figures, ensure_ascii=False) + "\n" if as_json else scores_text(figures)
-            out.write(text.encode(errors="backslashreplace"))
+    with ProgressBar("scoring") as bar:
+        result = evaluate(
+            gold,
+            predicted,
+            model=model,
+            more_gold=more_gold or (),
+            train=train or None,
+            punctuation=punctuation,
+            resamples=resamples,
+            gold_pos=gold_pos,
+            engine=engine,
+            lexicons=lexicon or (),
+            rules=rules or (),
+            confidence=confidence,
+            min_confidence=min_confidence,
+            lang=lang,
+            input_format=input_format,
+            predicted_format=predicted_from,
+            column=column,
+            field=field,
+            pos_tagset=pos_tagset,
+            joiner=joiner,
+            progress=bar.advance,
+        )
+    if html:
+        result.save_page(html)
+    if not page_alone:
+        write_text_file(output, [json.dumps(result.as_dict(), ensure_ascii=False) + "\n" if as_json else str(result)])

@@ -14,12 +14,12 @@ def info(
 
     Example: indicmwe info hi
     """
-    from indicmwe.model import load_model
-    from indicmwe.text.language import LANGUAGES
+    from indicmwe.language.recognition import bundled_codes
+    from indicmwe.model.file import load_model
 
-    for name in [model] if model else LANGUAGES:
+    for name in [model] if model else bundled_codes():
         loaded = load_model(name)
-        card = {"model": name, "language": loaded.language, "sha256": loaded.checksum, **loaded.card}
+        card = {"model": name, "language": loaded.language.code, "sha256": loaded.checksum, **loaded.card}
         templates = loaded.mwe_crfs[-1].templates if loaded.mwe_crfs else None
         print(json.dumps(card | {"templates": templates}, ensure_ascii=False) if as_json else _readable(card))
 

@@ -18,7 +18,7 @@ class ProgressBar:
     """
 
     def __init__(self, title: str, total: float | None = None, *, show: bool = True) -> None:
-        self._title, self._total, self._done = title, total, 0.0
+        self._title, self.total, self._done = title, total, 0.0
         self._show = show and sys.stderr.isatty()
         self._next_draw = time.monotonic() + SECONDS_BEFORE_SHOWING
         self._display: Any = None
@@ -35,7 +35,7 @@ class ProgressBar:
         if not self._show or time.monotonic() < self._next_draw:
             return
         self._display = self._display or self._start()
-        total = self._total if self._total and self._done else None
+        total = self.total if self.total and self._done else None
         self._display.update(0, total=total, completed=self._done, status=status, refresh=True)
         self._next_draw = time.monotonic() + _SECONDS_BETWEEN_DRAWS
 

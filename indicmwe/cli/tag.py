@@ -4,16 +4,15 @@ import gc
 import os
 import signal
 import sys
+import time
 from pathlib import Path
 from typing import Annotated
 
 from typer import Exit, Option
 
 from indicmwe.cli import options as shared
-from indicmwe.cli.output import is_stdout
-from indicmwe.core.errors import check_choice
-
-_POS_SOURCES = ("given", "model", "stanza")
+from indicmwe.cli.output import complain, note
+from indicmwe.cli.progress import ProgressBar
 
 
 def tag(
@@ -36,7 +35,7 @@ def tag(
     input_format: shared.InputFormat = None,
     column: shared.Column = None,
     field: shared.Field = None,
-    pos_tagset: shared.PosTagset = None,
+    pos_tagset: shared.TagsetName = None,
     joiner: shared.Joiner = "_",
     jobs: Annotated[
         int | None, Option("--jobs", "-j", min=1, help="Processes to use; if left out, all cores for a large input.")
@@ -48,37 +47,57 @@ def tag(
     Example: indicmwe tag corpus.txt --format jsonl -o corpus.jsonl
     """
     _prepare_process()
-    from indicmwe.cli.tag_run import coloured_writer, is_folder, tag_to_folder, tag_to_stream
-    from indicmwe.formats.source import ReadOptions
-    from indicmwe.formats.writers import WriteOptions
-    from indicmwe.jobs.job import Job
-    from indicmwe.pipeline import Options
+    from indicmwe.jobs.report import Report
+    from indicmwe.tasks.tag import tag_files
 
-    in_colour = format == "inline" and is_stdout(output) and sys.stdout.isatty() and _colour_is_welcome()
-    job = Job(
-        model,
-        lang,
-        Options(
+    to_terminal = output in (None, "-") and sys.stdout.isatty()
+    so_far, started = Report(), time.monotonic()
+
+    def watch(step: Report) -> None:
+        for problem in (*step.errors, *step.warnings):
+            complain(problem)
+        so_far.add(step)
+        if step.total_size:
+            bar.total = step.total_size
+        else:
+            bar.advance(step.size, f"{so_far.tokens:,} tokens")
+
+    with ProgressBar("tagging", show=not to_terminal) as bar:
+        report = tag_files(
+            files or [],
+            output,
+            format=format,
+            model=model,
+            lang=lang,
             engine=engine,
-            tags=tuple(" ".join(tags or ()).replace(",", " ").split()),
+            lexicons=lexicon or (),
+            rules=rules or (),
+            tags=tags or (),
             confidence=confidence,
             min_confidence=min_confidence,
-            use_given_pos=check_choice("source of POS", pos, _POS_SOURCES) == "given",
-            lexicons=tuple(lexicon or ()),
-            rules=tuple(rules or ()),
-            stanza=pos == "stanza",
-        ),
-        ReadOptions(format=input_format, column=column, field=field, pos_tagset=pos_tagset, joiner=joiner),
-        WriteOptions(format=format, joiner=joiner),
-        make_writer=coloured_writer if in_colour else shared.make_writer,
-    )
-    job.check()
-    if scheduler or is_folder(output, files or [], format):
-        report = tag_to_folder(job, files or [], output, jobs, scheduler)
-    else:
-        report = tag_to_stream(job, files or [], Path(output or "-"), jobs)
+            pos=pos,
+            input_format=input_format,
+            column=column,
+            field=field,
+            pos_tagset=pos_tagset,
+            joiner=joiner,
+            coloured=to_terminal and _colour_is_welcome(),
+            jobs=jobs,
+            scheduler=scheduler,
+            watch=watch,
+        )
+    if report.skipped:
+        note(f"skipped {_count(report.skipped, 'file')} that an earlier run finished")
+    if report.files and sys.stderr.isatty():
+        found = f"{_count(report.mwes, 'MWE')} in {_count(report.tokens, 'token')} of {_count(report.files, 'file')}"
+        failed = f"; {_count(len(report.errors), 'file')} failed" if report.errors else ""
+        note(f"{found}, {time.monotonic() - started:.1f} s{failed}")
     if report.errors:
         raise Exit(2)
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
 def _prepare_process() -> None:

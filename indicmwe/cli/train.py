@@ -6,9 +6,9 @@ from typing import Annotated
 from typer import Argument, Option
 
 from indicmwe.cli.info import held_out_summary
-from indicmwe.cli.options import InputFormat, Lang, PosTagset
-from indicmwe.cli.output import note, open_output
-from indicmwe.core.errors import InputError, check_choice
+from indicmwe.cli.options import InputFormat, Lang, TagsetName
+from indicmwe.cli.output import note
+from indicmwe.core.errors import InputError
 
 Paths = list[Path] | None
 
@@ -37,42 +37,47 @@ def train(
     jobs: Annotated[int | None, Option(min=1, help="Processes to use; all cores if left out.")] = None,
     lang: Lang = None,
     input_format: InputFormat = None,
-    pos_tagset: PosTagset = None,
+    pos_tagset: TagsetName = None,
 ) -> None:
     """Learn a model from annotated corpora, or from plain text and a reviewed list.
 
     Example: indicmwe train corpus.cupt -o my.model
     """
-    from indicmwe.formats.source import ReadOptions
-    from indicmwe.model import load_model
-    from indicmwe.training import fit
-    from indicmwe.training.inputs import Inputs
+    from indicmwe.tasks.train import train
+    from indicmwe.writers.output import check_outputs, open_output
 
     if output.suffix == ".gz":
         raise InputError("a model is compressed already; give a name without .gz", output)
-    if base and learn_pos:
-        raise InputError("--base brings its own POS tagger, so it cannot go with --learn-pos")
-    if bool(unlabelled) != bool(teacher) and not (unlabelled and learn_pos):
-        raise InputError("--teacher needs --unlabelled text, and --unlabelled needs --teacher or --learn-pos")
-    checkpoint, tuning = output.with_name(output.name + ".checkpoint"), None
-    if check_choice("engine", engine, ("crf", "transformer")) == "transformer":
-        from indicmwe.training.transformer import FineTuning
-
-        tuning = FineTuning(encoder, epochs, rate, frozen_layers=frozen_layers, checkpoint=checkpoint)
-    used = [*corpora, *(verbal_only or ()), *(lexicon or ()), *(unlabelled or ()), features, base, teacher]
-    with open_output(output, used) as file:
-        inputs = Inputs(ReadOptions(input_format, pos_tagset=pos_tagset, language=lang), licence, note)
-        data = inputs.labelled_by_lexicon(corpora, lexicon) if lexicon else inputs.annotated(corpora)
-        data += inputs.annotated(verbal_only or [], verbal_only=True)
-        text = inputs.plain(unlabelled or [])
-        facts = inputs.word_clusters(text) if learn_pos else None
-        if teacher:
-            data += inputs.labelled_by_teacher(text, load_model(teacher), data)
-        base_model = load_model(base) if base else None
-        recipe = fit.Recipe(inputs.language, features, base_model, learn_pos, facts, tuning, held_out, jobs or -1)
-        model = fit.train(data, recipe, note)
+    check_outputs(
+        [output], [*corpora, *(verbal_only or ()), *(lexicon or ()), *(unlabelled or ()), features, base, teacher]
+    )
+    checkpoint = output.with_name(output.name + ".checkpoint")
+    model = train(
+        corpora,
+        lang=lang,
+        learn_pos=learn_pos,
+        base=base,
+        features=features,
+        verbal_only=verbal_only or None,
+        lexicons=lexicon or (),
+        teacher=teacher,
+        unlabelled=unlabelled or None,
+        held_out=held_out,
+        licence=licence,
+        engine=engine,
+        encoder=encoder,
+        epochs=epochs,
+        rate=rate,
+        frozen_layers=frozen_layers,
+        checkpoint=checkpoint,
+        jobs=jobs,
+        input_format=input_format,
+        pos_tagset=pos_tagset,
+        progress=note,
+    )
+    with open_output(output) as file:
         model.write(file)
-    if tuning:
+    if model.transformer:
         checkpoint.unlink(missing_ok=True)
     if "held_out" in model.card:
         note(held_out_summary(model.card["held_out"]))

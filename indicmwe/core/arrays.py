@@ -74,8 +74,8 @@ class Growing:
         old, new = len(self.rows), len(self.rows) + len(rows)
         if new > len(self._buffer):
             # Untouched pages cost no memory, so going straight to the size of a large vocabulary only saves copies.
-            room = max(2 * new, min(32 * new, 160_000))
-            self._buffer = aligned_empty((room, *self.rows.shape[1:]), self.rows.dtype)
+            capacity = max(2 * new, min(32 * new, 160_000))
+            self._buffer = aligned_empty((capacity, *self.rows.shape[1:]), self.rows.dtype)
             self._buffer[:old] = self.rows
         self._buffer[old:new] = rows
         self.rows = self._buffer[:new]

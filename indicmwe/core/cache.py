@@ -14,9 +14,11 @@ from indicmwe.core.errors import InputError
 from indicmwe.core.files import atomic_write
 
 
-def cached_arrays(name: str, inputs: Iterable[Path], build: Callable[[], Mapping[str, Array]]) -> Mapping[str, Array]:
-    """Built afresh whenever one of `inputs` has changed, and every time if the package's folder is read-only."""
-    stamp = crc32(b"".join(path.read_bytes() for path in sorted(inputs)))
+def cached_arrays(
+    name: str, inputs: Iterable[Path], settings: int, build: Callable[[], Mapping[str, Array]]
+) -> Mapping[str, Array]:
+    """Built afresh when `inputs` or `settings` have changed, and every time if the package's folder is read-only."""
+    stamp = crc32(b"".join(path.read_bytes() for path in sorted(inputs)), settings)
     path = PACKAGE / "__pycache__" / f"{name}.npz"
     with suppress(OSError, ValueError, EOFError, BadZipFile), np.load(path) as stored:
         if stored["stamp"] == stamp:

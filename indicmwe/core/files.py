@@ -5,7 +5,7 @@ import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from indicmwe.core.errors import InputError
 
@@ -37,3 +37,8 @@ def atomic_write(path: StrPath) -> Iterator[BinaryIO]:
         draft.replace(target)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def all_of(one_or_many: Any) -> tuple[Any, ...]:
+    """Lets an option take one name or path in place of a list of them."""
+    return (one_or_many,) if isinstance(one_or_many, str | os.PathLike) else tuple(one_or_many or ())

@@ -1,13 +1,13 @@
 """Runs hot loops as plain Python for tiny jobs, and compiled by Numba for all others.
 
 Starting Numba takes longer than interpreting a few lines, so a process begins by interpreting and switches for
-good once it has seen enough text. A kernel works on arrays its caller allocated and calls no other kernel: both
-rules keep the first, uncached compilation short.
+good once it has seen enough text. A kernel works on arrays that its caller allocated, which keeps the first,
+uncached compilation short. It calls no other kernel, only functions marked as a `part`.
 """
 
 from collections.abc import Callable
 from functools import cache, wraps
-from typing import ParamSpec, TypeVar
+from typing import Any, ParamSpec, TypeVar
 
 import numpy as np
 
@@ -15,6 +15,7 @@ P = ParamSpec("P")
 R = TypeVar("R")
 
 _characters_left_to_interpret = 2500
+_new_parts: list[Callable[..., Any]] = []  # those that Numba has not been told of
 
 
 def expect(characters: int) -> None:
@@ -28,12 +29,20 @@ def compile_from_now_on() -> None:
     _characters_left_to_interpret = 0
 
 
+def part(function: Callable[P, R]) -> Callable[P, R]:
+    """A plain function that is compiled into the kernels that call it."""
+    _new_parts.append(function)
+    return function
+
+
 def kernel(function: Callable[P, R]) -> Callable[P, R]:
     @cache
-    def compiled() -> Callable[P, R]:
-        from indicmwe.core.compiler import compile_kernel
+    def compiled() -> Callable[..., R]:
+        from indicmwe.core.compiler import CompiledKernel, register_part
 
-        return compile_kernel(function)
+        while _new_parts:
+            register_part(_new_parts.pop())
+        return CompiledKernel(function)
 
     @wraps(function)
     def run(*args: P.args, **kwargs: P.kwargs) -> R:

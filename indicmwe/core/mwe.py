@@ -33,6 +33,7 @@ class Label(NamedTuple):
     lemma: str = ""
     gloss: str = ""
     confidence: float | None = None
+    finder: str = ""  # of a lexicon's entry: its name in `tagsets/mwe.toml`, since several share one lexicon
 
 
 @dataclass(slots=True)
@@ -84,13 +85,20 @@ class MweTable:
         """A mask of the MWEs with one of these tags."""
         return np.fromiter(map(set(tags).__contains__, self.tags()), bool, len(self))
 
+    def by_finder(self) -> dict[str, "MweTable"]:
+        """The MWEs under each name that their labels have as `finder`."""
+        names = objects([label.finder for label in self.labels.tolist()])
+        return {name: self.take(names == name) for name in dict.fromkeys(names.tolist())}
+
     def take(self, which: Array) -> "MweTable":
         """The MWEs at these indices, or under this mask."""
         sizes = self.sizes[which]
         return MweTable(self.members[ranges(self.bounds[:-1][which], sizes)], bounds_of(sizes), self.labels[which])
 
-    def in_text_order(self) -> "MweTable":
-        return self.take(np.lexsort((-self.lasts, self.firsts)))
+    def in_text_order(self, which: Array | None = None) -> "MweTable":
+        """All MWEs, or those at these indices. Of two that start together, the longer comes first."""
+        which = np.arange(len(self)) if which is None else which
+        return self.take(which[np.lexsort((-self.lasts[which], self.firsts[which]))])
 
     def member_lists(self) -> list[list[int]]:
         flat = self.members.tolist()

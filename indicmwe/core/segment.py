@@ -24,7 +24,7 @@ class Segment:
     lemmas: list[str] | None = None
     mwes: list[MWE] | None = None  # None: not annotated, which is not the same as having none
     new_document: bool = False
-    carrier: Any = None  # whatever the format's writer needs to give back the rest of the file
+    file_context: Any = None  # whatever the format's writer needs to give back the rest of the file
 
     @classmethod
     def of_words(cls, words: list[str], line: int = 1, text: str | None = None) -> "Segment":

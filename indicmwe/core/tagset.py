@@ -1,50 +1,65 @@
-"""Our MWE and POS tags, and the maps from other POS tagsets, all read from `tagsets/`."""
+"""Our MWE tags and finders, as `tagsets/mwe.toml` describes them."""
 
-from collections import Counter
-from collections.abc import Iterable
 from functools import cache
+from typing import Any, NamedTuple
 
-import numpy as np
+from indicmwe.core.data import Tables, check_type, data_path, over_defaults, read_toml
+from indicmwe.core.errors import check_choice
 
-from indicmwe.core.arrays import Array
-from indicmwe.core.data import data_path, read_toml
-from indicmwe.core.errors import InputError, check_choice
-from indicmwe.core.segment import UNTAGGED
+DEFAULT_COMPOUND = "MWE_C_N"
+_CHOICES = {
+    "matching": ("compound", "verbs", "idiom", "exact"),
+    "method": ("lexicon", "rules", "abbreviations", "reduplication", "model", "user lexicon", "user rules"),
+    "overlap": ("never", "always", "across layers"),
+}
 
-MWE_TAGS = read_toml("tagsets", "mwe.toml")
-_POS = read_toml("tagsets", "pos.toml")
-POS = tuple(_POS["tags"])
-POS_ID = {tag: i for i, tag in enumerate(POS)}
-POS_CLASSES = {name: tuple(tags.split()) for name, tags in _POS["classes"].items()}
-CLASS_OF_POS = tuple(next((name for name, tags in POS_CLASSES.items() if tag in tags), "word") for tag in POS)
-UPOS = tuple(tag["upos"] for tag in _POS["tags"].values())
-POS_TAGSETS = tuple(_POS["maps"])
+
+class MweTag(NamedTuple):
+    definition: str = ""
+    examples: dict[str, list[str]] = {}  # by language
+    kind: str = ""
+    first: str = ""
+    matching: str = "compound"
+    seldom_annotated: bool = False
+    hides_single_words: bool = False
+
+
+class FinderSettings(NamedTuple):
+    method: str = "lexicon"
+    file: str = ""
+    tag: str = ""
+    kind: str = ""
+    matching: str = ""
+    overlap: str = "never"
+    engines: list[str] = ["hybrid", "rules"]
+    replaces: list[str] = []
+
+
+def _section(name: str, defaults: Tables) -> dict[str, Tables]:
+    path = data_path("tagsets", "mwe.toml")
+    section: Any = read_toml(path).get(name)
+    check_type(name, section, dict, path)
+    for title, given in section.items():
+        check_type(title, given, dict, path)
+        over_defaults(defaults, {key: value for key, value in given.items() if key != "examples"}, path)
+        choices = _CHOICES | {"tag": tuple(read_toml(path)["tags"])}
+        for key in given.keys() & choices.keys():
+            check_choice(key, given[key], choices[key], path)
+    return section
 
 
 @cache
-def pos_mask(*names: str) -> Array:
-    """For each of our POS tags, whether it is one of these tags or classes."""
-    wanted = {tag for name in names for tag in POS_CLASSES.get(name, (name,))}
-    return np.array([tag in wanted for tag in POS])
+def mwe_tags() -> dict[str, MweTag]:
+    return {name: MweTag(**given) for name, given in _section("tags", MweTag()._asdict()).items()}
 
 
 @cache
-def pos_map(tagset: str) -> dict[str, tuple[str, ...]]:
-    """Each tag of another tagset, with the tags of ours that it can stand for, likeliest first."""
-    path = data_path("tagsets", "pos", check_choice("POS tagset", tagset, POS_TAGSETS) + ".tsv")
-    rows = (line.split("\t") for line in path.read_text(encoding="utf-8").splitlines()[1:])
-    return {tag: tuple(ours.split()) for theirs, ours in rows for tag in theirs.split()}
+def finder_settings() -> dict[str, FinderSettings]:
+    """Most trusted first."""
+    return {name: FinderSettings(**given) for name, given in _section("finders", FinderSettings()._asdict()).items()}
 
 
-def recognise_pos_tagset(tags: Iterable[str]) -> str | None:
-    """The tagset that covers most of these tags, or None if there are no tags."""
-    counts = Counter(tags)
-    del counts[UNTAGGED]
-    if not counts:
-        return None
-    covered = {name: sum(counts[tag] for tag in pos_map(name)) for name in POS_TAGSETS}
-    best = max(covered, key=covered.__getitem__)
-    if 2 * covered[best] < counts.total():
-        unknown = [tag for tag, _ in counts.most_common() if tag not in pos_map(best)][:5]
-        raise InputError(f"the POS tags ({', '.join(unknown)}) are of no known tagset: {', '.join(POS_TAGSETS)}")
-    return best
+@cache
+def compound_tag(first_pos: str) -> str:
+    """Of a compound whose first word has this POS tag."""
+    return next((name for name, tag in mwe_tags().items() if first_pos in tag.first.split()), DEFAULT_COMPOUND)

@@ -8,13 +8,22 @@ import numpy as np
 
 from indicmwe.core import jit
 from indicmwe.core.arrays import Array
-from indicmwe.core.batch import Batch
 from indicmwe.core.lanes import AHEAD, prefetch
-from indicmwe.core.tagset import pos_mask
-from indicmwe.core.vocabulary import EDGE, HYPHEN, Inventory
-from indicmwe.crf.features import BEYOND, SMALL_NUMBERS, STRING_ATTRIBUTES, sentence_room, string_attributes
+from indicmwe.crf.features import (
+    AFTER,
+    BEFORE,
+    BEYOND,
+    SMALL_NUMBERS,
+    STRING_ATTRIBUTES,
+    sentence_margins,
+    string_attributes,
+)
 from indicmwe.crf.templates import Template
 from indicmwe.crf.word_facts import FACTS, WordFacts
+from indicmwe.language.flags import HYPHEN
+from indicmwe.language.language import Language
+from indicmwe.tokens.batch import Batch
+from indicmwe.tokens.vocabulary import EDGE, Inventory
 
 OF_WORD = (*STRING_ATTRIBUTES, "shape", *FACTS)
 OF_READING = (*OF_WORD, "pos", "lemma", "frame")
@@ -23,6 +32,7 @@ FOR_POS = (*OF_WORD, "repeat")
 FOR_MWES = (*OF_READING, "repeat", *_PARTNERS)
 
 _FUNCTION_WORDS = ("PSP", "SYM", "RP", "NEG", "CC", "VAUX")
+_MAIN_VERB, _HOST, _CLAUSE_END = 1, 2, 4
 _FAR = 7  # distances from here on count as the same
 
 
@@ -33,20 +43,20 @@ class Observations(NamedTuple):
     ids: Array  # (tokens,) entries of the inventory
     entry_values: Callable[[int], Array]  # (the entries from this id on, the attributes of an entry)
     columns: Callable[[tuple[str, ...]], Array]  # (the attributes from `columns_for`, tokens)
-    room: Array  # see `sentence_room`
+    margins: Array  # see `sentence_margins`
     pos: Array | None  # (tokens,) once they are known
 
 
-def _word_values(keys: list[str], flags: Array, facts: WordFacts) -> list[Array]:
+def _word_values(keys: list[str], shapes: Array, facts: WordFacts) -> list[Array]:
     strings = string_attributes(keys)
-    return [strings, SMALL_NUMBERS[flags, None], facts.values(strings[:, 0])]
+    return [strings, SMALL_NUMBERS[shapes, None], facts.values(strings[:, 0])]
 
 
 def observe_words(batch: Batch, facts: WordFacts) -> Observations:
     vocabulary = batch.vocabulary
 
     def describe(start: int) -> list[Array]:
-        return _word_values(vocabulary.keys[start:], vocabulary.flags[start:], facts)
+        return _word_values(vocabulary.keys[start:], batch.language.shapes[vocabulary.flags[start:]], facts)
 
     return _observe(batch, vocabulary, batch.types, facts, describe, {})
 
@@ -58,9 +68,10 @@ def observe_readings(batch: Batch, facts: WordFacts, more: Mapping[str, Array]) 
 
     def describe(start: int) -> list[Array]:
         types, pos = readings.types[start:], readings.pos[start:, None]
-        words = _word_values([vocabulary.keys[i] for i in types.tolist()], vocabulary.flags[types], facts)
+        shapes = batch.language.shapes[vocabulary.flags[types]]
+        words = _word_values([vocabulary.keys[i] for i in types.tolist()], shapes, facts)
         lemmas = string_attributes(readings.lemma_keys[start:])[:, :1]
-        frames = np.where(pos_mask(*_FUNCTION_WORDS)[pos], lemmas, SMALL_NUMBERS[pos])
+        frames = np.where(batch.language.pos.mask(*_FUNCTION_WORDS)[pos], lemmas, SMALL_NUMBERS[pos])
         return [*words, SMALL_NUMBERS[pos], lemmas, frames]
 
     return _observe(batch, readings, batch.reading_ids, facts, describe, more)
@@ -74,7 +85,7 @@ def _observe(
     describe: Callable[[int], list[Array]],
     more: Mapping[str, Array],
 ) -> Observations:
-    room, described = sentence_room(batch.sentence_bounds), {}
+    margins, described = sentence_margins(batch.sentence_bounds), {}
 
     def entry_values(start: int) -> Array:
         if start not in described:
@@ -90,15 +101,19 @@ def _observe(
         out = np.empty((len(names), len(ids)), np.uint64)
         _gather(values.ravel(), len(kept), ids, out)
         if "repeat" in names:
-            _find_repeats(out[names.index("word")], batch.flags, room, SMALL_NUMBERS, out[names.index("repeat")])
+            _find_repeats(out[names.index("word")], batch.flags, margins, SMALL_NUMBERS, out[names.index("repeat")])
         if _PARTNERS[0] in names:
             partners = out[names.index(_PARTNERS[0]) :]
-            _find_partners(out[names.index("lemma")], batch.pos, room, _partner_roles(), SMALL_NUMBERS, partners)
+            _find_partners(
+                out[names.index("lemma")], batch.pos, margins, _partner_roles(batch.language), SMALL_NUMBERS, partners
+            )
         for name in more.keys() & names:
             out[names.index(name)] = more[name]
         return out
 
-    return Observations(inventory, ids, entry_values, columns, room, batch.pos if inventory is batch.readings else None)
+    return Observations(
+        inventory, ids, entry_values, columns, margins, batch.pos if inventory is batch.readings else None
+    )
 
 
 def columns_for(templates: Iterable[Template]) -> tuple[str, ...]:
@@ -117,9 +132,10 @@ def _entry_columns(names: tuple[str, ...]) -> Array:
 
 
 @cache
-def _partner_roles() -> Array:
-    """(POS, 3): whether a tag is a main verb, a possible host of a light verb, and the end of a clause."""
-    return np.stack([pos_mask("VM"), pos_mask("noun", "adjective", "NST", "QF", "RB"), pos_mask("verb")], 1)
+def _partner_roles(language: Language) -> Array:
+    """For each POS, the bits of the roles that it can play."""
+    mask = language.pos.mask
+    return _MAIN_VERB * mask("VM") | _HOST * mask("noun", "adjective", "NST", "QF", "RB") | _CLAUSE_END * mask("verb")
 
 
 @jit.kernel
@@ -131,28 +147,33 @@ def _gather(values: Array, width: int, ids: Array, columns: Array) -> None:
 
 
 @jit.kernel
-def _find_repeats(words: Array, flags: Array, room: Array, numbers: Array, repeats: Array) -> None:
+def _find_repeats(words: Array, flags: Array, margins: Array, numbers: Array, repeats: Array) -> None:
     """Whether a word is the one before it again, and whether a hyphen stands between them."""
     for i in range(len(words)):
-        back = 2 if room[0, i] > 1 and flags[i - 1] & HYPHEN else 1
-        same = room[0, i] > 0 and words[i] == words[i - back]
+        back = 2 if margins[BEFORE, i] > 1 and flags[i - 1] & HYPHEN else 1
+        same = margins[BEFORE, i] > 0 and words[i] == words[i - back]
         repeats[i] = numbers[2 * back + (1 if same else 0)]
 
 
 @jit.kernel
-def _find_partners(lemmas: Array, pos: Array, room: Array, roles: Array, numbers: Array, around: Array) -> None:
-    """The lemma of, and distance to, the next main verb and the last host since a verb."""
-    # Conditional expressions, where an `if` would often be mispredicted.
+def _find_partners(lemmas: Array, pos: Array, margins: Array, roles: Array, numbers: Array, partners: Array) -> None:
+    """Fill in the rows of _PARTNERS: going backwards, the next main verb; going forwards, the last host since a verb.
+
+    A distance of 0 means that there is none. Conditional expressions stand where an `if` would be mispredicted.
+    """
+    next_verb, verb_distance, last_host, host_distance = partners[0], partners[1], partners[2], partners[3]
     lemma, distance = BEYOND, 0
     for back in range(len(pos)):
-        at = np.uint64(len(pos) - 1 - back)
-        lemma, distance = (lemma, distance) if room[1, at] else (BEYOND, 0)
-        around[0, at], around[1, at] = lemma, numbers[np.uint64(distance)]
-        own, onward = lemmas[at], distance + ((distance > 0) & (distance < _FAR))
-        lemma, distance = (own, 1) if roles[np.uint64(pos[at]), 0] else (lemma, onward)
-    for i in range(len(pos)):
-        lemma, distance = (lemma, distance) if room[0, i] else (BEYOND, 0)
-        around[2, i], around[3, i] = lemma, numbers[np.uint64(distance)]
-        own, onward, tag = lemmas[i], distance + ((distance > 0) & (distance < _FAR)), np.uint64(pos[i])
-        lemma, distance = (BEYOND, 0) if roles[tag, 2] else (lemma, onward)
-        lemma, distance = (own, 1) if roles[tag, 1] else (lemma, distance)
+        i = np.uint64(len(pos) - 1 - back)
+        lemma, distance = (lemma, distance) if margins[AFTER, i] else (BEYOND, 0)
+        next_verb[i], verb_distance[i] = lemma, numbers[np.uint64(distance)]
+        own, role = lemmas[i], roles[np.uint64(pos[i])]
+        further = distance + ((distance > 0) & (distance < _FAR))
+        lemma, distance = (own, 1) if role & _MAIN_VERB else (lemma, further)
+    for at in range(len(pos)):
+        lemma, distance = (lemma, distance) if margins[BEFORE, at] else (BEYOND, 0)
+        last_host[at], host_distance[at] = lemma, numbers[np.uint64(distance)]
+        own, role = lemmas[at], roles[np.uint64(pos[at])]
+        further = distance + ((distance > 0) & (distance < _FAR))
+        lemma, distance = (BEYOND, 0) if role & _CLAUSE_END else (lemma, further)
+        lemma, distance = (own, 1) if role & _HOST else (lemma, distance)

@@ -1,6 +1,7 @@
 """Finds the best labels for a batch from the tokens' scores, and how probable they are."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,6 +15,15 @@ _LARGEST_LOG = 200
 _NEVER = -(1 << 29)
 
 
+class _Layout(NamedTuple):
+    """Where a chain's labels lie in the lanes, which start early if they would reach past a token's scores."""
+
+    column: int  # of a token's scores, at which the lanes start
+    skip: int  # lanes before the first label
+    steps: Array  # (from, lanes), flat
+    lanes: int
+
+
 class Decoder:
     def __init__(self, chains: Sequence[Chain], scale: float) -> None:
         self.chains, self._scale = chains, scale
@@ -24,10 +34,10 @@ class Decoder:
     def best_labels(self, scores: Array, sentence_bounds: Array) -> Array:
         """(chains, tokens) of indices into each chain's labels. `scores` is (tokens, `padded_width` of all labels)."""
         paths = np.empty((len(self.chains), len(scores)), np.int64)
-        flat, longest = scores.ravel(), lengths_of(sentence_bounds).max(initial=0)
-        for (column, skip, steps), path in zip(self._layouts, paths, strict=True):
-            back, work = np.zeros(longest * steps.shape[1], np.uint8), np.empty(2 * steps.shape[1], np.int32)
-            _viterbi(flat[column:], scores.shape[1], skip, steps.ravel(), sentence_bounds, back, work, path)
+        longest = lengths_of(sentence_bounds).max(initial=0)
+        for layout, path in zip(self._layouts, paths, strict=True):
+            origins, totals = np.zeros(longest * layout.lanes, np.uint8), np.empty(2 * layout.lanes, np.int32)
+            _viterbi(scores.ravel(), layout, sentence_bounds, origins, totals, path)
         return paths
 
     def stretch_probabilities(
@@ -55,49 +65,49 @@ class Decoder:
         return probability * np.where(np.isin(lasts + 1, sentence_bounds), 1, closed)
 
 
-def _lay_out(chain: Chain, first: int, width: int, scale: float) -> tuple[int, int, Array]:
-    """The column where a chain's lanes start, how many of them come before its labels, and its (from, lanes) steps.
-
-    The lanes start early where they would otherwise reach past a token's scores.
-    """
+def _lay_out(chain: Chain, first: int, width: int, scale: float) -> _Layout:
     count, spare = len(chain.labels), -len(chain.labels) % _LANES
     skip = max(0, first + count + spare - width)
     steps = chain.transitions << 8 | np.arange(count)[:, None]
     steps = np.where(chain.transitions > round(IMPOSSIBLE * scale), steps, _NEVER).astype(np.int32)
-    return first - skip, skip, np.pad(steps, [(0, 0), (skip, spare - skip)], constant_values=_NEVER)
+    steps = np.pad(steps, [(0, 0), (skip, spare - skip)], constant_values=_NEVER)
+    return _Layout(first - skip, skip, steps.ravel(), count + spare)
 
 
 @jit.kernel
-def _viterbi(
-    scores: Array, width: int, skip: int, steps: Array, bounds: Array, back: Array, work: Array, path: Array
-) -> None:
-    """Takes each step to many labels at once. All arrays are flat, and a token's `scores` are `width` apart.
+def _viterbi(scores: Array, layout: _Layout, bounds: Array, origins: Array, work: Array, path: Array) -> None:
+    """The best labels of each sentence, with each step taken to sixteen labels at once. All arrays are flat.
 
-    Totals are shifted up by a byte, and a step carries its origin in the low one, so that a plain maximum also
-    tells where it came from.
+    Totals are shifted up by a byte, and a step carries the label that it comes from in the low one. So a plain
+    maximum gives both the best total and its origin, which is stored for the way back.
     """
-    lanes = len(work) // 2
-    count = len(steps) // lanes
+    column, skip, steps, lanes = layout
+    labels, width = len(steps) // lanes, len(scores) // max(len(path), 1)
     for sentence in range(len(bounds) - 1):
-        start, end, totals, fresh = bounds[sentence], bounds[sentence + 1], work[:lanes], work[lanes:]
+        start, end = bounds[sentence], bounds[sentence + 1]
+        totals, fresh = work[:lanes], work[lanes:]  # of the token before, and of this one
         for to in range(0, lanes, _LANES):
-            store(totals, to, widen(load(scores, start * width + to, _LANES)) << 8)
+            store(totals, to, widen(load(scores, start * width + column + to, _LANES)) << 8)
+
         for i in range(start + 1, end):
-            base = totals[np.uint64(skip)]  # taken off all labels, which keeps the sums small
+            base = totals[np.uint64(skip)]  # the first label's, which is taken off all to keep the sums small
             for to in range(0, lanes, _LANES):
                 best = load(steps, to, _LANES) + base
-                for other in range(1, count):
-                    best = np.maximum(best, load(steps, other * lanes + to, _LANES) + totals[np.uint64(skip + other)])
-                store(back, (i - start) * lanes + to, best)
-                store(fresh, to, (best & ~255) + (widen(load(scores, i * width + to, _LANES)) << 8) - base)
+                for origin in range(1, labels):
+                    through = load(steps, origin * lanes + to, _LANES) + totals[np.uint64(skip + origin)]
+                    best = np.maximum(best, through)
+                store(origins, (i - start) * lanes + to, best)
+                own = widen(load(scores, i * width + column + to, _LANES)) << 8
+                store(fresh, to, (best & ~255) + own - base)
             totals, fresh = fresh, totals
+
         top = totals[skip]
-        for label in range(1, count):
+        for label in range(1, labels):
             top = max(top, totals[skip + label] | label)
         label = top & 255
         for i in range(end - 1, start - 1, -1):
             path[np.uint64(i)] = label
-            label = int(back[np.uint64((i - start) * lanes + skip + label)])
+            label = int(origins[np.uint64((i - start) * lanes + skip + label)])
 
 
 @jit.kernel

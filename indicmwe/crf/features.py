@@ -7,7 +7,6 @@ import numpy as np
 
 from indicmwe.core import jit
 from indicmwe.core.arrays import HASH_MULTIPLIER, Array, bounds_of, code_points
-from indicmwe.core.tagset import pos_mask
 from indicmwe.crf.templates import Template
 
 PREFIXES, SUFFIXES = 4, 7
@@ -19,6 +18,9 @@ STRING_ATTRIBUTES = (
 )
 BEYOND = np.uint64(0)  # every attribute's value beyond the ends of a sentence
 NO_FEATURE = np.uint64(0)
+BEFORE, AFTER = range(2)  # the rows of `sentence_margins`
+_WORD, _LENGTH, _FIRST_PREFIX, _FIRST_SUFFIX = 0, 1, 2, 2 + PREFIXES  # columns of `string_attributes`
+_COLUMN, _OFFSET, _ROTATION = range(3)  # what is known of each item of a template
 _HALF = np.uint64(32)
 _TURN = 21  # bits that a key is rotated by before each of its values is mixed in
 
@@ -37,8 +39,13 @@ def string_attributes(strings: Sequence[str]) -> Array:
     return values
 
 
+def string_hashes(strings: Sequence[str]) -> Array:
+    return string_attributes(strings)[:, _WORD]
+
+
 @jit.kernel
 def _hash_strings(codes: Array, bounds: Array, numbers: Array, values: Array) -> None:
+    """Hash each string from both ends at once. The hashes on the way are those of its prefixes and suffixes."""
     for i in range(len(values)):
         length = bounds[i + 1] - bounds[i]
         forward = backward = HASH_MULTIPLIER
@@ -49,11 +56,11 @@ def _hash_strings(codes: Array, bounds: Array, numbers: Array, values: Array) ->
                 backward = (backward ^ np.uint64(codes[bounds[i + 1] - 1 - n])) * HASH_MULTIPLIER
                 backward ^= backward >> _HALF
             if n < PREFIXES:
-                values[i, 2 + n] = forward
+                values[i, _FIRST_PREFIX + n] = forward
             if n < SUFFIXES:
-                values[i, 2 + PREFIXES + n] = backward
-        values[i, 0] = forward
-        values[i, 1] = numbers[min(length, len(numbers) - 1)]
+                values[i, _FIRST_SUFFIX + n] = backward
+        values[i, _WORD] = forward
+        values[i, _LENGTH] = numbers[min(length, len(numbers) - 1)]
 
 
 class Features:
@@ -66,18 +73,18 @@ class Features:
             for template in templates
             for place, (name, offset) in enumerate(template.items)
         ]
-        self._items = np.array(items, np.int64).reshape(-1, 3)  # column, offset, and the bits to rotate its value by
+        self._items = np.array(items, np.int64).reshape(-1, 3)
         self._bounds = bounds_of([len(template.items) for template in templates])
         self._salts = np.array([_rotated(name_hash(t.name), _TURN * len(t.items) % 64) for t in templates], np.uint64)
-        self._pos_bits = np.array([_pos_bits(template.only_at) for template in templates], np.int64)
+        self._pos_bits = np.array([template.pos_bits for template in templates], np.int64)
 
-    def keys(self, columns: Array, room: Array, pos: Array | None = None) -> Array:
-        """(templates, tokens) of keys, from (attributes, tokens) of values and the result of `sentence_room`.
+    def keys(self, columns: Array, margins: Array, pos: Array | None = None) -> Array:
+        """(templates, tokens) of keys, from (attributes, tokens) of values and the result of `sentence_margins`.
 
         `pos` is needed for templates that hold only at some parts of speech; at the others their key is NO_FEATURE.
         """
         keys = np.empty((len(self._salts), columns.shape[1]), np.uint64)
-        _combine(columns, room, self._items, self._bounds, self._salts, keys)
+        _combine(columns, margins, self._items, self._bounds, self._salts, keys)
         if pos is not None:
             _leave_out(pos, self._pos_bits, keys)
         return keys
@@ -87,38 +94,37 @@ def _rotated(value: int, bits: int) -> int:
     return (value << bits | value >> 64 - bits) % (1 << 64)
 
 
-def _pos_bits(names: tuple[str, ...]) -> int:
-    return sum(1 << i for i in pos_mask(*names).nonzero()[0].tolist()) if names else -1
-
-
-def sentence_room(sentence_bounds: Array) -> Array:
+def sentence_margins(sentence_bounds: Array) -> Array:
     """(2, tokens): how many tokens of its sentence stand before and after each one, up to 127."""
-    room = np.empty((2, sentence_bounds[-1]), np.int8)
-    _measure_room(sentence_bounds, room)
-    return room
+    margins = np.empty((2, sentence_bounds[-1]), np.int8)
+    _measure_margins(sentence_bounds, margins)
+    return margins
 
 
 @jit.kernel
-def _measure_room(bounds: Array, room: Array) -> None:
+def _measure_margins(bounds: Array, margins: Array) -> None:
     for sentence in range(len(bounds) - 1):
         for i in range(bounds[sentence], bounds[sentence + 1]):
-            room[0, i] = min(i - bounds[sentence], 127)
-            room[1, i] = min(bounds[sentence + 1] - 1 - i, 127)
+            margins[BEFORE, i] = min(i - bounds[sentence], 127)
+            margins[AFTER, i] = min(bounds[sentence + 1] - 1 - i, 127)
 
 
 @jit.kernel
-def _combine(columns: Array, room: Array, items: Array, bounds: Array, salts: Array, keys: Array) -> None:
-    # The values are hashes already, so rotating and xoring mixes them well enough, and it vectorises.
+def _combine(columns: Array, margins: Array, items: Array, bounds: Array, salts: Array, keys: Array) -> None:
+    """A key is its template's salt, xored with each item's value, rotated so that the order of the items counts.
+
+    The values are hashes already, so this mixes them well enough, and it vectorises.
+    """
     for template in range(len(salts)):
         key = keys[template]
         for i in range(len(key)):
             key[i] = salts[template]
         for item in range(bounds[template], bounds[template + 1]):
-            offset = items[item, 1]
+            offset = items[item, _OFFSET]
             reach, skip = abs(offset), max(0, -offset)
-            left, right = np.uint64(items[item, 2]), np.uint64(-items[item, 2] % 64)
-            values = columns[items[item, 0]][max(0, offset) :]
-            free, shifted = room[1 if offset > 0 else 0][skip:], key[skip:]
+            left, right = np.uint64(items[item, _ROTATION]), np.uint64(-items[item, _ROTATION] % 64)
+            values = columns[items[item, _COLUMN]][max(0, offset) :]
+            free, shifted = margins[AFTER if offset > 0 else BEFORE][skip:], key[skip:]
             for i in range(len(key) - reach):
                 value = values[i]
                 shifted[i] ^= (value << left) | (value >> right) if free[i] >= reach else BEYOND
@@ -126,6 +132,7 @@ def _combine(columns: Array, room: Array, items: Array, bounds: Array, salts: Ar
 
 @jit.kernel
 def _leave_out(pos: Array, pos_bits: Array, keys: Array) -> None:
+    """Set a key to NO_FEATURE where its template does not hold, by a mask of all ones or all zeros."""
     for template in range(len(keys)):
         bits, key = pos_bits[template], keys[template]
         for i in range(len(key) if bits >= 0 else 0):

@@ -7,12 +7,12 @@ import numpy as np
 from indicmwe.core import jit
 from indicmwe.core.arrays import Array, bounds_of
 from indicmwe.core.lanes import AHEAD, load, prefetch, store
-from indicmwe.core.vocabulary import EDGE
 from indicmwe.crf.attributes import Observations, columns_for
-from indicmwe.crf.features import Features
+from indicmwe.crf.features import AFTER, BEFORE, Features
 from indicmwe.crf.table import KeyTable
 from indicmwe.crf.templates import Template
 from indicmwe.crf.weights import LINE, Crf
+from indicmwe.tokens.vocabulary import EDGE
 
 _ROWS_AHEAD = 96
 _BLOCK = 1 << 13  # entries summed at a time, to bound the memory that one huge line can take
@@ -48,8 +48,8 @@ class Scorer:
         """(tokens, labels of all chains) int16."""
         by_entry = seen.inventory.facts(self, lambda start: self._entry_sums(seen.entry_values(start)))
         sums = np.empty((len(seen.ids), self._width), np.int16)
-        _sum_neighbours(by_entry.ravel(), self._width, seen.ids, self._offsets, seen.room, sums.ravel())
-        rows = self._table.rows(self._token_features.keys(seen.columns(self._token_attributes), seen.room, seen.pos))
+        _sum_neighbours(by_entry.ravel(), self._width, seen.ids, self._offsets, seen.margins, sums.ravel())
+        rows = self._table.rows(self._token_features.keys(seen.columns(self._token_attributes), seen.margins, seen.pos))
         _add_rows(self._weights, self._width, rows, self._one_group, sums.ravel())
         return sums
 
@@ -64,14 +64,17 @@ class Scorer:
 
 
 @jit.kernel
-def _sum_neighbours(by_entry: Array, width: int, ids: Array, offsets: Array, room: Array, sums: Array) -> None:
+def _sum_neighbours(by_entry: Array, width: int, ids: Array, offsets: Array, margins: Array, sums: Array) -> None:
     """Sum what the entry at each offset says of a token. `by_entry` and `sums` are flat."""
     for line in range(0, width, LINE):
         for i in range(len(ids)):
-            ahead, total = ids[np.uint64(min(i + AHEAD, len(ids) - 1))], load(by_entry, 0, LINE) & 0
+            ahead = ids[np.uint64(min(i + AHEAD, len(ids) - 1))]
+            total = load(by_entry, 0, LINE) & 0  # zeros
             for k in range(len(offsets)):
                 prefetch(by_entry, (ahead * len(offsets) + k) * width + line)
-                entry = ids[np.uint64(i + offsets[k])] if -room[0, i] <= offsets[k] <= room[1, i] else EDGE
+                entry = (
+                    ids[np.uint64(i + offsets[k])] if -margins[BEFORE, i] <= offsets[k] <= margins[AFTER, i] else EDGE
+                )
                 total = total + load(by_entry, (entry * len(offsets) + k) * width + line, LINE)
             store(sums, i * width + line, total)
 

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from indicmwe.core import jit
-from indicmwe.core.arrays import Array, probing_slots
+from indicmwe.core.arrays import HASH_MULTIPLIER, Array, bounds_of, code_points, probing_slots, ranges
 from indicmwe.core.lanes import prefetch
 
 _AHEAD = 96  # keys
 _ONE, _ROW_BITS = np.uint64(1), np.uint64(24)
 MAX_KEYS = (1 << 24) - 1
+_POWERS = np.full(256, HASH_MULTIPLIER).cumprod()
 _ROW_MASK = np.uint64(MAX_KEYS)
 
 
@@ -37,22 +38,33 @@ class KeyTable:
 class WordTable:
     """Stands in for a large dict from words to numbers, in which each lookup would wait for memory by itself."""
 
-    def __init__(self, words: Sequence[str], numbers: Array) -> None:
-        hashes = _hashes(words)
+    def __init__(self, sorted_hashes: Array, numbers: Array) -> None:
+        """`of` makes these two arrays, which can be stored."""
+        self.hashes, self.numbers = sorted_hashes, numbers
+        self._table = KeyTable(sorted_hashes)
+
+    @classmethod
+    def of(cls, numbers: dict[str, int]) -> "WordTable":
+        hashes = _hashes(list(numbers))
         order = hashes.argsort()
-        self._table, self._numbers = KeyTable(hashes[order]), np.append(0, numbers[order])
+        return cls(hashes[order], np.append(0, np.array(list(numbers.values()), np.int64)[order]))
 
     def get(self, words: Sequence[str]) -> Array:
         """0 for a word that it lacks."""
-        return self._numbers[self._table.rows(_hashes(words))]
+        return self.numbers[self._table.rows(_hashes(words))]
 
 
 def _hashes(words: Sequence[str]) -> Array:
-    return np.fromiter(map(hash, words), np.int64, len(words)).view(np.uint64) + _ONE  # the hash of "" is 0
+    """A polynomial in each word's code points. It needs no kernel, so compiling a lexicon does not start Numba."""
+    lengths = np.fromiter(map(len, words), np.int64, len(words)) + 1
+    terms = code_points("\n".join([*words, ""])) * _POWERS.take(ranges(np.zeros_like(lengths), lengths), mode="wrap")
+    sums = np.add.reduceat(terms, bounds_of(lengths)[:-1])
+    return (sums ^ sums >> np.uint64(32)) * HASH_MULTIPLIER
 
 
 @jit.kernel
 def _look_up(keys: Array, slots: Array, shift: np.uint64, rows: Array) -> None:
+    """Xoring a slot with the wanted key leaves just the row if they match, and something larger if not."""
     for i in range(len(keys)):
         prefetch(slots, keys[np.uint64(min(i + _AHEAD, len(keys) - 1))] >> shift)
         slot, wanted = keys[i] >> shift, keys[i] << _ROW_BITS

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from indicmwe.core.errors import InputError, check_choice
-from indicmwe.core.tagset import POS, POS_CLASSES
+from indicmwe.language.pos import PosTagset
 
 MAX_OFFSET = 8
 _CONDITION = re.compile(r"\sat\s")
@@ -15,6 +15,7 @@ _ITEM = re.compile(r"(\w+)\[([-+]?\d+)(?:\.\.([-+]?\d+))?\]")
 class Template(NamedTuple):
     items: tuple[tuple[str, int], ...]  # attribute and offset; none for the bias
     only_at: tuple[str, ...] = ()  # the POS tags and classes of the tokens that it holds at; all if empty
+    pos_bits: int = -1  # the same, with a bit for each POS
     chains: tuple[str, ...] = ()  # the label chains that use it; all of them if empty
 
     @property
@@ -23,7 +24,7 @@ class Template(NamedTuple):
 
 
 def parse_templates(
-    text: str, attributes: Collection[str], chains: Collection[str] = (), source: object = None
+    text: str, attributes: Collection[str], pos: PosTagset, chains: Collection[str] = (), source: object = None
 ) -> list[Template]:
     users: dict[Template, tuple[str, ...]] = {Template(()): ()}  # the bias
     section: tuple[str, ...] = ()
@@ -34,11 +35,12 @@ def parse_templates(
         elif line:
             pattern, *conditions = _CONDITION.split(line, maxsplit=1)
             only_at = tuple(
-                check_choice("part of speech", name, (*POS, *POS_CLASSES), source, number)
+                check_choice("part of speech", name, (*pos.tags, *pos.classes), source, number)
                 for name in "".join(conditions).split()
             )
             for items in _expand(pattern, attributes, source, number):
-                earlier = users.get(template := Template(items, only_at), section)
+                template = Template(items, only_at, pos.bits(*only_at) if only_at else -1)
+                earlier = users.get(template, section)
                 users[template] = earlier + section if earlier and section else ()
     if len(users) == 1:
         raise InputError("no templates; expected lines such as 'word[0]' or 'pos[-1] pos[0]'", source)

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from indicmwe.core.arrays import Array
-from indicmwe.crf.features import SMALL_NUMBERS, string_attributes
+from indicmwe.crf.features import SMALL_NUMBERS, string_hashes
 from indicmwe.crf.table import KeyTable
 
 FACTS = ("cluster", "broad_cluster", "name_use")
@@ -22,7 +22,7 @@ class WordFacts:
     @classmethod
     def of(cls, facts: dict[str, dict[str, int]]) -> "WordFacts":
         words = list({word: None for values in facts.values() for word in values})
-        keys, firsts = np.unique(string_attributes(words)[:, 0], return_index=True)
+        keys, firsts = np.unique(string_hashes(words), return_index=True)
         words = [words[i] for i in firsts]
         return cls(keys, {n: np.array([0, *(v.get(word, 0) for word in words)], np.uint16) for n, v in facts.items()})
 

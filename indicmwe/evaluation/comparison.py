@@ -7,17 +7,17 @@ from itertools import combinations
 from typing import Any
 
 from indicmwe.core.arrays import Array
-from indicmwe.core.batch import Batch
 from indicmwe.core.errors import InputError
 from indicmwe.core.mwe import MweTable
+from indicmwe.core.progress import OnTokens
 from indicmwe.core.segment import Segment
-from indicmwe.evaluation.alignment import aligned_batches, project, project_mask
 from indicmwe.evaluation.mistakes import Mistake, Mistakes
-from indicmwe.evaluation.scores import Items, Scores, annotated_tokens, scored_items
-from indicmwe.formats.source import Source
+from indicmwe.evaluation.same_text import project, project_mask, same_text_batches
+from indicmwe.evaluation.scores import ScoredMwes, Scores, annotated_tokens, scored_items
+from indicmwe.readers.source import Source
+from indicmwe.tokens.batch import Batch
 
 MakeBatch = Callable[[list[Segment]], Batch]
-Progress = Callable[[int], None]  # told the tokens of each batch that is done
 
 
 @dataclass
@@ -62,17 +62,17 @@ def compare(
     *,
     punctuation: bool = False,
     seen: Array | None = None,
-    progress: Progress = lambda tokens: None,
+    progress: OnTokens = lambda tokens: None,
 ) -> Comparison:
     """`predictions` is a file, or a function that tags the first gold's segments. `analyse` tokenises the others."""
     pairs = combinations(range(len(golds)), 2)
-    result = Comparison([GoldResult(gold.name) for gold in golds], {pair: Scores(frozenset()) for pair in pairs})
+    result = Comparison([GoldResult(gold.name) for gold in golds], {pair: Scores(judge_all=True) for pair in pairs})
     has_mwes = [False] * len(golds)
 
-    def items(batch: Batch, table: MweTable) -> Items:
+    def items(batch: Batch, table: MweTable) -> ScoredMwes:
         return scored_items(batch, table, punctuation=punctuation, seen=seen)
 
-    for stretches in aligned_batches([*golds, predictions] if isinstance(predictions, Source) else golds):
+    for stretches in same_text_batches([*golds, predictions] if isinstance(predictions, Source) else golds):
         if isinstance(predictions, Source):
             *batches, predicted = map(analyse, stretches)
             predicted.mwes = predicted.annotated_mwes()

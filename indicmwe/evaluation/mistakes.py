@@ -6,9 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indicmwe.core.batch import Batch
 from indicmwe.core.mwe import MWE
-from indicmwe.evaluation.scores import Items
+from indicmwe.evaluation.scores import ScoredMwes
+from indicmwe.language.language import Language
+from indicmwe.tokens.batch import Batch
 
 KINDS = ("missed", "spurious", "wrong boundary", "wrong tag")
 MAX_KEPT = 5000  # the rest are only counted
@@ -21,6 +22,7 @@ class Mistake(NamedTuple):
     kind: str
     line: int  # of the gold file
     context: str
+    language: Language
     gold: list[MWE]  # with spans in `context`
     predicted: list[MWE]
 
@@ -32,7 +34,7 @@ class Mistakes:
         self._kept: list[tuple[Mistake, str]] = []
         self._counts: Counter[tuple[str, str]] = Counter()
 
-    def add(self, batch: Batch, gold: Items, predicted: Items, unjudged_tags: Collection[str]) -> None:
+    def add(self, batch: Batch, gold: ScoredMwes, predicted: ScoredMwes, unjudged_tags: Collection[str]) -> None:
         found = sorted(_find(gold, predicted, unjudged_tags), key=lambda entry: min(entry[1] + entry[2]))
         for kind, wanted, given in found:
             excuse = predicted[given[0]].tag if kind == "spurious" else ""
@@ -52,7 +54,7 @@ class Mistakes:
 
 
 def _find(
-    gold: Items, predicted: Items, unjudged_tags: Collection[str]
+    gold: ScoredMwes, predicted: ScoredMwes, unjudged_tags: Collection[str]
 ) -> Iterator[tuple[str, list[Members], list[Members]]]:
     """A missed MWE and the wrong predictions that share a token with it are one mistake."""
     spurious = predicted.keys() - gold.keys()
@@ -71,7 +73,7 @@ def _find(
         yield "spurious", [], [members]
 
 
-def _in_context(kind: str, batch: Batch, gold: Items, predicted: Items) -> Mistake:
+def _in_context(kind: str, batch: Batch, gold: ScoredMwes, predicted: ScoredMwes) -> Mistake:
     tokens = [token for members in (*gold, *predicted) for token in members]
     ends = np.array([min(tokens), max(tokens)])
     opening, closing = batch.sentence_of(ends)
@@ -79,11 +81,11 @@ def _in_context(kind: str, batch: Batch, gold: Items, predicted: Items) -> Mista
     last = min(ends[1] + _CONTEXT_TOKENS, batch.sentence_bounds[closing + 1] - 1)
     origin = batch.starts[first]
 
-    def placed(items: Items) -> list[MWE]:
+    def placed(items: ScoredMwes) -> list[MWE]:
         return [
             MWE(item.tag, [(int(batch.starts[m] - origin), int(batch.ends[m] - origin)) for m in members])
             for members, item in items.items()
         ]
 
     line = batch.segments[batch.segment_of(ends)[0]].line
-    return Mistake(kind, line, batch.text[origin : batch.ends[last]], placed(gold), placed(predicted))
+    return Mistake(kind, line, batch.text[origin : batch.ends[last]], batch.language, placed(gold), placed(predicted))

@@ -12,21 +12,18 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from indicmwe.core.arrays import Array
-from indicmwe.core.batch import Batch
 from indicmwe.core.mwe import MweTable
 from indicmwe.core.segment import UNTAGGED
-from indicmwe.core.tagset import pos_mask
-from indicmwe.crf.features import string_attributes
+from indicmwe.core.tagset import mwe_tags
+from indicmwe.crf.features import string_hashes
 from indicmwe.evaluation.measures import OUTSIDE, Counts, bootstrap_intervals, calibration, confusion_figures
-from indicmwe.text.citation import citation_forms
-from indicmwe.text.keys import fold
+from indicmwe.finders.citation import citation_forms
+from indicmwe.tokens.batch import Batch
 
-# Treebanks mark none of these, so against a gold that lacks one, predicting it is not an error.
-SELDOM_ANNOTATED = frozenset({"MWE_IP", "MWE_C_S", "MWE_A"})
 SLICES = ("all", "labelled", "nominal", "verbal", "gappy", "seen", "unseen")  # the other slices are tags
 
 
-class Item(NamedTuple):
+class ScoredMwe(NamedTuple):
     """An MWE as it is scored."""
 
     tag: str
@@ -34,7 +31,7 @@ class Item(NamedTuple):
     confidence: float | None
 
 
-Items = dict[tuple[int, ...], Item]  # by their members
+ScoredMwes = dict[tuple[int, ...], ScoredMwe]  # by their members
 
 
 class Outcome(NamedTuple):
@@ -56,10 +53,10 @@ class Outcome(NamedTuple):
 
 def identities(batch: Batch, table: MweTable) -> Array:
     """A hash of each MWE's citation form, by which it is known as seen in training."""
-    return string_attributes(fold(citation_forms(batch, table)))[:, 0]
+    return string_hashes(batch.language.fold(citation_forms(batch, table)))
 
 
-def scored_items(batch: Batch, table: MweTable, *, punctuation: bool = False, seen: Array | None = None) -> Items:
+def scored_items(batch: Batch, table: MweTable, *, punctuation: bool = False, seen: Array | None = None) -> ScoredMwes:
     """MWEs in segments that the gold has not annotated are left out."""
     table = table.take(annotated_tokens(batch)[table.firsts])
     if not len(table):
@@ -76,7 +73,7 @@ def scored_items(batch: Batch, table: MweTable, *, punctuation: bool = False, se
             slices.append("gappy")
         if known:
             slices.append("seen" if known[index] else "unseen")
-        items[tuple(members)] = Item(label.tag, tuple(slices), label.confidence)
+        items[tuple(members)] = ScoredMwe(label.tag, tuple(slices), label.confidence)
     return items
 
 
@@ -96,7 +93,7 @@ def _punctuation(batch: Batch) -> Array:
 
 def _verbs(batch: Batch) -> list[bool]:
     """By the gold's own POS where it has any."""
-    verbs = pos_mask("verb")[batch.pos].tolist() if batch.readings else [False] * len(batch)
+    verbs = batch.has_pos("verb").tolist() if batch.readings else [False] * len(batch)
     for segment, first in zip(batch.segments, batch.segment_bounds.tolist(), strict=False):
         for i, tag in enumerate(segment.tags or (), first):
             if tag != UNTAGGED:
@@ -107,19 +104,19 @@ def _verbs(batch: Batch) -> list[bool]:
 class Scores:
     """Takes one batch at a time and keeps a few bytes of each MWE.
 
-    Whether a prediction with a `lenient` tag is judged is known only when all the gold has been seen, so outcomes
-    are recorded as they come and counted at the end.
+    Whether a prediction with a `seldom_annotated` tag is judged is known only when all the gold has been seen, so
+    outcomes are recorded as they come and counted at the end.
     """
 
-    def __init__(self, lenient: frozenset[str] = SELDOM_ANNOTATED) -> None:
-        self.unjudged_tags = set(lenient)
+    def __init__(self, *, judge_all: bool = False) -> None:
+        self.unjudged_tags = {name for name, tag in mwe_tags().items() if tag.seldom_annotated and not judge_all}
         self.sentences = self.unannotated = 0
         self._outcome_ids: dict[Outcome, int] = {}
         self._outcomes, self._their_sentences = array("i"), array("i")
         self._confidences: Counter[tuple[Outcome, float]] = Counter()
         self._tokens: Counter[tuple[str, tuple[Outcome, ...]]] = Counter()  # by gold tag and the predictions on it
 
-    def add(self, batch: Batch, gold: Items, predicted: Items) -> None:
+    def add(self, batch: Batch, gold: ScoredMwes, predicted: ScoredMwes) -> None:
         self.unjudged_tags.difference_update(item.tag for item in gold.values())
         tag_of_token: dict[int, str] = {}
         predictions: dict[int, tuple[Outcome, ...]] = defaultdict(tuple)

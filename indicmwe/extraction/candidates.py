@@ -7,20 +7,17 @@ from itertools import chain, islice, pairwise
 import numpy as np
 
 from indicmwe.core.arrays import Array, bounds_of, objects, ranges
-from indicmwe.core.batch import Batch
 from indicmwe.core.mwe import Label, MweTable
-from indicmwe.core.tagset import pos_mask
-from indicmwe.core.vocabulary import DOTTED, PUNCTUATION
 from indicmwe.extraction.association import association_scores, look_up, row_hashes
 from indicmwe.extraction.context import ContextSpace
-from indicmwe.extraction.corpus import MAX_WORDS, Corpus
 from indicmwe.extraction.english import ENGLISH
+from indicmwe.extraction.matched_text import MAX_WORDS, MatchedText
+from indicmwe.finders.citation import citation_forms
+from indicmwe.finders.rules.finder import bare_stems
+from indicmwe.language.flags import DOTTED, PUNCTUATION
 from indicmwe.morphology.analyser import set_pos
-from indicmwe.mwe.rules import bare_stems
-from indicmwe.text.citation import citation_forms
-from indicmwe.text.keys import analyse, fold
-from indicmwe.text.language import grammar, word_list
-from indicmwe.text.tokens import split_words
+from indicmwe.tokens.batch import Batch
+from indicmwe.tokens.splitter import split_words
 
 _UNINFLECTED_BONUS = 10  # काला धन heads its group even where काले धन is commoner
 _VARIANTS_SHOWN = 5
@@ -29,7 +26,7 @@ _VARIANTS_SHOWN = 5
 class Candidates:
     """The arrays have an element for each distinct expression. A variant is one way in which it was written."""
 
-    def __init__(self, corpus: Corpus) -> None:
+    def __init__(self, corpus: MatchedText) -> None:
         self.corpus, seen = corpus, corpus.occurrences
         self._number_words()
         firsts, variant_of = _groups(row_hashes(seen.words))
@@ -53,8 +50,8 @@ class Candidates:
         """Give each reading the id of its form and of its lemma; 0 stays the filler."""
         readings, language = self.corpus.readings, self.corpus.language
         forms, lemmas = [readings.vocabulary.keys[i] for i in readings.types.tolist()], readings.lemma_keys
-        if language != ENGLISH:
-            to_be = dict.fromkeys(word_list(language, "copulas"), fold([grammar(language)["to_be"]])[0])
+        if language.grammar["to_be"]:
+            to_be = dict.fromkeys(language.words("copulas"), language.fold([language.grammar["to_be"]])[0])
             lemmas = list(map(to_be.get, lemmas, lemmas))
         self._ids = {key: i for i, key in enumerate(dict.fromkeys(chain(forms, lemmas)))}
         self._forms, own = (np.array([self._ids[key] for key in keys], np.int32) for keys in (forms, lemmas))
@@ -65,7 +62,7 @@ class Candidates:
             return _best_of_each(groups, frequencies)[groups]
 
         # A word that is tagged now as a name and now as a noun gets one lemma, that of its commonest reading.
-        self._lemmas = own[commonest(2 * self._forms + pos_mask("verb")[readings.pos])]
+        self._lemmas = own[commonest(2 * self._forms + language.pos.mask("verb")[readings.pos])]
         # Before another word a stem stands for itself, so कर जाना is not grouped with the passive किया जाना.
         self._leading = np.where(bare_stems(readings, language), self._forms, self._lemmas)[commonest(self._forms)]
 
@@ -111,11 +108,11 @@ class Candidates:
         """The index of each expression, given in its citation form or any form that was seen; -1 if it is none."""
         found = self._find([expression.split() for expression in expressions])
         others = (found < 0).nonzero()[0]  # these may have hyphens or other marks in them
-        found[others] = self._find([split_words(expressions[i]) for i in others.tolist()])
+        found[others] = self._find([split_words(expressions[i], self.corpus.language) for i in others.tolist()])
         return found
 
     def _find(self, expressions: list[list[str]]) -> Array:
-        _, keys, flags = analyse(list(chain.from_iterable(expressions)))
+        _, keys, flags = self.corpus.language.keys.analyse(list(chain.from_iterable(expressions)))
         ids = (0 if flag & PUNCTUATION else self._ids.get(key, -1) for key, flag in zip(keys, flags, strict=True))
         rows = (list(filter(None, islice(ids, len(words)))) for words in expressions)
         wanted = row_hashes(_padded([row if len(row) <= MAX_WORDS else [] for row in rows]))
@@ -131,12 +128,14 @@ class Candidates:
         """Citation forms."""
         readings, words = self.corpus.readings, self._words[which]
         ids, bounds = words[words > 0], bounds_of(self.sizes[which])
-        if self.corpus.language == ENGLISH:
+        if self.corpus.language.code == ENGLISH:
             lemmas = objects(readings.lemmas)[ids].tolist()
             return [" ".join(lemmas[start:end]) for start, end in pairwise(bounds.tolist())]
         types, vocabulary = readings.types[ids], readings.vocabulary
-        batch = Batch([], "", bounds, vocabulary, types, vocabulary.flags[types], ids, ids, bounds, bounds)  # no text
-        set_pos(batch, self.corpus.language, readings.pos[ids], readings)
+        batch = Batch(
+            self.corpus.language, [], "", bounds, vocabulary, types, vocabulary.flags[types], ids, ids, bounds, bounds
+        )  # no text
+        set_pos(batch, readings.pos[ids], readings)
         labels = objects([Label(rule.tag) for rule in self.corpus.rules])[self.rules[which]]
         return citation_forms(batch, MweTable(np.arange(len(ids)), bounds, labels))
 

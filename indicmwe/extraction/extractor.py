@@ -1,34 +1,28 @@
-"""From files to candidates, and to gold."""
+"""From segments to candidates."""
 
 from collections.abc import Iterable, Sequence
-from itertools import chain
 from pathlib import Path
 
 from indicmwe.core.errors import InputError
-from indicmwe.core.files import StrPath
 from indicmwe.core.segment import Segment
-from indicmwe.core.vocabulary import Lemmatiser as AnyLemmatiser
 from indicmwe.extraction.candidates import Candidates
-from indicmwe.extraction.corpus import MAX_WORDS, MIN_WORDS, collect, in_document_batches
 from indicmwe.extraction.english import ENGLISH, English
-from indicmwe.extraction.gold import Gold, gold_of_annotation, gold_of_list
-from indicmwe.extraction.gold_file import open_gold
+from indicmwe.extraction.matched_text import MAX_WORDS, MIN_WORDS, collect, in_document_batches
 from indicmwe.extraction.selector import TWO_PHASE
-from indicmwe.formats.reading import has_our_script
-from indicmwe.formats.source import Source
-from indicmwe.model import load_model
+from indicmwe.finders.rules.file import Rule, bundled_rules, read_rules
+from indicmwe.language.language import Language, load_language
 from indicmwe.morphology.lemmatiser import Lemmatiser
-from indicmwe.mwe.rules_file import Rule, bundled_rules, read_rules
-from indicmwe.pipeline import Options, Tagger
+from indicmwe.pipeline import Tagger
+from indicmwe.tokens.vocabulary import LemmaSource
 
 
 class Extractor:
-    """`tagger` is best `indicmwe.load(language, engine="crf", confidence=True)`; None is for POS-tagged English."""
+    """`tagger` should have the `crf` engine and give confidences; None is for POS-tagged English."""
 
     def __init__(self, tagger: Tagger | None, rules: Sequence[Rule] = ()) -> None:
-        self.language = tagger.model.language if tagger else ENGLISH
+        self.language = tagger.model.language if tagger else load_language(ENGLISH)
         self.rules = rules or bundled_rules(self.language, "candidates")
-        self._lemmatiser: AnyLemmatiser
+        self._lemmatiser: LemmaSource
         if tagger:
             self._annotate, self._lemmatiser = tagger.annotate, Lemmatiser(self.language, tagger.model.lemmas)
         else:
@@ -44,44 +38,10 @@ class Extractor:
             raise InputError(cause, source)
         return Candidates(corpus)
 
-    def checked(self, source: Source) -> Iterable[Segment]:
-        """The segments of a source that is in the right language."""
-        if (language := language_of(source)) not in (self.language, None):
-            raise InputError(f"its language is {language}, but that of this run is {self.language}", source.name)
-        return source.segments
 
-    def gold(self, path: StrPath, candidates: Candidates) -> Gold:
-        """An annotated corpus is learnt from on its own candidates; a list judges those given."""
-        if isinstance(gold := open_gold(path), Source):
-            return gold_of_annotation(self.candidates([self.checked(gold)], path), path)
-        return gold_of_list(candidates, gold, path)
-
-
-def load_extractor(language: str, method: str, model: StrPath | None = None, rules: str | None = None) -> Extractor:
-    """With a `model`, the language is the model's. `rules` is as for `rules_for`."""
-    if language == ENGLISH and not model:
-        return Extractor(None, rules_for(language, method, rules))
-    tagger = Tagger(load_model(model or language), Options("crf", confidence=True))
-    return Extractor(tagger, rules_for(tagger.model.language, method, rules))
-
-
-def rules_for(language: str, method: str, choice: str | None = None) -> list[Rule]:
+def rules_for(language: Language, method: str, choice: str | None = None) -> list[Rule]:
     """`choice` is a file or the name of a bundled set. By default English has the patterns of the method's paper."""
     if choice and (Path(choice).exists() or Path(choice).stem != choice):
-        return read_rules(choice)
-    default = "two-phase" if language == ENGLISH and method in TWO_PHASE else "candidates"
+        return read_rules(choice, language)
+    default = "two-phase" if language.code == ENGLISH and method in TWO_PHASE else "candidates"
     return bundled_rules(language, choice or default)
-
-
-def language_of(source: Source) -> str | None:
-    """As `Source.language`, but tagged text in neither script is English."""
-    if (first := next(source.segments, None)) is None:
-        return None
-    source.segments = chain([first], source.segments)
-    if first.tags and not has_our_script(source.sample):
-        return ENGLISH
-    try:
-        return source.language()
-    except InputError as error:
-        cause = f"{error.cause}; English must come with POS tags, as word/TAG or CoNLL-U"
-        raise InputError(cause, error.source, error.line) from error

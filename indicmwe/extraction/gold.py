@@ -9,7 +9,7 @@ from indicmwe.core.arrays import Array
 from indicmwe.core.errors import InputError
 from indicmwe.extraction.candidates import Candidates
 from indicmwe.extraction.gold_file import decided_entries
-from indicmwe.mwe.lexicon_file import Entry
+from indicmwe.finders.lexicon.file import Entry
 
 
 class Gold(NamedTuple):

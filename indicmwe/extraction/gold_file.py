@@ -1,5 +1,6 @@
 """The file given as `--gold`, which is an annotated corpus or a list of expressions."""
 
+import os
 import re
 from collections.abc import Sequence
 from itertools import chain, islice
@@ -8,18 +9,24 @@ from pathlib import Path
 from indicmwe.core.errors import InputError
 from indicmwe.core.files import StrPath
 from indicmwe.core.segment import Segment
-from indicmwe.formats.lines import is_stream, read_lines
-from indicmwe.formats.source import Source, open_source
-from indicmwe.mwe.lexicon_file import Entry, read_lexicon
+from indicmwe.finders.lexicon.file import Entry, read_lexicon
+from indicmwe.language.language import Language
+from indicmwe.readers.corpus import AnyCorpus, open_one
+from indicmwe.readers.input_file import ReadOptions
+from indicmwe.readers.lines import is_stream, read_lines
+from indicmwe.readers.source import Source, open_source
 
 _REVIEW_HEADER = re.compile("(?=.*expression).*accept", re.IGNORECASE)
 
 
-def open_gold(path: StrPath) -> Source | list[Entry]:
+def open_gold(path: AnyCorpus, language: Language) -> Source | list[Entry]:
+    options = ReadOptions(language=language)
+    if not isinstance(path, str | os.PathLike):
+        return open_one(path, options, annotated=True)
     if is_stream(path):
         raise InputError("the gold must be a file, not a folder or a pipe", path)
     try:
-        corpus = None if is_review_list(Path(path)) else _annotated_corpus(path)
+        corpus = None if is_review_list(Path(path)) else _annotated_corpus(path, options)
     except InputError:
         # A list has columns of its own, which the corpus readers cannot make sense of.
         if not Path(path).name.lower().removesuffix(".gz").endswith((".tsv", ".csv")):
@@ -28,8 +35,8 @@ def open_gold(path: StrPath) -> Source | list[Entry]:
     return corpus or read_lexicon(path)
 
 
-def _annotated_corpus(path: StrPath) -> Source | None:
-    source, head = open_source(path, annotated=True), []
+def _annotated_corpus(path: StrPath, options: ReadOptions) -> Source | None:
+    source, head = open_source(path, options, annotated=True), []
     for segment in source.segments:
         head.append(segment)
         if segment.mwes and not (source.format == "columns" and _is_all_mwes(segment)):

@@ -63,7 +63,9 @@ def learn(method: str, gold: Gold, context_share: float | None = None) -> Learnt
     ways = _STEPS.get(method, [[(method, Sweep.best_f1)]])
     uses_context = any(name == "context" for name, _ in ways[0])
     shares = [context_share] if context_share else CONTEXT_SHARES if uses_context else CONTEXT_SHARES[:1]
-    tries = [_learn_cuts(Selector(method, gold.candidates.corpus.language, {}, share), ways, gold) for share in shares]
+    tries = [
+        _learn_cuts(Selector(method, gold.candidates.corpus.language.code, {}, share), ways, gold) for share in shares
+    ]
     return max(tries, key=lambda learnt: score_on(learnt.selector, gold).f1)
 
 
@@ -127,7 +129,7 @@ def learn_ranker(language: str, golds: Sequence[Gold], context_share: float = CO
 
 
 def _adapt_ranker(gold: Gold, context_share: float) -> Learnt:
-    language = gold.candidates.corpus.language
+    language = gold.candidates.corpus.language.code
     right, wrong = int(gold.correct.sum()), int((gold.judged & ~gold.correct).sum())
     if min(right, wrong) >= MIN_RANKER_EXAMPLES:
         return learn_ranker(language, [gold], context_share)

@@ -13,7 +13,7 @@ from indicmwe.core.files import StrPath
 from indicmwe.extraction.association import MEASURES
 from indicmwe.extraction.candidates import Candidates
 from indicmwe.extraction.ranker import probabilities, recurs_strongly
-from indicmwe.formats.lines import read_lines
+from indicmwe.readers.lines import read_lines
 
 RANKER = "ranker"
 SCORES = (*MEASURES, "context")
@@ -21,6 +21,7 @@ TWO_PHASE = ("mec", "mrv")
 PER_PATTERN = ("ambf", "csbf", "hdf1", "hdf2")
 METHODS = (RANKER, *TWO_PHASE, *PER_PATTERN, *SCORES)
 OTHER_PATTERNS = "*"
+_ANY_LANGUAGE = "hi"  # its ranker was fitted on the default patterns, and weighs no words
 
 Cuts = dict[str, float]  # the least that each score must be; the last one ranks
 
@@ -102,7 +103,9 @@ def untrained_selector(method: str, language: str, context_share: float | None =
     if method in (*TWO_PHASE, *PER_PATTERN):
         raise InputError(f"{method} learns its thresholds: give --gold, or --thresholds with a file written by --save")
     if method == RANKER:
-        selector = load_selector(bundled_ranker_path(language))
+        path = bundled_ranker_path(language)
+        selector = load_selector(path if path.exists() else bundled_ranker_path(_ANY_LANGUAGE))
+        selector.language = language
     else:
         selector = Selector(method, language, {OTHER_PATTERNS: {method: -np.inf}})
     return replace(selector, context_share=context_share or selector.context_share)

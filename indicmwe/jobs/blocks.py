@@ -8,12 +8,10 @@ from typing import Any
 
 from indicmwe.core.errors import InputError
 from indicmwe.core.segment import Segment, in_batches
-from indicmwe.formats.source import Source, open_source
-from indicmwe.jobs.job import Job, model_of
+from indicmwe.jobs.job import Job, models_of
 from indicmwe.jobs.report import Report
-from indicmwe.text.language import LANGUAGES, SCRIPT
+from indicmwe.readers.source import Source, open_source
 
-_NAMES = {"hi": "Hindi", "ur": "Urdu"}
 _COLUMNS = [attrgetter(column.name) for column in fields(Segment)]
 
 
@@ -43,16 +41,17 @@ def size_of(path: Path) -> int:
 
 
 def read_blocks(job: Job, file: int, path: Path) -> Iterator[Block]:
-    language = model_of(job, job.model).language if job.model else job.language
+    models = models_of(job)
+    warnings: list[str] = []
     size_left = size_of(path)
     try:
-        source = open_source(path, replace(job.read, language=language))
-        language, warnings = _language(job, source, language)
+        source = open_source(path, replace(job.read, language=models.language))
+        language = models.model_for(source.sample, source.name, warnings.append).language.code
         bytes_per_character = _bytes_per_character(source, path)
         batches = in_batches(source.segments)
         segments, following = next(batches, []), next(batches, None)
         while following:
-            size = min(size_left, int(bytes_per_character * sum(len(segment.text) + 1 for segment in segments)))
+            size = min(size_left, int(bytes_per_character * sum(map(len, map(attrgetter("text"), segments)))))
             size_left -= size
             yield Block(file, source.name, language, Report(size=size, warnings=warnings), segments)
             segments, following, warnings = following, next(batches, None), []
@@ -61,18 +60,6 @@ def read_blocks(job: Job, file: int, path: Path) -> Iterator[Block]:
         if error.source is None:  # the options are at fault, not this file
             raise
         yield Block(file, str(path), report=Report(size=size_left, errors=[error]))
-
-
-def _language(job: Job, source: Source, wanted: str | None) -> tuple[str, list[str]]:
-    """The language to tag a file in, and any doubt about it."""
-    language = source.language() or wanted or LANGUAGES[0]
-    if job.language:
-        doubt = f"{source.name}: the text looks like {_NAMES[language]}, but --lang is {job.language}"
-        return job.language, [] if language == job.language or SCRIPT[job.language].search(source.sample) else [doubt]
-    if wanted and language != wanted:
-        cause = f"the text is {_NAMES[language]}, but the model is for {_NAMES[wanted]}"
-        raise InputError(f"{cause}; give another model, or --lang {wanted} to tag it anyway", source.name)
-    return language, []
 
 
 def _bytes_per_character(source: Source, path: Path) -> float:

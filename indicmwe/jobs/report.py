@@ -4,16 +4,19 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from indicmwe.core.errors import InputError
-from indicmwe.formats.writers import Dropped
+from indicmwe.writers.flat import Dropped
 
 
 @dataclass
 class Report:
+    """`errors` and `warnings` are for the user; the counts are for whoever wants them."""
+
     files: int = 0  # tagged to their end
     skipped: int = 0  # finished by an earlier run
     tokens: int = 0
     mwes: int = 0
     size: int = 0  # bytes of input, as far as can be told
+    total_size: int = 0  # of all the input; a job's first step gives it
     dropped: Dropped = Dropped()
     errors: list[InputError] = field(default_factory=list)  # one for each bad file
     warnings: list[str] = field(default_factory=list)

@@ -14,15 +14,15 @@ import indicmwe
 from indicmwe.core.data import data_path
 from indicmwe.core.errors import InputError
 from indicmwe.core.files import DRAFT_NAME_LENGTH, StrPath
-from indicmwe.formats.source import expand_paths
-from indicmwe.formats.writers import Dropped
 from indicmwe.jobs.blocks import size_of
-from indicmwe.jobs.job import Job, model_of
-from indicmwe.jobs.output import Discard, write_output
+from indicmwe.jobs.job import Job, models_of
 from indicmwe.jobs.report import Report, Watcher, unwatched
-from indicmwe.jobs.stream import tag_files
+from indicmwe.jobs.stream import tag_to_stream
 from indicmwe.jobs.workers import Workers
-from indicmwe.text.language import LANGUAGES
+from indicmwe.language.recognition import bundled_codes
+from indicmwe.readers.source import expand_paths
+from indicmwe.writers.flat import Dropped
+from indicmwe.writers.output import Discard, write_output
 
 RECEIPTS = ".indicmwe"
 
@@ -95,7 +95,7 @@ def tag_shard(job: Job, shard: Shard, workers: Workers | None = None, watch: Wat
         path.parent.mkdir(parents=True, exist_ok=True)
     with suppress(Discard):
         with write_output(shard.output) as out:
-            report = tag_files(job, [shard.input], out, workers or Workers(1), watch)
+            report = tag_to_stream(job, [shard.input], out, workers or Workers(1), watch)
             if report.errors:
                 raise Discard
         receipt = {"made_from": made_from, "output": _digest(shard.output), "dropped": report.dropped}
@@ -107,10 +107,11 @@ def tag_shard(job: Job, shard: Shard, workers: Workers | None = None, watch: Wat
 def _settings(job: Job) -> str:
     """A digest of all that an output depends on, apart from its input. Files count by content, not by name."""
     options = job.options
-    names = [job.model or job.language] if job.model or job.language else LANGUAGES
+    choice = models_of(job)
+    models = [choice.model] if choice.model else map(choice.bundled, bundled_codes())
     bundled = [sorted(data_path(folder).rglob("*")) for folder in ("tagsets", "rules", "idioms")]
     parts: list[object] = [indicmwe.__version__, job.language, job.read, job.write]
-    parts += [replace(options, lexicons=(), rules=()), [model_of(job, name).checksum for name in names]]
+    parts += [replace(options, lexicons=(), rules=()), [model.checksum for model in models]]
     for files in (options.lexicons, options.rules, *bundled):
         parts.append([_digest(file) for file in files])
     if job.options.stanza:

@@ -8,11 +8,12 @@ from typing import Any, BinaryIO
 
 from indicmwe.core import jit
 from indicmwe.core.errors import InputError
-from indicmwe.formats.lines import is_stream
 from indicmwe.jobs.blocks import Block, read_blocks, size_of
 from indicmwe.jobs.job import Job, tagger_of
 from indicmwe.jobs.report import Report, Watcher, unwatched
 from indicmwe.jobs.workers import Workers
+from indicmwe.readers.lines import is_stream
+from indicmwe.writers.writer import make_writer
 
 LARGE_BYTES = 4_000_000  # less than this is done before workers have paid for their start
 _BLOCKS_IN_LARGE = 5
@@ -31,9 +32,11 @@ def workers_for(paths: Sequence[Path], count: int | None = None) -> Workers:
     return Workers(None, _BLOCKS_IN_LARGE) if any(map(is_stream, paths)) else Workers(1)
 
 
-def tag_files(job: Job, paths: Sequence[Path], out: BinaryIO, workers: Workers, watch: Watcher = unwatched) -> Report:
+def tag_to_stream(
+    job: Job, paths: Sequence[Path], out: BinaryIO, workers: Workers, watch: Watcher = unwatched
+) -> Report:
     """A bad file goes into the report, and the others are still tagged. A bad model or lexicon raises InputError."""
-    writer, total = job.make_writer(job.write), Report()
+    writer, total = make_writer(job.write), Report()
     begun: set[int] = set()
     failed: set[int] = set()
 
@@ -73,7 +76,7 @@ def _tag_block(job: Job, block: Block) -> tuple[int, Report, Any]:
             tagger = tagger_of(job, block.language)
             try:
                 batch = tagger.annotate(block.segments)
-                rendered = job.make_writer(job.write).render(batch)
+                rendered = make_writer(job.write).render(batch)
                 report.tokens, report.mwes = len(batch), len(batch.mwes)
             except InputError as error:
                 named = error if error.source else InputError(error.cause, block.name, error.line)

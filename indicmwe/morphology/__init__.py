@@ -1,1 +1,1 @@
-"""Parts of speech, lemmas and inflection."""
+"""Step 3: parts of speech and lemmas."""

@@ -6,19 +6,17 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
-from indicmwe.core.batch import Batch
 from indicmwe.core.errors import InputError
 from indicmwe.core.extras import import_extra
 from indicmwe.core.segment import UNTAGGED, Segment
-from indicmwe.core.tagset import CLASS_OF_POS, POS, pos_map
-from indicmwe.core.vocabulary import Readings
-from indicmwe.crf.weights import Crf
-from indicmwe.crf.word_facts import WordFacts
+from indicmwe.language.language import Language
+from indicmwe.language.pos import pos_map
+from indicmwe.model.file import Model
 from indicmwe.morphology.analyser import Analyser, set_pos
-from indicmwe.morphology.lemmatiser import LemmaTable, Lemmatiser
-from indicmwe.text.keys import fold
-from indicmwe.text.language import LANGUAGES, grammar, word_list
-from indicmwe.text.tokeniser import Tokeniser
+from indicmwe.morphology.lemmatiser import Lemmatiser
+from indicmwe.tokens.batch import Batch
+from indicmwe.tokens.tokeniser import Tokeniser
+from indicmwe.tokens.vocabulary import Readings
 
 _LONGEST_SENTENCE = 250  # tokens; Stanza pads a batch to its longest, so longer ones go in pieces
 _LONGEST_WORD = 100  # characters, for the same reason
@@ -30,8 +28,8 @@ def _folder() -> Path:
 
 
 def installed_models() -> list[tuple[str, int, int]]:
-    """Changes whenever a model for one of our languages does."""
-    files = sorted(file for language in LANGUAGES for file in (_folder() / language).rglob("*.pt"))
+    """Changes whenever one of Stanza's models does."""
+    files = sorted(file for file in _folder().rglob("*.pt"))
     return [(file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
 
 
@@ -56,12 +54,14 @@ def _load_pipeline(language: str) -> Any:
 class StanzaAnalyser(Analyser):
     """Stanza's tags count as tags that came with the text, and replace any that did."""
 
-    def __init__(self, language: str, pos: Crf, lemmas: LemmaTable, facts: WordFacts) -> None:
-        self._pipeline = _load_pipeline(language)
-        super().__init__(language, pos, lemmas, facts)
+    def __init__(self, model: Model) -> None:
+        self._pipeline = _load_pipeline(model.language.code)
+        super().__init__(model)
 
     def analyse(self, segments: list[Segment], *, use_given_pos: bool = True) -> Batch:
-        batch = Tokeniser().batch(segments)  # a new vocabulary, so that no lemma is left from another batch
+        batch = Tokeniser(self._language).batch(
+            segments
+        )  # a new vocabulary, so that no lemma is left from another batch
         spellings = [batch.vocabulary.spellings[i] for i in batch.types.tolist()]
         words = self._run(spellings, batch.sentence_bounds.tolist())
         # The treebanks' own tags are finer than UPOS, so they are taken if the model gives them.
@@ -78,7 +78,7 @@ class StanzaAnalyser(Analyser):
             if word.lemma not in (None, "", UNTAGGED) and word.text == spelling
         }
         lemmatiser = _GivenLemmas(self._language, given, self._lemmatiser)
-        set_pos(batch, self._language, pos, Readings(batch.vocabulary, lemmatiser, len(POS)))
+        set_pos(batch, pos, Readings(batch.vocabulary, lemmatiser, len(self._language.pos)))
         return batch
 
     def _run(self, words: list[str], sentence_bounds: list[int]) -> list[Any]:
@@ -94,18 +94,22 @@ class StanzaAnalyser(Analyser):
 class _GivenLemmas:
     """Stanza's lemmas, with verbs as infinitives. Some of its models give stems."""
 
-    def __init__(self, language: str, given: dict[tuple[str, int], str], own: Lemmatiser) -> None:
-        self._given, self._own = given, own
-        self._suffix, self._defective = grammar(language)["infinitive"], word_list(language, "defective_verbs")
+    def __init__(self, language: Language, given: dict[tuple[str, int], str], own: Lemmatiser) -> None:
+        self._language, self._given, self._own = language, given, own
+        self._suffix, self._defective = language.lemma_rules["infinitive"], language.words("defective_verbs")
 
     def lemmatise(self, keys: list[str], spellings: list[str], pos: list[int]) -> tuple[list[str], list[str]]:
         own, _ = self._own.lemmatise(keys, spellings, pos)
         lemmas = list(map(self._lemma, spellings, pos, own))
-        return lemmas, fold(lemmas)
+        return lemmas, self._language.fold(lemmas)
 
     def _lemma(self, spelling: str, pos: int, own: str) -> str:
         lemma = self._given.get((spelling, pos), own)
-        if CLASS_OF_POS[pos] != "verb" or lemma == own or fold([lemma])[0] in self._defective:
+        if (
+            self._language.pos.class_of[pos] != "verb"
+            or lemma == own
+            or self._language.fold([lemma])[0] in self._defective
+        ):
             return lemma
         is_stem = not lemma.endswith(self._suffix) or own == lemma + self._suffix  # बना is the stem of बनाना
         return lemma + self._suffix if is_stem else lemma

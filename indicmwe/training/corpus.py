@@ -23,6 +23,10 @@ class Corpus:
     def is_gold(self) -> bool:
         return not (self.verbal_only or self.auxiliary or self.teacher_card)
 
+    def sample(self) -> str:
+        """Enough of its text to tell its script by."""
+        return "\n".join(segment.text for segment in self.segments[:500])
+
     def description(self) -> dict[str, Any]:
         """Its entry in a model's card."""
         digest = sha256("\n".join(segment.text for segment in self.segments).encode()).hexdigest()

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from indicmwe.core.arrays import Array, lengths_of
-from indicmwe.core.batch import Batch
 from indicmwe.core.segment import Segment
+from indicmwe.finders.learned import layers
 from indicmwe.morphology.pos import given_pos
-from indicmwe.mwe import layers
+from indicmwe.tokens.batch import Batch
 from indicmwe.training.corpus import Corpus
 
 
@@ -21,7 +21,7 @@ class Examples:
         self.corpora, self.batch = corpora, batch
         self._segment = batch.segment_of(batch.sentence_bounds[:-1])
         self._corpus = np.arange(len(corpora)).repeat([len(c.segments) * c.repeats for c in corpora])[self._segment]
-        self.gold_pos = given_pos(batch)[0]
+        self.gold_pos = given_pos(batch).likeliest
 
     def sentences_where(self, corpus_property: str) -> Array:
         return np.array([bool(getattr(corpus, corpus_property)) for corpus in self.corpora])[self._corpus]
@@ -43,7 +43,7 @@ class Examples:
         annotated = np.array([segment.mwes is not None for segment in batch.segments])[self._segment]
         pos = np.where(self.gold_pos >= 0, self.gold_pos, batch.pos)
         found = []
-        for name, gold in layers.encode(batch, batch.annotated_mwes(), pos).items():
+        for name, gold in layers.encode(batch, batch.annotated_mwes(), batch.language.pos.mask("verb")[pos]).items():
             covered = annotated & ~self.sentences_where("verbal_only") if name == layers.NOMINAL else annotated
             used = {label for label, counts in zip(gold, self.per_token(covered).tolist(), strict=True) if counts}
             if labels := sorted(used - {"O"}):

@@ -8,19 +8,22 @@ import numpy as np
 
 from indicmwe import __version__
 from indicmwe.core.errors import InputError
-from indicmwe.core.tagset import POS
-from indicmwe.core.vocabulary import Readings
+from indicmwe.core.progress import Progress, quiet
 from indicmwe.crf.word_facts import WordFacts
 from indicmwe.evaluation.scores import identities, score_batches
-from indicmwe.model import Model, load_model
+from indicmwe.finders.learned.finder import crf_finder
+from indicmwe.language.language import load_language
+from indicmwe.language.pos import current_pos
+from indicmwe.language.recognition import language_of_text
+from indicmwe.model.file import Model, load_model
 from indicmwe.morphology.analyser import Analyser, set_pos
 from indicmwe.morphology.lemmatiser import Lemmatiser
-from indicmwe.mwe.learned import crf_finder
 from indicmwe.pipeline import Options, Tagger
-from indicmwe.text.tokeniser import Tokeniser
+from indicmwe.tokens.tokeniser import Tokeniser
+from indicmwe.tokens.vocabulary import Readings
 from indicmwe.training.corpus import Corpus, hold_out
 from indicmwe.training.examples import Examples, segments_of
-from indicmwe.training.jobs import Progress, quiet
+from indicmwe.training.lemmas import with_learnt_endings
 from indicmwe.training.morphology import learn_lemma_table, learn_pos
 from indicmwe.training.mwe_crf import learn_mwe_crf, read_templates
 
@@ -34,7 +37,7 @@ _OWN_LICENCE = "whatever its corpora allow"
 
 @dataclass(frozen=True)
 class Recipe:
-    language: str
+    language: str  # its code
     features: str = "full"  # a name, or the path of a template file
     base: Model | None = None  # gives POS, lemmas and word facts, and its MWEs as features
     learn_pos: bool = False  # and lemmas, from the corpora, so that nothing comes from another model
@@ -45,7 +48,7 @@ class Recipe:
     runs: int = 1  # fits of the MWE CRF to average
 
 
-def train(corpora: Sequence[Corpus], recipe: Recipe, progress: Progress = quiet) -> Model:
+def fit_model(corpora: Sequence[Corpus], recipe: Recipe, progress: Progress = quiet) -> Model:
     """The card's scores are taken on held-out sentences.
 
     A large corpus can spare a few hundred. A small one cannot, so it is scored by a twin and then learnt whole.
@@ -68,7 +71,8 @@ def train(corpora: Sequence[Corpus], recipe: Recipe, progress: Progress = quiet)
 
 
 def _fit(corpora: Sequence[Corpus], recipe: Recipe, progress: Progress) -> Model:
-    templates = read_templates(recipe.features, with_base=recipe.base is not None)
+    pos = recipe.base.language.pos if recipe.base else current_pos()
+    templates = read_templates(recipe.features, pos, with_base=recipe.base is not None)
     model, examples = analysed(corpora, recipe, progress)
     batch = examples.batch
     mwes = batch.annotated_mwes()
@@ -82,7 +86,7 @@ def _fit(corpora: Sequence[Corpus], recipe: Recipe, progress: Progress) -> Model
             recipe.base.card["features"] if recipe.base and recipe.base.transformer else recipe.transformer.encoder
         )
     else:
-        base = crf_finder(model.mwe_crfs, model.facts)
+        base = crf_finder(model.mwe_crfs, model.facts, model.language.pos)
         model.mwe_crfs.append(learn_mwe_crf(examples, templates, model.facts, base, recipe.jobs, progress, recipe.runs))
     gold = mwes.take(~examples.per_token(examples.sentences_where("teacher_card"))[mwes.firsts])
     model.seen = np.union1d(model.seen, identities(batch, gold))
@@ -100,26 +104,26 @@ def _fit(corpora: Sequence[Corpus], recipe: Recipe, progress: Progress) -> Model
 
 def analysed(corpora: Sequence[Corpus], recipe: Recipe, progress: Progress) -> tuple[Model, Examples]:
     """A model with all that comes before its own MWEs, and the corpora with predicted POS and lemmas."""
-    language, nothing_seen = recipe.language, np.zeros(0, np.uint64)
+    nothing_seen = np.zeros(0, np.uint64)
     card: dict[str, Any] = {"licence": _OWN_LICENCE, "corpora": []}
     if recipe.learn_pos:
         progress("learning POS and lemmas")
-        facts, batch = recipe.facts or WordFacts(), Tokeniser().batch(segments_of(corpora))
+        language = language_of_text(corpora[0].sample(), load_language(recipe.language))
+        facts, batch = recipe.facts or WordFacts(), Tokeniser(language).batch(segments_of(corpora))
         examples = Examples(corpora, batch)
         crf, pos = learn_pos(examples, facts, recipe.jobs, progress)
-        lemmas = learn_lemma_table(examples, language)
-        set_pos(batch, language, pos, Readings(batch.vocabulary, Lemmatiser(language, lemmas), len(POS)))
+        lemmas = learn_lemma_table(examples)
+        batch.language = language = with_learnt_endings(language, lemmas)
+        set_pos(batch, pos, Readings(batch.vocabulary, Lemmatiser(language, lemmas), len(language.pos)))
         return Model(language, crf, lemmas, facts, [], card, nothing_seen), examples
-    donor = recipe.base or load_model(language)
-    if donor.language != language:
-        raise InputError(f"the base model is for {donor.language}, but the corpus is {language}")
+    donor = recipe.base or load_model(recipe.language)
     if donor.transformer and not recipe.transformer:
         raise InputError("a transformer cannot be a CRF's base; use it as --teacher, or add --engine transformer")
     _credit(card, donor.card, "through the base model" if recipe.base else "through the bundled POS tagger and lemmas")
     model = replace(donor, card=card, mwe_crfs=list(donor.mwe_crfs), checksum="")
     if not recipe.base:
         model.mwe_crfs, model.seen = [], nothing_seen
-    analyser = Analyser(language, model.pos, model.lemmas, model.facts)
+    analyser = Analyser(model)
     return model, Examples(corpora, analyser.analyse(segments_of(corpora), use_given_pos=False))
 
 

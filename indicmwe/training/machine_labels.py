@@ -4,14 +4,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 
-from indicmwe.core.batch import Batch
 from indicmwe.core.mwe import MWE
+from indicmwe.core.progress import Progress
 from indicmwe.core.segment import Segment, in_batches
-from indicmwe.core.vocabulary import PUNCTUATION
+from indicmwe.finders.citation import mwes_by_segment
+from indicmwe.language.flags import PUNCTUATION
+from indicmwe.language.language import Language
 from indicmwe.pipeline import Tagger
-from indicmwe.text.citation import mwes_by_segment
-from indicmwe.text.tokeniser import Tokeniser
-from indicmwe.training.jobs import Progress
+from indicmwe.tokens.batch import Batch
+from indicmwe.tokens.tokeniser import Tokeniser
 
 
 def with_added_mwes(batch: Batch) -> list[Segment]:
@@ -30,16 +31,20 @@ def with_mwes_of(tagger: Tagger, segments: Iterable[Segment], progress: Progress
     return labelled
 
 
-def new_sentences(unlabelled: Iterable[Segment], known: Iterable[Segment]) -> Iterator[Segment]:
+def new_sentences(unlabelled: Iterable[Segment], known: Iterable[Segment], language: Language) -> Iterator[Segment]:
     """Each sentence once, less those that are `known`: a teacher's labels must not reach a held-out sentence."""
-    tokeniser = Tokeniser()
-    seen = {print_ for group in in_batches(known) for print_ in _fingerprints(tokeniser.batch(_as_text(group)))}
+    tokeniser = Tokeniser(language)
+    seen = {
+        fingerprint for group in in_batches(known) for fingerprint in _fingerprints(tokeniser.batch(_as_text(group)))
+    }
     for group in in_batches(unlabelled):
         batch = tokeniser.batch(group)
         words = batch.words()
-        for print_, (first, end) in zip(_fingerprints(batch), pairwise(batch.sentence_bounds.tolist()), strict=True):
-            if print_ and print_ not in seen:
-                seen.add(print_)
+        for fingerprint, (first, end) in zip(
+            _fingerprints(batch), pairwise(batch.sentence_bounds.tolist()), strict=True
+        ):
+            if fingerprint and fingerprint not in seen:
+                seen.add(fingerprint)
                 yield Segment.of_words(words[first:end])
 
 
@@ -50,5 +55,6 @@ def _as_text(segments: list[Segment]) -> list[Segment]:
 
 def _fingerprints(batch: Batch) -> list[str]:
     """Of each sentence, what stays the same however it is spaced, spelt and punctuated."""
+    medial = str.maketrans(batch.language.grammar["matching"]["medial_letters"])
     letters = ["" if flag & PUNCTUATION else key for key, flag in zip(batch.keys(), batch.flags.tolist(), strict=True)]
-    return ["".join(letters[first:end]).replace("ے", "ی") for first, end in pairwise(batch.sentence_bounds.tolist())]
+    return ["".join(letters[first:end]).translate(medial) for first, end in pairwise(batch.sentence_bounds.tolist())]

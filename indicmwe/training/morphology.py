@@ -3,19 +3,19 @@
 from indicmwe.core.arrays import Array
 from indicmwe.core.data import data_path
 from indicmwe.core.errors import InputError
+from indicmwe.core.progress import Progress
 from indicmwe.core.segment import UNTAGGED
-from indicmwe.core.tagset import POS
 from indicmwe.crf.attributes import FOR_POS, observe_words
 from indicmwe.crf.features import Features
 from indicmwe.crf.templates import parse_templates
 from indicmwe.crf.trainer import Problem, pack
 from indicmwe.crf.weights import Crf
 from indicmwe.crf.word_facts import WordFacts
-from indicmwe.morphology.lemmatiser import LemmaTable, learn_lemmas
+from indicmwe.model.file import LemmaTable
 from indicmwe.morphology.pos import PosTagger
-from indicmwe.text.keys import clean
 from indicmwe.training.examples import Examples
-from indicmwe.training.jobs import Progress, fit_all
+from indicmwe.training.lemmas import learn_lemmas
+from indicmwe.training.processes import fit_all
 
 FOLDS = 4
 _PENALTY, _SMALLEST_WEIGHT, _RATE = 0.3, 0.05, 0.03
@@ -27,11 +27,14 @@ def learn_pos(examples: Examples, facts: WordFacts, jobs: int, progress: Progres
     batch, tagged = examples.batch, examples.sentences_with_pos()
     if not tagged.any():
         raise InputError("the corpus has no POS tags to learn from", examples.corpora[0].name)
+    language = batch.language
     text = data_path("rules", "features", "pos.txt").read_text(encoding="utf-8")
     seen = observe_words(batch, facts)
-    keys = Features(parse_templates(text, FOR_POS), FOR_POS).keys(seen.columns(FOR_POS), seen.room)
+    keys = Features(parse_templates(text, FOR_POS, language.pos), FOR_POS).keys(seen.columns(FOR_POS), seen.margins)
     auxiliary = examples.per_token(examples.sentences_where("auxiliary"))
-    problem = Problem("POS", list(POS), keys, examples.gold_pos, batch.sentence_bounds, auxiliary, _PENALTY, _RATE)
+    problem = Problem(
+        "POS", list(language.pos.tags), keys, examples.gold_pos, batch.sentence_bounds, auxiliary, _PENALTY, _RATE
+    )
     fold = examples.folds(FOLDS)
     folds = [k for k in range(FOLDS) if (tagged & (fold == k)).any() and (tagged & (fold != k)).any()]
     problems = [problem.only(examples.per_token(tagged))]
@@ -39,19 +42,21 @@ def learn_pos(examples: Examples, facts: WordFacts, jobs: int, progress: Progres
         problem._replace(passes=_PASSES_OF_A_FOLD).only(examples.per_token(tagged & (fold != k))) for k in folds
     ]
     whole, *partial = (pack(text, [fitted.pruned(_SMALLEST_WEIGHT)]) for fitted in fit_all(problems, jobs, progress))
-    pos = PosTagger(whole, facts).tag(batch, use_given=False)
+    pos = PosTagger(language, whole, facts).tag(batch, use_given=False)
     for k, crf in zip(folds, partial, strict=True):
         tokens = examples.per_token(fold == k)
-        pos[tokens] = PosTagger(crf, facts).tag(batch, use_given=False)[tokens]
+        pos[tokens] = PosTagger(language, crf, facts).tag(batch, use_given=False)[tokens]
     return whole, pos
 
 
-def learn_lemma_table(examples: Examples, language: str) -> LemmaTable:
+def learn_lemma_table(examples: Examples) -> LemmaTable:
     batch, tokens = examples.batch, []
     pos = examples.gold_pos.tolist()
     for segment, first in zip(batch.segments, batch.segment_bounds.tolist(), strict=False):
         if segment.words and segment.lemmas:
-            words, lemmas = (clean("\n".join(column)).split("\n") for column in (segment.words, segment.lemmas))
+            words, lemmas = (
+                batch.language.keys.clean("\n".join(column)).split("\n") for column in (segment.words, segment.lemmas)
+            )
             rows = zip(words, pos[first : first + len(words)], lemmas, strict=False)
             tokens += [row for row in rows if row[1] >= 0 and row[2] not in UNTAGGED]
-    return learn_lemmas(language, tokens)
+    return learn_lemmas(batch.language, tokens)

@@ -11,9 +11,9 @@ import numpy as np
 
 from indicmwe.core.arrays import Array, bounds_of
 from indicmwe.core.files import atomic_write
-from indicmwe.mwe.transformer import Encoder, Window, torch
+from indicmwe.core.progress import Progress
+from indicmwe.finders.learned.transformer import Encoder, Window, torch
 from indicmwe.training.examples import Examples
-from indicmwe.training.jobs import Progress
 
 _IGNORED = -100
 _SECONDS_BETWEEN_CHECKPOINTS = 300

@@ -7,8 +7,9 @@ import numpy as np
 
 from indicmwe.core.arrays import Array
 from indicmwe.core.segment import Segment
-from indicmwe.crf.features import sentence_room
-from indicmwe.text.tokeniser import Tokeniser
+from indicmwe.crf.features import AFTER, BEFORE, sentence_margins
+from indicmwe.language.language import Language
+from indicmwe.tokens.tokeniser import Tokeniser
 
 CLUSTERS = {"cluster": 800, "broad_cluster": 100}
 _CONTEXT_WORDS = 3000
@@ -17,20 +18,20 @@ _DIMENSIONS = 64
 _LEAST_COUNT = 3
 
 
-def learn_clusters(segments: list[Segment]) -> dict[str, dict[str, int]]:
+def learn_clusters(segments: list[Segment], language: Language) -> dict[str, dict[str, int]]:
     """Group words that keep the same company: k-means over the SVD of their positive PMI with their neighbours."""
     from sklearn.cluster import KMeans
     from sklearn.preprocessing import normalize
     from sklearn.utils.extmath import randomized_svd
 
-    batch = Tokeniser().batch(segments)
+    batch = Tokeniser(language).batch(segments)
     keys, key_of_type = np.unique(np.array(batch.vocabulary.keys, object), return_inverse=True)
     tokens = key_of_type[batch.types]
     counts = np.bincount(tokens, minlength=len(keys))
     words = np.flatnonzero(counts >= _LEAST_COUNT)
     if len(words) < 4 * _DIMENSIONS:
         return {}
-    company = _positive_pmi(tokens, counts, sentence_room(batch.sentence_bounds))[words]
+    company = _positive_pmi(tokens, counts, sentence_margins(batch.sentence_bounds))[words]
     left, strengths, _ = randomized_svd(normalize(company), _DIMENSIONS, n_iter=3, random_state=0)
     vectors = normalize(left * np.sqrt(strengths))
     facts = {}
@@ -41,14 +42,14 @@ def learn_clusters(segments: list[Segment]) -> dict[str, dict[str, int]]:
     return facts
 
 
-def _positive_pmi(tokens: Array, counts: Array, room: Array) -> Array:
+def _positive_pmi(tokens: Array, counts: Array, margins: Array) -> Array:
     """A sparse (words, offsets × commonest words) matrix."""
     from scipy.sparse import coo_array
 
     rank = np.minimum((-counts).argsort(kind="stable").argsort(), _CONTEXT_WORDS)  # all rare words share a column
     rows, columns = [], []
     for k, offset in enumerate(_OFFSETS):
-        at = np.flatnonzero(room[int(offset > 0)] >= abs(offset))
+        at = np.flatnonzero(margins[AFTER if offset > 0 else BEFORE] >= abs(offset))
         rows.append(tokens[at].astype(np.int32))
         columns.append((rank[tokens[at + offset]] * len(_OFFSETS) + k).astype(np.int32))
     cells = np.concatenate(rows), np.concatenate(columns)

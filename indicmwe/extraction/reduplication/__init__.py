@@ -1,0 +1,1 @@
+"""Listing and scoring a corpus's reduplications."""

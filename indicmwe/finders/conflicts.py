@@ -1,0 +1,93 @@
+"""The one place where the finders' claims are settled.
+
+Claims are taken in order of trust, and an MWE is dropped if
+
+1. one taken before it has the same words, hyphens aside; or
+2. it shares a word with one taken before it from the same claim, unless that claim's MWEs may overlap; or
+3. it is a single word inside a name, or inside another MWE whose tag `hides_single_words`.
+
+So MWEs of different finders may nest and overlap: a light verb inside an idiom, an abbreviation inside a name.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from indicmwe.core import jit
+from indicmwe.core.arrays import Array
+from indicmwe.core.mwe import MweTable
+from indicmwe.core.tagset import mwe_tags
+from indicmwe.finders.learned.layers import LAYERS, layer_of
+from indicmwe.language.flags import HYPHEN
+from indicmwe.tokens.batch import Batch
+
+_NONE = -1
+_ONE_WORD = 1  # the `words` of an MWE that is a single word
+
+# What is known of each MWE. Those that stand and start at one token form a list, linked by `previous_here`.
+_CONTENDER = np.dtype(
+    [("claim", np.int32), ("previous_here", np.int32), ("words", np.int64), ("hides", bool), ("stands", bool)],
+    align=True,
+)
+# And of each token: the last claim that took it, the last standing MWE that starts at it, and the last that hides it.
+_TOKEN = np.dtype([("taken_by", np.int32), ("last_here", np.int32), ("hidden_by", np.int32)])
+
+
+class Claim(NamedTuple):
+    mwes: MweTable
+    may_overlap: bool = False
+
+
+def claims_of(batch: Batch, found: MweTable, overlap: str) -> list[Claim]:
+    """`overlap` is as in `tagsets/mwe.toml`."""
+    if overlap != "across layers":
+        return [Claim(found, may_overlap=overlap == "always")]
+    layer = layer_of(found, batch.has_pos("verb"))
+    return [Claim(found.take(layer == index)) for index in range(len(LAYERS))]
+
+
+def settle(batch: Batch, claims: Sequence[Claim]) -> MweTable:
+    """The MWEs that stand, in text order."""
+    claims = [claim for claim in claims if len(claim.mwes)]
+    table = MweTable.concatenate([claim.mwes for claim in claims])
+    if not len(table):
+        return table
+    claim_of = np.arange(len(claims)).repeat([len(claim.mwes) for claim in claims])
+    contenders = np.zeros(len(table), _CONTENDER)
+    contenders["claim"] = np.where(np.array([claim.may_overlap for claim in claims])[claim_of], _NONE, claim_of)
+    contenders["hides"] = table.tagged(*(name for name, tag in mwe_tags().items() if tag.hides_single_words))
+    tokens = np.full(_TOKEN.itemsize * len(batch), _NONE, np.int8).view(_TOKEN)  # -1 in every field
+    # Within a claim the longest comes first, and then the one with the smallest gaps.
+    order = np.lexsort((table.lasts - table.firsts, -table.sizes, claim_of))
+    _pick_winners(order, table.members, table.bounds, batch.flags, contenders, tokens)
+    return table.in_text_order(contenders["stands"].nonzero()[0])
+
+
+@jit.kernel
+def _pick_winners(order: Array, members: Array, bounds: Array, flags: Array, contenders: Array, tokens: Array) -> None:
+    """Two MWEs have the same words if they start at one token and have the same hash of their words' distances."""
+    for index in order:
+        mwe, first = contenders[index], members[bounds[index]]
+        words, is_free = 0, True
+        for k in range(bounds[index], bounds[index + 1]):
+            if not flags[members[k]] & HYPHEN:
+                words = (words * 1_000_003 + members[k] - first + 1) & 0xFFFFFFFFFF
+            if mwe["claim"] != _NONE and tokens[members[k]]["taken_by"] == mwe["claim"]:
+                is_free = False
+
+        rival = tokens[first]["last_here"]
+        while rival != _NONE and contenders[rival]["words"] != words:
+            rival = contenders[rival]["previous_here"]
+        is_hidden = words == _ONE_WORD and tokens[first]["hidden_by"] != _NONE
+        if rival != _NONE or not is_free or is_hidden:
+            continue
+
+        mwe["stands"] = True
+        mwe["words"] = words
+        mwe["previous_here"] = tokens[first]["last_here"]
+        tokens[first]["last_here"] = index
+        for k in range(bounds[index], bounds[index + 1]):
+            tokens[members[k]]["taken_by"] = mwe["claim"]
+            if mwe["hides"]:
+                tokens[members[k]]["hidden_by"] = index

@@ -1,0 +1,1 @@
+"""The MWEs that a CRF or a transformer has learnt."""

@@ -1,0 +1,1 @@
+"""Listed expressions, matched across inflection, spelling and gaps."""

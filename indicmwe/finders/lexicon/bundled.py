@@ -1,0 +1,49 @@
+"""The lists that come with a language, compiled into one lexicon."""
+
+from functools import cache
+from pathlib import Path
+from zlib import crc32
+
+from indicmwe.core.arrays import Array
+from indicmwe.core.cache import cached_arrays
+from indicmwe.core.data import PACKAGE, data_path
+from indicmwe.core.errors import check_choice
+from indicmwe.core.tagset import finder_settings, mwe_tags
+from indicmwe.finders.lexicon.compiled import CompiledEntries, compile_entries
+from indicmwe.finders.lexicon.file import Entry, read_lexicon
+from indicmwe.finders.lexicon.finder import Lexicon
+from indicmwe.language.language import Language
+
+
+def _lists(language: Language) -> dict[str, Path]:
+    paths = {
+        name: data_path(settings.file.replace("{language}", language.code))
+        for name, settings in finder_settings().items()
+        if settings.method == "lexicon"
+    }
+    return {name: path for name, path in paths.items() if path.is_file()}
+
+
+def bundled_entries(language: Language) -> list[Entry]:
+    """Those of the most trusted list first."""
+    entries = []
+    for name, path in _lists(language).items():
+        settings = finder_settings()[name]
+        for entry in read_lexicon(path, settings.tag):
+            check_choice("tag", entry.tag, mwe_tags(), entry.source, entry.line)
+            entries.append(entry._replace(kind=entry.kind or settings.kind, matching=settings.matching, finder=name))
+    return entries
+
+
+@cache
+def bundled_lexicon(language: Language) -> Lexicon:
+    """It is kept compiled, so that start-up does not grow with the lists."""
+    code = [*PACKAGE.glob("finders/lexicon/*.py"), *PACKAGE.glob("language/*.py"), *PACKAGE.glob("tokens/*.py")]
+    code += [PACKAGE / "morphology" / "inflection.py", PACKAGE / "crf" / "table.py"]
+    inputs = [*_lists(language).values(), data_path("tagsets", "mwe.toml"), *code]
+
+    def build() -> dict[str, Array]:
+        return compile_entries(bundled_entries(language), language, curated=True)._asdict()
+
+    name = f"lexicon-{language.code}-{crc32(repr(language.key_tables).encode()):08x}"  # models may differ in their keys
+    return Lexicon(CompiledEntries(**cached_arrays(name, inputs, language.fingerprint, build)), language)

@@ -1,0 +1,125 @@
+"""Lays a trie and its entries out as arrays, which a kernel can walk and a file can hold."""
+
+from collections.abc import Sequence
+from itertools import chain, islice
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from indicmwe.core import jit
+from indicmwe.core.arrays import HASH_MULTIPLIER, Array, bounds_of, probing_slots, row_of_each
+from indicmwe.crf.table import WordTable
+from indicmwe.finders.lexicon.file import Entry
+from indicmwe.finders.lexicon.trie import NO_ENTRY, TrieBuilder
+from indicmwe.finders.lexicon.words import VERB
+from indicmwe.language.language import Language
+
+# A form is a key that stands for one symbol or more. The `bits` are a short cut past the table of edges: they have
+# bit `symbol % 64` set for each symbol of a form, and for each edge of a node.
+FORM = np.dtype(
+    [
+        ("bits", np.int64),
+        ("next_bits", np.int64),  # of what may follow it in an entry that it starts; all bits if it is one by itself
+        ("first_symbol", np.uint32),  # its stretch of `symbols`
+        ("end_symbol", np.uint32),
+    ]
+)
+SYMBOL = np.dtype([("id", np.int32), ("is_verb", np.int32)])
+NODE = np.dtype(
+    [
+        ("bits", np.int64),
+        ("entry", np.int32),  # that ends here, or NO_ENTRY
+        ("gap_before", np.int16),  # what may stand before its word
+        ("gap_after", np.int16),  # and before that of any child
+    ]
+)
+EDGE_SLOT = np.dtype([("key", np.int64), ("child", np.int64)])  # `node << 32 | symbol`; child 0 in a free slot
+SLOTS_PER_NODE = 3
+_HALF = np.uint64(32)
+
+
+class CompiledEntries(NamedTuple):
+    forms: Array  # of FORM; the first stands for all keys that are in no entry
+    symbols: Array  # of SYMBOL, form after form
+    nodes: Array  # of NODE; the first is the root
+    edges: Array  # a hash table of EDGE_SLOT
+    form_text: Array  # UTF-8 of the forms, a line each
+    form_hashes: Array  # with the next, a WordTable of the forms
+    form_numbers: Array
+    entry_text: Array  # UTF-8 of the entries' rows
+    entry_bounds: Array  # (entries + 1,) into that
+    has_cues: Array  # (entries,)
+
+    def entry(self, index: int) -> Entry:
+        """Only what a match needs, with its cues as keys. Most entries never match, and so are never decoded."""
+        row = self.entry_text[self.entry_bounds[index] : self.entry_bounds[index + 1]].tobytes().decode()
+        expression, tag, kind, finder, literal, cues, gloss = row.split("\0", 6)
+        return Entry(expression, tag, gloss, literal=bool(literal), cues=cues, kind=kind, finder=finder)
+
+
+def _row(entry: Entry, cue_keys: str) -> bytes:
+    cells = entry.expression, entry.tag, entry.kind, entry.finder, "yes" if entry.literal else "", cue_keys
+    return "\0".join([*(cell.replace("\0", "") for cell in cells), entry.gloss]).encode()
+
+
+@jit.part
+def home_slot(key: Any, nodes: int) -> Any:
+    """Where the search for an edge starts. The key is a uint64, or an array of them."""
+    return (key * HASH_MULTIPLIER >> _HALF) * np.uint64(SLOTS_PER_NODE * nodes) >> _HALF
+
+
+def compile_entries(entries: Sequence[Entry], language: Language, *, curated: bool = False) -> CompiledEntries:
+    trie = TrieBuilder(entries, language, curated=curated)
+    edge_keys = np.fromiter(trie.children, np.int64, len(trie.children))  # edge i leads to node i + 1
+    parents, edge_symbols = edge_keys >> 32, edge_keys & 0xFFFFFFFF
+
+    nodes = np.zeros(len(trie.gaps), NODE)
+    nodes["entry"], nodes["gap_before"] = trie.entries, trie.gaps
+    nodes["gap_after"] = _or_by(parents, nodes["gap_before"][1:], len(nodes))
+    nodes["bits"] = _or_by(parents, 1 << edge_symbols % 64, len(nodes))
+
+    symbols_of_form = trie.symbols.of_form()
+    ids = np.fromiter(chain.from_iterable(symbols_of_form.values()), np.int64)
+    symbols = np.zeros(len(ids), SYMBOL)
+    symbols["id"], symbols["is_verb"] = ids, np.array(trie.symbols.inflects)[ids] == VERB
+
+    bounds = bounds_of([0, *map(len, symbols_of_form.values())])
+    forms, form_of_symbol = np.zeros(len(bounds) - 1, FORM), row_of_each(bounds)
+    forms["first_symbol"], forms["end_symbol"] = bounds[:-1], bounds[1:]
+    forms["bits"] = _or_by(form_of_symbol, 1 << ids % 64, len(forms))
+    onward = np.where(nodes["entry"] == NO_ENTRY, nodes["bits"], -1)[1:]
+    next_bits = _or_by(edge_symbols[parents == 0], onward[parents == 0], len(trie.symbols.inflects))
+    forms["next_bits"] = _or_by(form_of_symbol, next_bits[ids], len(forms))
+
+    form_table = WordTable.of({form: number for number, form in enumerate(symbols_of_form, 1)})
+    cues = [[cue.strip() for cue in entry.cues.split("|") if cue.strip()] for entry in entries]
+    cue_keys = iter(language.fold(list(chain.from_iterable(cues))))
+    rows = [_row(entry, "|".join(islice(cue_keys, len(own)))) for entry, own in zip(entries, cues, strict=True)]
+    return CompiledEntries(
+        forms,
+        symbols,
+        nodes,
+        _edge_table(edge_keys),
+        np.frombuffer("\n".join(symbols_of_form).encode(), np.uint8),
+        form_table.hashes,
+        form_table.numbers,
+        np.frombuffer(b"".join(rows), np.uint8),
+        bounds_of(list(map(len, rows))),
+        np.array([entry.literal or bool(entry.cues) for entry in entries], bool),
+    )
+
+
+def _or_by(groups: Array, values: Array, count: int) -> Array:
+    combined = np.zeros(count, values.dtype)
+    np.bitwise_or.at(combined, groups, values)
+    return combined
+
+
+def _edge_table(keys: Array) -> Array:
+    nodes = len(keys) + 1
+    homes = home_slot(keys.astype(np.uint64), nodes)
+    order = homes.argsort()
+    slots = probing_slots(homes[order])
+    table = np.zeros(slots.max(initial=SLOTS_PER_NODE * nodes) + 2, EDGE_SLOT)
+    table["key"][slots], table["child"][slots] = keys[order], order + 1
+    return table

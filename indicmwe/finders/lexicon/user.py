@@ -1,0 +1,42 @@
+"""The user's entries, which are trusted above all else. Rejected ones block; undecided ones do nothing."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from indicmwe.core.mwe import MweTable
+from indicmwe.finders.citation import citation_forms
+from indicmwe.finders.lexicon.file import Entry
+from indicmwe.finders.lexicon.finder import Lexicon
+from indicmwe.language.language import Language
+from indicmwe.tokens.batch import Batch
+from indicmwe.tokens.splitter import split_words
+
+_ACCEPTED, _REJECTED = "user_lexicon", "rejected"  # as `tagsets/mwe.toml` names them
+
+
+class UserLexicon:
+    def __init__(self, entries: Sequence[Entry], language: Language) -> None:
+        decided = [
+            entry._replace(finder=_ACCEPTED if entry.accept else _REJECTED)
+            for entry in entries
+            if entry.accept is not None
+        ]
+        self._language, self._lexicon = language, Lexicon.of(decided, language)
+        accepted, rejected = ([e.expression for e in decided if e.accept is wanted] for wanted in (True, False))
+        self._rejected = set(self._keys(rejected)).difference(self._keys(accepted)) if rejected else set()
+
+    def find(self, batch: Batch) -> MweTable:
+        return self._lexicon.find(batch)
+
+    def without_rejected(self, batch: Batch, mwes: MweTable) -> MweTable:
+        """A model finds an expression across wider gaps than a lexicon does, so block it by citation form too."""
+        mwes = mwes.take(np.array([label.finder != _REJECTED for label in mwes.labels.tolist()], bool))
+        if not self._rejected or not len(mwes):
+            return mwes
+        forms = [label.lemma or own for label, own in zip(mwes.labels, citation_forms(batch, mwes), strict=True)]
+        return mwes.take(np.array([key not in self._rejected for key in self._keys(forms)], bool))
+
+    def _keys(self, expressions: list[str]) -> list[str]:
+        split = (split_words(text, self._language) for text in expressions)
+        return self._language.fold([" ".join(word for word in words if word != "-") for words in split])

@@ -1,0 +1,193 @@
+"""Walks a lexicon's trie over a batch.
+
+From each token that may start an entry, the walk keeps a list of steps: "this token led to that node". A step is
+followed by trying each token within reach, for as long as those passed over may stand in a gap. No step is listed
+twice, however many ways lead to it, so the work is polynomial for every entry.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from indicmwe.core import jit
+from indicmwe.core.arrays import Array
+from indicmwe.finders.lexicon.compiled import CompiledEntries, home_slot
+from indicmwe.finders.lexicon.trie import MAX_WORDS, NO_ENTRY, PARTICLE
+
+MAX_GAP = 4  # tokens
+_OUT_OF_SPACE = -1
+_BARRIER = 1 << 14  # no gap may hold it
+_NONE = np.uint32(0)
+
+# What the walk needs to know of a token.
+WORD = np.dtype(
+    [
+        ("form", np.uint32),
+        ("second_form", np.uint32),  # if it is two words written as one
+        ("in_gap", np.uint8),  # what it counts as in a gap; 0 if it can be in none
+        ("may_be_verb", bool),
+        ("is_postposition", bool),
+        ("is_pronoun", bool),
+        ("is_hyphen", bool),
+    ],
+    align=True,
+)
+_STEP = np.dtype(
+    [
+        ("node", np.int64),
+        ("token", np.int64),
+        ("pending", np.int64),  # the form in the token that is yet to be matched, if any
+        ("words", np.int64),  # matched so far
+        ("previous", np.int64),  # step
+    ]
+)
+
+
+class _Trie(NamedTuple):
+    forms: Array
+    symbols: Array
+    nodes: Array
+    edges: Array
+
+
+class EntryMatches(NamedTuple):
+    members: Array
+    bounds: Array  # (matches + 1,) into `members`
+    entries: Array
+
+
+def find_matches(compiled: CompiledEntries, words: Array, sentence_bounds: Array) -> EntryMatches:
+    """`words` has a WORD for each token."""
+    trie = _Trie(compiled.forms, compiled.symbols, compiled.nodes, compiled.edges)
+    capacity = len(words) + 256
+    while True:
+        found = EntryMatches(
+            np.empty(2 * capacity, np.int64), np.zeros(capacity + 1, np.int64), np.empty(capacity, np.int64)
+        )
+        count = _walk(words, sentence_bounds, trie, np.empty(capacity, _STEP), found)
+        if count != _OUT_OF_SPACE:
+            return EntryMatches(found.members[: found.bounds[count]], found.bounds[: count + 1], found.entries[:count])
+        capacity *= 4
+
+
+@jit.kernel
+def _walk(words: Array, sentence_bounds: Array, trie: _Trie, steps: Array, found: EntryMatches) -> int:
+    """Returns the number of matches."""
+    # Taken out once, since Numba counts a reference each time that an array is read from a tuple.
+    forms, symbols, nodes, edges = trie
+    members, bounds, entries = found
+    count, sentence = 0, 0
+    for start in range(len(words)):
+        if start == sentence_bounds[sentence]:
+            sentence += 1
+
+        # Most tokens start no entry, or have nothing near them that could be its second word.
+        wanted, near = forms[words[start]["form"]]["next_bits"], forms[words[start]["second_form"]]["bits"]
+        for ahead in range(1, MAX_GAP + 2):
+            near |= forms[words[np.uint64(min(start + ahead, len(words) - 1))]["form"]]["bits"]
+        if not (wanted & near) | (wanted == -1):
+            continue
+
+        _set_step(steps[0], 0, start, words[start]["form"], 0, 0)
+        done, listed = 0, 1
+        while done < listed:
+            step = steps[done]
+            node, at, pending = nodes[step["node"]], step["token"], step["pending"]
+            if node["entry"] != NO_ENTRY and not pending:
+                if count == len(entries) or bounds[count] + 2 * MAX_WORDS > len(members):
+                    return _OUT_OF_SPACE
+                entries[count] = node["entry"]
+                bounds[count + 1] = _write_members(words, steps, done, members, bounds[count])
+                count += 1
+
+            # List the steps that can come next: the rest of this token, or else each token within reach.
+            first, end = (at, at + 1) if pending else (at + 1, min(at + MAX_GAP + 2, sentence_bounds[sentence]))
+            gap = 0
+            for i in range(first, end if node["bits"] else first):
+                word = words[i]
+                form = forms[pending if pending else word["form"]]
+                for k in range(form["first_symbol"], form["end_symbol"] if form["bits"] & node["bits"] else _NONE):
+                    child = _child(edges, len(nodes), step["node"], symbols[k]["id"])
+                    if child and _may_step(nodes[child], symbols[k], word, gap, step["words"]):
+                        if listed == len(steps):
+                            return _OUT_OF_SPACE
+                        rest = 0 if pending and step["node"] else word["second_form"]
+                        _set_step(steps[listed], child, i, rest, step["words"] + 1, done)
+                        listed += _is_new(steps, listed)
+                gap |= _counts_as(word, words[i - 1], i == first)
+                if gap & ~node["gap_after"]:
+                    break
+            done += 1
+    return count
+
+
+@jit.part
+def _may_step(child: Any, symbol: Any, word: Any, gap: int, words_matched: int) -> bool:
+    if gap & ~child["gap_before"]:
+        return False
+    # After two words the tagger is likelier to have missed a verb than the words to meet by chance.
+    is_sure = words_matched >= 2 and not gap and not word["is_postposition"]
+    return bool(is_sure or word["may_be_verb"] or not symbol["is_verb"])
+
+
+@jit.part
+def _counts_as(word: Any, before: Any, opens_gap: bool) -> int:
+    """What a token adds to the gap that it stands in."""
+    if word["is_hyphen"] and opens_gap:
+        return 0
+    if word["is_postposition"] and not opens_gap and before["is_pronoun"]:
+        return 0  # اس نے is one pronoun, as उसने is
+    if word["is_postposition"] and opens_gap and word["in_gap"] != PARTICLE:
+        return _BARRIER  # it ties the word before it to something else
+    return int(word["in_gap"]) if word["in_gap"] else _BARRIER
+
+
+@jit.part
+def _child(edges: Array, nodes: int, node: int, symbol: int) -> int:
+    """0 if the node has no such edge."""
+    key = node << 32 | symbol
+    slot = home_slot(np.uint64(key), nodes)
+    while edges[slot]["child"] and edges[slot]["key"] != key:
+        slot += np.uint64(1)
+    return edges[slot]["child"]
+
+
+@jit.part
+def _set_step(step: Any, node: int, token: int, pending: int, words: int, previous: int) -> None:
+    step["node"] = node
+    step["token"] = token
+    step["pending"] = pending
+    step["words"] = words
+    step["previous"] = previous
+
+
+@jit.part
+def _is_new(steps: Array, index: int) -> bool:
+    """Steps are listed in order of their number of words, so a twin would be among the last."""
+    step, other = steps[index], index - 1
+    while steps[other]["words"] == step["words"] and not _is_same(steps[other], step):
+        other -= 1
+    return steps[other]["words"] != step["words"]
+
+
+@jit.part
+def _is_same(step: Any, other: Any) -> bool:
+    return (step["node"] == other["node"]) & (step["token"] == other["token"]) & (step["pending"] == other["pending"])
+
+
+@jit.part
+def _write_members(words: Array, steps: Array, index: int, members: Array, start: int) -> int:
+    """Write the tokens that led to this step from `start` on, with any hyphen between two. Returns where they end."""
+    end = start
+    while index:
+        token = steps[index]["token"]
+        if end > start and members[end - 1] == token + 2 and words[token + 1]["is_hyphen"]:
+            members[end] = token + 1
+            end += 1
+        if end == start or members[end - 1] != token:
+            members[end] = token
+            end += 1
+        index = steps[index]["previous"]
+    for k in range((end - start) // 2):  # they were met last first
+        members[start + k], members[end - 1 - k] = members[end - 1 - k], members[start + k]
+    return end

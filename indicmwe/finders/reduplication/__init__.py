@@ -1,0 +1,1 @@
+"""Repeated words, echo words and word pairs."""

@@ -1,0 +1,100 @@
+"""The fixed pairs of `rules/*/reduplications.tsv`, looked up in any inflection."""
+
+from collections import defaultdict
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from indicmwe.core.arrays import Array
+from indicmwe.core.errors import InputError
+from indicmwe.crf.table import WordTable
+from indicmwe.language.language import Language
+from indicmwe.morphology.inflection import inflection
+from indicmwe.readers.tables import read_table
+
+TYPES = ("onomatopoeic", "full", "partial", "semantic")
+COMPOUND_TAGS = {"noun": "MWE_C_N", "verb": "MWE_C_V", "adjective": "MWE_C_ADJ", "adverb": "MWE_C_ADV"}
+AS_FIRST, AS_SECOND = range(2)  # the columns of `PairLexicon.masks`
+_LONGEST_ENDING = 3  # of a dictionary form; what comes before it is in every regular inflection
+
+
+class ListedPair(NamedTuple):
+    first: str  # keys
+    second: str
+    expression: str
+    type: str
+    word_class: str  # of a semantic pair; otherwise empty
+
+
+def read_entries(path: Path, language: Language) -> list[ListedPair]:
+    header, lines = read_table(path, ["expression"])
+    rows = []
+    for number, cells in lines:
+        row = dict(zip(header or (), cells, strict=False))
+        words, kind, word_class = (
+            row.get("expression", "").split(),
+            row.get("type", "").lower(),
+            row.get("class", "").lower(),
+        )
+        if len(words) != 2 or not (
+            word_class in COMPOUND_TAGS if kind == "semantic" else kind in TYPES and not word_class
+        ):
+            raise InputError(
+                f"expected two words under `expression`, a `type` ({', '.join(TYPES)}) "
+                f"and, only if it is semantic, a `class` ({', '.join(COMPOUND_TAGS)})",
+                path,
+                number,
+            )
+        rows.append((" ".join(words), kind, word_class))
+    keys = language.fold([word for row in rows for word in row[0].split(" ")])
+    return [ListedPair(first, second, *row) for first, second, row in zip(keys[::2], keys[1::2], rows, strict=True)]
+
+
+class PairLexicon:
+    def __init__(self, language: Language) -> None:
+        self._inflection = inflection(language)
+        self._forms = cache(self._forms_of)  # worked out on demand, which keeps start-up short
+        self._by_initials: dict[str, list[ListedPair]] = defaultdict(list)
+        path = language.file("reduplications.tsv")
+        entries = read_entries(path, language) if path.exists() else []
+        self._as_listed = {entry[:2]: entry for entry in entries}
+        for entry in entries:
+            if entry.type in ("semantic", "partial"):
+                self._by_initials[entry.first[:1] + entry.second[:1]].append(entry)
+        self._word_ids, self._masks = self._index(entries)
+
+    def _index(self, entries: list[ListedPair]) -> tuple[WordTable, Array]:
+        ids, masks = {"": 0}, [0] * (4 * len(entries) + 2)
+        for i, entry in enumerate(entries):
+            masks[2 * ids.setdefault(entry.first, len(ids)) + AS_FIRST] |= 1 << i % 63
+            masks[2 * ids.setdefault(entry.second, len(ids)) + AS_SECOND] |= 1 << i % 63
+        # A lemmatiser fails on मेढ़ी, and on पीने when it is tagged a noun, so such forms share their word's masks.
+        inflecting = [word for word in ids if word.endswith(self._inflection.infinitive[-1:])]
+        forms = {form: ids[word] for word in inflecting for form in self._inflection.forms(word, "adjective")}
+        forms |= ids
+        return WordTable.of(forms), np.array(masks, np.int64).reshape(-1, 2)
+
+    def masks(self, keys: list[str]) -> Array:
+        """Each word's mask as a first and as a second word. Two words can be an entry only if theirs share a bit."""
+        return self._masks.take(self._word_ids.get(keys), axis=0)
+
+    def find(self, first: str, second: str) -> ListedPair | None:
+        if (entry := self._as_listed.get((first, second))) or first == second:
+            return entry
+        verb = self._inflection.irregular_verb.get
+        for left, right in {(first, second): None, (verb(first, first), verb(second, second)): None}:
+            for entry in self._by_initials.get(left[0] + right[0], ()):
+                if left.startswith(entry.first[:-_LONGEST_ENDING]) and self._inflects_to(entry, first, second):
+                    return entry
+        return None
+
+    def _inflects_to(self, entry: ListedPair, first: str, second: str) -> bool:
+        return first in self._forms(entry.first, entry.word_class) and second in self._forms(
+            entry.second, entry.word_class
+        )
+
+    def _forms_of(self, lemma: str, word_class: str) -> frozenset[str]:
+        classes = {"": ("noun", "adjective"), "adverb": ()}.get(word_class, (word_class,))
+        return frozenset([lemma, *(form for name in classes for form in self._inflection.forms(lemma, name))])

@@ -1,0 +1,1 @@
+"""Patterns over parts of speech and words."""

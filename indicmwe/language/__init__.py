@@ -1,0 +1,1 @@
+"""A language, built from the data in `rules/` and `tagsets/`."""

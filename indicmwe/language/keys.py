@@ -1,0 +1,86 @@
+"""Folds words into the keys that they are looked up by. `rules/keys.toml` explains the steps.
+
+Every step runs on many words joined into one string, which is many times faster than word by word.
+"""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import cache, partial
+
+from indicnlp.normalize import indic_normalize
+
+from indicmwe.core.data import Tables, data_pattern
+from indicmwe.language.flags import CLOSER, DOTTED, FOREIGN, HYPHEN, LATIN, NATIVE, NUMBER, PUNCTUATION, STOP
+from indicmwe.language.scripts import LATIN_SCRIPT, is_of_script
+
+_OTHER_DIGIT = re.compile(r"[^\D0-9]")
+
+
+class Keys:
+    def __init__(self, tables: Tables, script: str, source: object = None) -> None:
+        self.tables, self._script = tables, script
+        self._dropped = data_pattern(tables["drop"], source)
+        self._respellings = [(data_pattern(old, source), new) for old, new in tables["respellings"].items()]
+        self._punctuation = {mark: key for key, marks in tables["punctuation"].items() for mark in marks}
+
+        settings = dict(tables["normaliser"])
+        normaliser = getattr(indic_normalize, f"{settings.pop('script') or script}Normalizer", None)
+        # The base class folds only quotation marks and dashes, whichever language it is told.
+        self._normalise = (normaliser(**settings) if normaliser else indic_normalize.BaseNormalizer("hi")).normalize
+
+        marks = tables["marks"]
+        self.abbreviation_marks = tuple(marks["abbreviation"])
+        self._flags_of_mark = (
+            {"-": HYPHEN} | dict.fromkeys(marks["stops"], STOP) | dict.fromkeys(marks["closers"], CLOSER)
+        )
+        self._flag_of_character = cache(self._classify)
+
+    def clean(self, text: str) -> str:
+        """The text without invisible marks, presentation forms and look-alike letters."""
+        # Line by line, since a line that is normal already is passed at once.
+        lines = map(partial(unicodedata.normalize, "NFKC"), text.split("\n"))
+        text = self._dropped.sub("", "\n".join(lines))
+        for typed, meant in self.tables["lookalikes"].items():
+            text = text.replace(typed, meant)
+        return text
+
+    def fold(self, words: Sequence[str]) -> list[str]:
+        return self._spellings_and_keys(words)[1]
+
+    def analyse(self, words: list[str]) -> tuple[list[str], list[str], list[int]]:
+        """The clean spelling, key and flags of each word."""
+        spellings, keys = self._spellings_and_keys(words)
+        # Most words are their own spelling and key; one string then serves for all three, in memory and in cache.
+        spellings = [word if word == spelling else spelling for word, spelling in zip(words, spellings, strict=True)]
+        keys = [word if word == key else key for word, key in zip(words, keys, strict=True)]
+        return spellings, keys, list(map(self._flags, words, keys))
+
+    def _spellings_and_keys(self, words: Sequence[str]) -> tuple[list[str], list[str]]:
+        text = "\n".join(words)
+        if text.count("\n") >= len(words):
+            text = "\n".join([word.replace("\n", " ") for word in words])
+        spelt = self.clean(text)
+        text = self._normalise(spelt.lower()) + "\n"
+        for pattern, replacement in self._respellings:
+            text = pattern.sub(replacement, text)
+        keys = _OTHER_DIGIT.sub(lambda match: str(int(match[0])), text).split("\n")[: len(words)]
+        return spelt.split("\n")[: len(words)], list(map(self._punctuation.get, words, keys))
+
+    def _flags(self, word: str, key: str) -> int:
+        """A word is of the kind of its first letter or digit."""
+        flag = self._flag_of_character(key[:1])
+        if flag != PUNCTUATION:
+            return flag | DOTTED if word.endswith(self.abbreviation_marks) else flag
+        others = (flag for flag in map(self._flag_of_character, key) if flag != PUNCTUATION)
+        return next(others, PUNCTUATION | self._flags_of_mark.get(key, 0))
+
+    def _classify(self, character: str) -> int:
+        category = unicodedata.category(character)[0] if character else "P"
+        if category == "N":
+            return NUMBER
+        if category not in "LM":
+            return PUNCTUATION
+        if is_of_script(character, self._script):
+            return NATIVE
+        return LATIN if is_of_script(character, LATIN_SCRIPT) else FOREIGN

@@ -1,0 +1,46 @@
+"""Scripts, known by their Unicode names, such as Devanagari or Ol Chiki."""
+
+import unicodedata
+from collections import Counter
+from functools import cache
+
+LATIN_SCRIPT = "Latin"
+
+
+@cache
+def _script_of(character: str) -> str:
+    """Empty for anything but a letter."""
+    if not character.isalpha():
+        return ""
+    plain = unicodedata.normalize("NFKC", character)[-1]  # a presentation form counts as its letter
+    script, found, _ = unicodedata.name(plain, "").partition(" LETTER ")
+    return script.removesuffix(" SMALL").removesuffix(" CAPITAL").title() if found else ""
+
+
+def letters_by_script(text: str) -> Counter[str]:
+    letters: Counter[str] = Counter()
+    for character, count in Counter(text).items():
+        letters[_script_of(character)] += count
+    del letters[""]
+    return letters
+
+
+def main_script(text: str) -> str:
+    """The one with the most letters, but Latin only where there is no other; empty if there are no letters."""
+    letters = letters_by_script(text)
+    return max(letters, key=lambda script: (script != LATIN_SCRIPT, letters[script]), default="")
+
+
+def has_non_latin_letters(text: str) -> bool:
+    return not text.isascii() and any(_script_of(character) not in ("", LATIN_SCRIPT) for character in text)
+
+
+def is_right_to_left(text: str) -> bool:
+    directions = Counter(map(unicodedata.bidirectional, text))
+    return 2 * (directions["R"] + directions["AL"]) > directions["L"]
+
+
+@cache
+def is_of_script(character: str, script: str) -> bool:
+    """Vowel signs and other marks count too."""
+    return bool(script) and unicodedata.name(character, "").startswith(script.upper())

@@ -1,0 +1,1 @@
+"""The stored model, its file, and which model a text gets."""

@@ -1,0 +1,114 @@
+"""A model as plain data, and how it is laid out in its file."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, BinaryIO
+from zipfile import BadZipFile
+
+import numpy as np
+
+from indicmwe.core.arrays import Array
+from indicmwe.core.data import PACKAGE
+from indicmwe.core.errors import InputError
+from indicmwe.core.files import StrPath, atomic_write
+from indicmwe.core.tagset import mwe_tags
+from indicmwe.crf.table import MAX_KEYS
+from indicmwe.crf.weights import Chain, Crf, padded_width
+from indicmwe.crf.word_facts import WordFacts
+from indicmwe.language.language import Language, restore_language
+from indicmwe.language.recognition import bundled_codes
+from indicmwe.model.archive import read_archive, write_archive
+
+LemmaTable = dict[str, dict[str, str]]  # word class, then key, to the lemma; "" where that is the key itself
+
+
+@dataclass(eq=False, repr=False)
+class Model:
+    """All that tagging needs. `indicmwe.train` makes one, and `indicmwe.load` makes a tagger of it."""
+
+    language: Language
+    pos: Crf
+    lemmas: LemmaTable
+    facts: WordFacts
+    mwe_crfs: list[Crf]  # the last one decides, and each sees the labels of the one before
+    card: dict[str, Any]  # tags, corpora, licences and scores
+    seen: Array  # sorted hashes of the training MWEs, to tell seen from unseen ones
+    transformer: dict[str, Any] = field(default_factory=dict)  # its files, if it decides in place of a CRF
+    checksum: str = ""  # of the file it was read from
+
+    @property
+    def has_our_tags(self) -> bool:
+        return set(self.card["tags"]) <= set(mwe_tags())
+
+    def save(self, path: StrPath) -> None:
+        """Write the model to a file, which appears only once it is complete."""
+        with atomic_write(path) as file:
+            self.write(file)
+
+    def write(self, file: BinaryIO) -> None:
+        members = {
+            "model.json": {"mwe_crfs": len(self.mwe_crfs), "card": self.card},
+            "language.json": self.language.stored(),
+            "lemmas.json": self.lemmas,
+            "seen.npy": self.seen,
+            "words/keys.npy": self.facts.keys,
+            **{f"facts/{name}.npy": column for name, column in self.facts.columns.items()},
+            **_crf_members("pos", self.pos),
+            **{f"transformer/{name}": content for name, content in self.transformer.items()},
+        }
+        for index, crf in enumerate(self.mwe_crfs):
+            members |= _crf_members(f"mwe{index}", crf)
+        write_archive(file, members)
+
+
+def load_model(name: StrPath) -> Model:
+    """`name` is a language, for its bundled model, or a path."""
+    path = PACKAGE / "models" / f"{name}.model" if name in bundled_codes() else Path(name)
+    if not path.is_file():
+        raise InputError(f"no such model; give a model file, or {' or '.join(bundled_codes())} for a bundled one", name)
+    try:
+        members, checksum = read_archive(path)
+        top = members["model.json"]
+        facts = {Path(name).stem: column for name, column in _folder(members, "facts").items()}
+        return Model(
+            restore_language(members["language.json"]),
+            _read_crf(_folder(members, "pos")),
+            members["lemmas.json"],
+            WordFacts(members["words/keys.npy"], facts),
+            [_read_crf(_folder(members, f"mwe{index}")) for index in range(top["mwe_crfs"])],
+            top["card"],
+            members["seen.npy"],
+            _folder(members, "transformer"),
+            checksum,
+        )
+    except InputError:
+        raise
+    except (BadZipFile, LookupError, TypeError, ValueError) as error:
+        raise InputError(f"the model is damaged: {error!r}", path) from error
+
+
+def _folder(members: dict[str, Any], folder: str) -> dict[str, Any]:
+    return {name.partition("/")[2]: value for name, value in members.items() if name.startswith(folder + "/")}
+
+
+def _crf_members(folder: str, crf: Crf) -> dict[str, Any]:
+    chains = [chain._replace(transitions=chain.transitions.tolist())._asdict() for chain in crf.chains]
+    return {
+        f"{folder}/crf.json": {"templates": crf.templates, "scale": crf.scale, "chains": chains},
+        f"{folder}/keys.npy": crf.keys,
+        f"{folder}/steps.npy": crf.steps,
+        f"{folder}/weights.npy": crf.weights,
+    }
+
+
+def _read_crf(members: dict[str, Any]) -> Crf:
+    top, keys = members["crf.json"], members["keys.npy"].astype(np.uint64, copy=False)
+    chains = [
+        Chain(c["name"], c["labels"], np.array(c["transitions"], np.int32).reshape((len(c["labels"]),) * 2))
+        for c in top["chains"]
+    ]
+    steps, weights = members["steps.npy"].astype(np.uint16, copy=False), members["weights.npy"]
+    cells = (len(keys) + 1) * padded_width(sum(len(chain.labels) for chain in chains))
+    if steps.shape != weights.shape or steps.sum(dtype=np.int64) >= cells or len(keys) >= MAX_KEYS:
+        raise ValueError("the weights do not fit the features")
+    return Crf(top["templates"], chains, keys, steps, weights, top["scale"])

@@ -1,0 +1,160 @@
+"""Reads token columns: a word a line, then any of its POS, other columns, and an MWE label, which comes last.
+
+The label is BIO, or the paper's `NN/MWE_C_N`, in which neighbouring words with one tag are one MWE.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from itertools import accumulate
+
+from indicmwe.core.segment import UNTAGGED, Segment
+from indicmwe.readers.contexts import ColumnLayout, Original, place_mwes
+from indicmwe.readers.inline import parse_inline
+from indicmwe.readers.input_file import InputFile, sentence_lines, split_rows
+from indicmwe.readers.labels import labelled_mwes
+from indicmwe.readers.tagged import known_tags
+
+BIO = re.compile(r"O|[BI]|[BIESLU][-_]\S+")
+_PAPER = re.compile(r"[^\s/]+/MWE\w*|MWE\w*")
+_OUR_LABEL = re.compile(r"(?:[BI]-|[A-Z_]+/)MWE\w*")
+_POS = re.compile(r"[A-Z][A-Z_$-]*(/\S+)?")
+_NO_TOKEN = re.compile(r"</?\w[^\t]*>\s*$|# [^\t]*=|#[^\t]*$(?<=[a-z])|-DOCSTART-")
+_UNUSUAL = ("<", "#", '"', "-DOCSTART-")
+# By delimiter, signs that a sentence may hold more than rows of bare cells.
+_UNTIDY = {"\t": (*_UNUSUAL, " "), None: (*_UNUSUAL, "\t", "  ")}
+_QUOTED = re.compile(r'^"(?:([^"]+)|(")")"$')  # by a spreadsheet
+_COMMA_SEPARATED = re.compile(r"\S+[;,]" + _OUR_LABEL.pattern)
+_WORD_HEADINGS = ("word", "words", "token", "tokens", "form")
+
+
+def _cells(row: str, delimiter: str | None) -> list[str]:
+    cells = [cell.strip() for cell in row.rstrip().split(delimiter)]
+    return [_QUOTED.sub(r"\1\2", cell) for cell in cells] if '"' in row else cells
+
+
+def _is_token(line: str) -> bool:
+    return bool(line.strip()) and not _NO_TOKEN.match(line)
+
+
+def _share(cells: Iterable[object]) -> float:
+    truths = list(map(bool, cells))
+    return sum(truths) / max(len(truths), 1)
+
+
+def _sample(head: list[str]) -> tuple[str | None, list[list[str]], float]:
+    """The delimiter, the rows of the commonest width, and their share of all rows."""
+    lines = [line for line in head if _is_token(line)]
+    delimiter = "\t" if _share("\t" in line.strip() for line in lines) > 0.5 else None
+    rows = [_cells(line, delimiter) for line in lines]
+    width = Counter(map(len, rows)).most_common(1)[0][0] if rows else 0
+    even = [row for row in rows if len(row) == width]
+    return delimiter, even, len(even) / max(len(rows), 1)
+
+
+def _is_known_pos(cell: str) -> bool:
+    return cell.partition("/")[0] in known_tags() and cell[:1].isalpha()
+
+
+def looks_like_columns(head: list[str]) -> bool:
+    if any(map(_COMMA_SEPARATED.fullmatch, head)):
+        return True  # so that the user is told
+    delimiter, rows, even = _sample(head)
+    if even < 0.7 or len(rows) < (2 if delimiter else 4) or len(rows[0]) < 2:
+        return False
+    if _share(" " in row[0] or " " in row[1] for row in rows) > 0.1:
+        return False
+    lasts = [row[-1] for row in rows]
+    if _share(BIO.fullmatch(cell) or _PAPER.fullmatch(cell) for cell in lasts) > 0.7:
+        return "O" in lasts and bool(delimiter) or any(len(cell) > 2 for cell in lasts)
+    # Sentences that happen to end alike are as wide as each other only by chance.
+    columns = list(zip(*rows, strict=True))[1:]
+    return any(_share(map(_is_known_pos, column)) > 0.6 for column in (columns if delimiter else columns[-1:]))
+
+
+def find_layout(head: list[str]) -> ColumnLayout:
+    delimiter, rows, _ = _sample(head)
+    columns = list(zip(*rows, strict=True)) or [()]
+    word = int(len(columns) > 2 and _share(cell.isascii() and cell.isdigit() for cell in columns[0]) > 0.9)
+    last = len(columns) - 1
+    bio = _share(map(BIO.fullmatch, columns[last])) > 0.5 or any(cell.startswith("MWE") for cell in columns[last])
+    candidates = range(word + 1, last + (not bio))
+    pos = next((i for i in candidates if _share(map(_is_known_pos, columns[i])) > 0.5), None)
+    if pos is None:  # so that an unknown tagset is reported
+        pos = next((i for i in candidates if _share(map(_POS.fullmatch, columns[i])) > 0.7), None)
+    if pos is None and last > word and any(map(_PAPER.fullmatch, columns[last])) and not bio:
+        pos = last
+    return ColumnLayout(delimiter, len(columns), word, pos, any("MWE" in cell for cell in columns[last]), bio)
+
+
+def read_columns(lines: Iterable[str], file: InputFile) -> Iterator[Segment]:
+    layout = find_layout(file.head)
+    for number, row in enumerate(file.head, 1):
+        if _COMMA_SEPARATED.fullmatch(row):
+            raise file.error("separate the columns with tabs, not commas or semicolons", number)
+        if file.annotated and not layout.labelled and any(map(_OUR_LABEL.fullmatch, row.split()[:-1])):
+            raise file.error("the MWE labels must be the last column", number)
+    if file.annotated and layout.bio:  # of any inventory; else labels that are not ours pass through
+        layout = layout._replace(labelled=True)
+    for line, block in sentence_lines(lines, file):
+        text = "\n".join(block)
+        marked = parse_inline(text, line, file) if file.annotated and "⟦" in text else None
+        segment = _sentence(marked.text.split("\n") if marked else block, line, layout, file)
+        yield place_mwes(segment, marked.mwes or []) if marked else segment
+
+
+def _sentence(block: list[str], line: int, layout: ColumnLayout, file: InputFile) -> Segment:
+    text = "\n".join(block)
+    starts = [0, *accumulate([len(row) + 1 for row in block])]
+    numbers: Sequence[int] = range(len(block) - (not block[-1].strip()))
+    tidy = line > 1 and not layout.word and not any(sign in text for sign in _UNTIDY[layout.delimiter])
+    columns = split_rows(block[: len(numbers)], layout.width, layout.delimiter or " ") if tidy else None
+    if columns and "" not in columns[0] and "" not in columns[-1]:
+        del starts[len(numbers) :]
+    else:
+        numbers = [i for i in numbers if _is_token(block[i]) and not (line + i == 1 and _is_header(block[i]))]
+        rows = [_checked(block[i], line + i, layout, file) for i in numbers]
+        columns = [[row[i] for row in rows] for i in range(layout.width)]
+        skips = (starts[i] + len(row[0]) * layout.word for i, row in zip(numbers, rows, strict=True))
+        starts = list(map(text.index, columns[layout.word], skips))
+    segment = Segment.of_words(columns[layout.word], line)
+    segment.file_context = Original(text, starts, columns=layout)
+    segment.new_document = "-DOCSTART-" in text or "# newdoc" in text
+    if layout.pos is not None:
+        segment.tags = list(map(_pos, columns[layout.pos]))
+    if file.annotated:
+        has_labels = layout.bio or layout.labelled or layout.pos == layout.width - 1
+        cells = columns[-1] if has_labels else []
+        labels = {cell: _as_bio(cell, layout) for cell in dict.fromkeys(cells)}
+        for cell, label in labels.items():
+            if not BIO.fullmatch(label):
+                cause = f"expected O, B-TAG or I-TAG in the last column, found {cell!r}"
+                raise file.error(cause, line + numbers[cells.index(cell)])
+        segment.mwes = labelled_mwes(segment, list(map(labels.__getitem__, cells)))
+    return segment
+
+
+def _is_header(row: str) -> bool:
+    return row.isascii() and any(cell.lower() in _WORD_HEADINGS for cell in row.split()[:2])
+
+
+def _checked(row: str, line: int, layout: ColumnLayout, file: InputFile) -> list[str]:
+    cells = _cells(row, layout.delimiter)
+    if len(cells) != layout.width:
+        raise file.error(f"expected {layout.width} columns, as in the other rows; found {len(cells)}", line)
+    if not cells[layout.word]:
+        raise file.error("the row has no word", line)
+    return cells
+
+
+@lru_cache(1 << 12)
+def _pos(cell: str) -> str:
+    return cell.partition("/")[0] or UNTAGGED
+
+
+def _as_bio(cell: str, layout: ColumnLayout) -> str:
+    if layout.bio:
+        return "I-" + cell if cell.startswith("MWE") else cell
+    tag = cell.partition("/")[2]
+    return "I-" + tag if tag else "O"

@@ -1,0 +1,53 @@
+"""The rest of a segment's file, which a reader keeps so that a writer can give it back."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import chain
+from typing import NamedTuple
+
+from indicmwe.core.mwe import MWE
+from indicmwe.core.segment import Segment
+
+
+class Frame(NamedTuple):
+    """What stands around a text that is a cell of a TSV, a field of JSONL or a segment of a TMX."""
+
+    format: str
+    before: str
+    after: str  # with the line end
+    escape: Callable[[str], str] = str  # writes text as the file does
+
+    def around(self, text: str) -> str:
+        return self.before + self.escape(text) + self.after
+
+
+@dataclass(slots=True)
+class Original:
+    """A POS-tagged sentence as its file has it: one line or several, without the last line end."""
+
+    text: str
+    starts: list[int]  # of each word
+    separator: str = ""  # between word and tag, if they are written together
+    columns: "ColumnLayout | None" = None
+
+
+class ColumnLayout(NamedTuple):
+    delimiter: str | None  # None: any white space
+    width: int
+    word: int  # indices of columns
+    pos: int | None
+    labelled: bool  # the last column holds MWEs
+    bio: bool  # the last column is all labels, of MWEs or not, and has no POS in it
+
+
+def place_mwes(segment: Segment, mwes: list[MWE]) -> Segment:
+    """Give a tagged segment the MWEs whose spans count in its original."""
+    starts = segment.file_context.starts
+
+    def members(mwe: MWE) -> list[int]:
+        touched = (range(max(bisect_right(starts, a) - 1, 0), bisect_left(starts, b)) for a, b in mwe.spans)
+        return list(chain.from_iterable(touched))
+
+    segment.mwes = [*(segment.mwes or ()), *(mwe._replace(spans=segment.spans(members(mwe))) for mwe in mwes)]
+    return segment

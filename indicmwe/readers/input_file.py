@@ -1,0 +1,83 @@
+"""What every reader is told, and the steps that several of them share."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from indicmwe.core.errors import InputError
+from indicmwe.language.language import Language
+from indicmwe.language.recognition import bundled_languages, language_of_text
+from indicmwe.language.scripts import LATIN_SCRIPT, letters_by_script
+
+MAX_SENTENCE_ROWS = 100_000
+MAX_SENTENCE_CHARACTERS = 30_000_000
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """Whatever is None is recognised from the file."""
+
+    format: str | None = None
+    column: str | None = None  # of a TSV: its number, from 1, or its name in the first row
+    field: str | None = None  # of JSONL; a dot leads into a nested object
+    pos_tagset: str | None = None
+    language: Language | None = None  # picks the side of a parallel file, and a treebank's word lists
+    joiner: str = "_"  # of `joined` and `factors`
+    only_unmark: bool = False  # a file that inline output could be is read as lines, whatever else it looks like
+
+
+@dataclass
+class InputFile:
+    name: str
+    head: list[str]  # the first lines, without inline marks
+    options: ReadOptions
+    annotated: bool  # read for the MWEs that the file holds
+
+    @cached_property
+    def language(self) -> Language:
+        return language_of_text("\n".join(self.head), self.options.language)
+
+    def error(self, cause: str, line: int | None = None) -> InputError:
+        return InputError(cause, self.name, line)
+
+
+def sentence_lines(lines: Iterable[str], file: InputFile, closer: str = "\n") -> Iterator[tuple[int, list[str]]]:
+    """Runs of lines, each with the blank line or `closer` that ends it, and the number of its first line."""
+    block: list[str] = []
+    first, size = 1, 0
+    for line in lines:
+        block.append(line)
+        size += len(line)
+        if not line or line.isspace() or closer in line:
+            yield first, block
+            first, block, size = first + len(block), [], 0
+        elif len(block) > MAX_SENTENCE_ROWS or size > MAX_SENTENCE_CHARACTERS:
+            limit = f"{MAX_SENTENCE_ROWS:,} rows or {MAX_SENTENCE_CHARACTERS:,} characters"
+            raise file.error(f"the sentence is over the limit of {limit}; a blank line ends a sentence", first)
+    if block:
+        yield first, block
+
+
+def split_rows(rows: list[str], width: int, delimiter: str = "\t") -> list[list[str]] | None:
+    """The columns, or None unless every row has this many cells. One split for all rows is far faster than one each."""
+    cells = f"{delimiter}\n{delimiter}".join([*rows, ""]).split(delimiter)
+    if len(cells) != len(rows) * (width + 1) + 1 or cells[width :: width + 1].count("\n") != len(rows):
+        return None
+    return [cells[i : -1 : width + 1] for i in range(width)]
+
+
+def pick_side(texts: dict[str, str], file: InputFile, what: str, option: str) -> str:
+    """The name of the one part of a parallel file that is in the language asked for, or else not in Latin."""
+    scripts = {name: letters_by_script(text[:20_000]) for name, text in texts.items()}
+    present = {script for counts in scripts.values() for script in counts} - {LATIN_SCRIPT}
+    if file.options.language and file.options.language.script:
+        wanted = {file.options.language.script}
+    else:
+        wanted = present & {language.script for language in bundled_languages()} or present
+    letters = {name: sum(counts[script] for script in wanted) for name, counts in scripts.items()}
+    most = max(letters.values(), default=0)
+    sides = [name for name, count in letters.items() if count > most / 5]  # a quoted word does not make a side
+    if len(sides) != 1:
+        choices = ", ".join((sides or list(texts))[:10])
+        raise file.error(f"cannot tell which {what} to read; name it with {option}" + f" ({choices})" * bool(texts))
+    return sides[0]

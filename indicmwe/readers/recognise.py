@@ -1,0 +1,70 @@
+"""Tells an input's format from its first lines. Each test asks for more than plain text shows by chance."""
+
+from indicmwe.language.scripts import has_non_latin_letters
+from indicmwe.readers.columns import find_layout, looks_like_columns
+from indicmwe.readers.conll import looks_like_conll
+from indicmwe.readers.factors import TOKEN
+from indicmwe.readers.input_file import InputFile
+from indicmwe.readers.json_fields import as_object, text_fields
+from indicmwe.readers.jsonl import is_ours
+from indicmwe.readers.ssf import looks_like_ssf
+from indicmwe.readers.tagged import looks_tagged
+from indicmwe.readers.tmx import looks_like_tmx
+
+
+def recognise_format(file: InputFile) -> str:
+    head = file.head
+    if file.options.column or file.options.field:
+        return "tagged" if file.options.column and looks_tagged(head) else recognise_container(file)
+    if looks_like_conll(head):
+        return "cupt"
+    if is_ours(head):
+        return "jsonl"
+    if (container := recognise_container(file)) in ("jsonl", "tmx"):
+        return container
+    tests = {
+        "ssf": looks_like_ssf,
+        "factors": _looks_like_factors,
+        "tagged": looks_tagged,
+        "columns": looks_like_columns,
+    }
+    return next((name for name, test in tests.items() if test(head)), container)
+
+
+def recognise_container(file: InputFile) -> str:
+    """What holds the running text. Text with tabs in it is a TSV only if the user or its name says so."""
+    head, options, name = file.head, file.options, file.name.lower().removesuffix(".gz")
+    if options.column or options.field:
+        return "tsv" if options.column else "jsonl"
+    if looks_like_tmx(head):
+        return "tmx"
+    lines = [line for line in head[:200] if line.strip()]
+    objects = [line for line in lines if line.lstrip().startswith("{") and as_object(line) is not None]
+    if 2 * len(objects) > len(lines) and any(map(has_non_latin_letters, text_fields(objects).values())):
+        return "jsonl"
+    if name.endswith((".jsonl", ".json")) and any(line.lstrip("[ ").startswith("{") for line in lines):
+        return "jsonl"  # so that its faults are reported
+    tabbed = 2 * sum("\t" in line for line in lines) > len(lines)
+    if tabbed and name.endswith(".tsv") and any(map(has_non_latin_letters, lines)):
+        return "tsv"
+    # A joiner in a cell of English was not put there by us, and undoing the whole line would take it out.
+    cells = (cell for line in lines if has_non_latin_letters(line) for cell in line.split("\t"))
+    if (
+        tabbed
+        and options.format == "joined"
+        and any(options.joiner in c and not has_non_latin_letters(c) for c in cells)
+    ):
+        return "tsv"
+    return "text"
+
+
+def keeps_its_lines_inline(format: str, file: InputFile) -> bool:
+    """Whether the inline output of such a file is the file itself with marks in it, not a sentence a line."""
+    if format == "columns":
+        return not find_layout(file.head).labelled
+    return format not in ("cupt", "factors") and not is_ours(file.head)
+
+
+def _looks_like_factors(head: list[str]) -> bool:
+    tokens = " ".join(line[:5000].rpartition(" ")[0] or line for line in head[:50]).split()
+    return bool(tokens) and all(map(TOKEN.fullmatch, tokens))

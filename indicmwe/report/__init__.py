@@ -1,1 +1,0 @@
-"""Results to look at: HTML pages, coloured terminal output and evaluation reports."""

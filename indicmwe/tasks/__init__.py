@@ -1,0 +1,1 @@
+"""The workflows behind both the commands and the Python API."""

@@ -1,0 +1,140 @@
+"""Reads and writes text with the MWEs that it holds. No MWEs are looked for."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import chain
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+
+from indicmwe.core.errors import InputError, check_choice
+from indicmwe.core.files import StrPath
+from indicmwe.core.progress import Progress, quiet
+from indicmwe.core.segment import Segment, in_batches
+from indicmwe.core.tagged_line import TaggedLine
+from indicmwe.finders.citation import tagged_lines
+from indicmwe.formats import FORMATS, OUTPUT_FORMATS, format_of_name
+from indicmwe.language.language import Language, load_language
+from indicmwe.language.recognition import bundled_codes, language_of_text
+from indicmwe.model.choice import AnyModel, ModelChoice, as_model
+from indicmwe.morphology.analyser import Analyser
+from indicmwe.readers.corpus import open_corpus, open_one, read_options
+from indicmwe.readers.input_file import ReadOptions
+from indicmwe.readers.lines import is_stream
+from indicmwe.readers.source import Source, expand_paths
+from indicmwe.tokens.batch import Batch
+from indicmwe.tokens.tokeniser import Tokeniser
+from indicmwe.writers.columns import TRAINING_COLUMNS, crfpp_template
+from indicmwe.writers.flat import Dropped
+from indicmwe.writers.output import check_outputs, open_output, write_text_file
+from indicmwe.writers.writer import WriteOptions, make_writer
+
+_MAX_REMEMBERED_WORDS = 120_000
+
+
+def read(
+    path: StrPath,
+    *,
+    lang: str | None = None,
+    input_format: str | None = None,
+    column: str | int | None = None,
+    field: str | None = None,
+    pos_tagset: str | None = None,
+    joiner: str = "_",
+) -> Iterator[TaggedLine]:
+    """Yield the lines or sentences of a file or folder, in any input format, each with the MWEs marked in it.
+
+    The options are those of `indicmwe convert`. The results can go to `write`, `train`, `evaluate`, `extract` and
+    a tagger's `pipe`, and keep their POS tags and other columns on the way.
+    """
+    options = read_options(lang, input_format, column, field, pos_tagset, joiner)
+    source = open_one(path, options, annotated=True)
+    batches = annotated_batches(source.segments, language_of_text(source.sample, options.language))
+    return chain.from_iterable(map(tagged_lines, batches))
+
+
+def write(
+    sentences: Iterable[TaggedLine],
+    path: StrPath,
+    *,
+    format: str | None = None,
+    joiner: str = "_",
+    lang: str | None = None,
+    model: AnyModel | None = None,
+) -> Dropped:
+    """Write what `read` or `pipe` yields to a file, in the format that its name ends in, or in `format`.
+
+    `model` gives the POS tags and lemmas that the sentences lack. Returns the numbers of MWEs that the format could
+    not hold, for their `gaps` or `overlaps`.
+    """
+    options = WriteOptions(format or format_of_name(path), joiner, converting=True)
+    with open_output(path) as out:
+        return convert(open_corpus(sentences, read_options(lang), annotated=True), out, options, lang, model)
+
+
+def convert(
+    sources: Iterable[Source], out: BinaryIO, options: WriteOptions, lang: str | None, model: AnyModel | None
+) -> Dropped:
+    writer = make_writer(options)
+    named = ModelChoice(model, lang).language if model else load_language(lang) if lang else None
+    analyser_for = cache(lambda code: Analyser(as_model(model or code)).analyse)
+    out.write(writer.begin())
+    for source in sources:
+        language = language_of_text(source.sample, named)
+        is_analysed = model or (FORMATS[options.format].needs_analysis and language.code in bundled_codes())
+        for batch in annotated_batches(source.segments, language, analyser_for(language.code) if is_analysed else None):
+            out.write(writer.take(writer.render(batch)))
+    out.write(writer.end())
+    return writer.dropped
+
+
+def convert_files(
+    paths: Sequence[Path],
+    output: Path | None,
+    format: str,
+    reading: ReadOptions,
+    *,
+    model: StrPath | None = None,
+    template: Path | None = None,
+    warn: Progress = quiet,
+) -> None:
+    """What `indicmwe convert` does. The CRF++ template of a training format goes beside the output by default."""
+    options = WriteOptions(check_choice("output format", format, OUTPUT_FORMATS), reading.joiner, converting=True)
+    if template and format not in TRAINING_COLUMNS:
+        raise InputError(f"--template goes with --to {', '.join(TRAINING_COLUMNS)}")
+    if format in TRAINING_COLUMNS and output and not template and not is_stream(output):
+        template = output.with_name(output.name + ".template")
+    paths = expand_paths(paths)
+    check_outputs([output, template] if template else [output], [*paths, model])
+
+    def sources() -> Iterator[Source]:
+        for source in open_corpus(paths, replace(reading, only_unmark=format == "text"), annotated=True):
+            if source.as_lines and source.format in ("tagged", "columns", "ssf"):
+                warn(f"{source.name}: the POS tags are kept; for the words alone, add --from {source.format}")
+            yield source
+
+    with open_output(output) as out:
+        dropped = convert(sources(), out, options, reading.language.code if reading.language else None, model)
+        if template:
+            write_text_file(template, [crfpp_template(format)])
+    if message := dropped.message(format):
+        warn(message)
+
+
+def annotated_batches(
+    segments: Iterable[Segment], language: Language, analyse: Callable[[list[Segment]], Batch] | None = None
+) -> Iterator[Batch]:
+    """Without `analyse`, such as a tagger's, the batches have tokens but no POS or lemmas of ours."""
+    tokeniser = Tokeniser(language)
+    for group in in_batches(segments):
+        if len(tokeniser.vocabulary) > _MAX_REMEMBERED_WORDS:
+            tokeniser = Tokeniser(language)
+        batch = (analyse or tokeniser.batch)(group)
+        table = batch.mwes = batch.annotated_mwes()
+        # Where we would end a sentence inside an MWE, the annotation knows better.
+        bounds = batch.sentence_bounds
+        spanning = np.sort(table.firsts).searchsorted(bounds) - np.sort(table.lasts).searchsorted(bounds)
+        batch.sentence_bounds = bounds[spanning == 0]
+        yield batch

@@ -1,0 +1,140 @@
+"""Tags files into one output or into a folder of outputs."""
+
+import os
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from indicmwe.core.errors import InputError
+from indicmwe.core.files import StrPath, all_of
+from indicmwe.formats import FORMATS
+from indicmwe.jobs.blocks import size_of
+from indicmwe.jobs.job import Job
+from indicmwe.jobs.report import Report, Watcher, unwatched
+from indicmwe.jobs.stream import tag_to_stream, workers_for
+from indicmwe.pipeline import tagging_options
+from indicmwe.readers.corpus import read_options
+from indicmwe.readers.source import expand_paths
+from indicmwe.writers.output import Discard, is_stdout, open_output, refuse_overwriting
+from indicmwe.writers.writer import WriteOptions
+
+
+def tag_files(
+    inputs: StrPath | Iterable[StrPath],
+    output: StrPath | None,
+    *,
+    format: str | None = None,
+    model: StrPath | None = None,
+    lang: str | None = None,
+    engine: str = "hybrid",
+    lexicons: Iterable[StrPath] | StrPath = (),
+    rules: Iterable[StrPath] | StrPath = (),
+    tags: Iterable[str] | str = (),
+    confidence: bool = False,
+    min_confidence: float = 0.0,
+    pos: str = "given",
+    input_format: str | None = None,
+    column: str | int | None = None,
+    field: str | None = None,
+    pos_tagset: str | None = None,
+    joiner: str = "_",
+    coloured: bool = False,
+    jobs: int | None = None,
+    scheduler: str | None = None,
+    watch: Watcher = unwatched,
+) -> Report:
+    """Tag files or folders into `output`, as `indicmwe tag` does, and with its options.
+
+    A large input goes to all cores, unless `jobs` says how many. A bad file does not stop the others: it is in the
+    report's `errors`. `watch` is given a report of each step.
+    """
+    job = Job(
+        os.fspath(model) if model else None,
+        lang,
+        tagging_options(engine, lexicons, rules, tags, confidence, min_confidence, pos),
+        read_options(None, input_format, column, field, pos_tagset, joiner),
+        WriteOptions(format or "inline", joiner, coloured=coloured),
+    )
+    job.check()
+    paths, target = list(map(Path, all_of(inputs))), os.fspath(output or "-")
+    if scheduler or _is_folder(target, paths, job.write.format):
+        report = _into_folder(job, paths, target, jobs, scheduler, watch)
+    else:
+        report = _into_one_output(job, paths, Path(target), jobs, watch)
+    if message := report.dropped.message(job.write.format):
+        _warn(message, report, watch)
+    return report
+
+
+def _warn(message: str, report: Report, watch: Watcher) -> None:
+    report.warnings.append(message)
+    watch(Report(warnings=[message]))
+
+
+def _is_folder(output: str, inputs: list[Path], format: str) -> bool:
+    """A new name is a folder if it ends in a slash, or if a folder goes in and it is not named like an output file."""
+    if is_stdout(output):
+        return False
+    path = Path(output)
+    if path.exists() or output.endswith(("/", os.sep)):
+        return path.is_dir() or not path.exists()
+    return any(map(Path.is_dir, inputs)) and path.suffix not in (".txt", ".gz", FORMATS[format].suffix)
+
+
+def _into_one_output(job: Job, inputs: list[Path], output: Path, jobs: int | None, watch: Watcher) -> Report:
+    paths = expand_paths(inputs)
+    watch(Report(total_size=sum(map(size_of, paths))))
+    used = [*paths, *job.files]
+    refuse_overwriting([output], used)
+    # The good files' output is kept even if one is bad, but must not then replace an earlier, complete one.
+    real = output.resolve()
+    replaces = len(paths) > 1 and not is_stdout(output) and output.is_file()
+    target = real.with_name(f"{real.stem}.incomplete{output.suffix}") if replaces else output
+    with (
+        suppress(Discard),
+        open_output(target, used) as out,
+        workers_for(paths, jobs) as workers,
+    ):
+        report = tag_to_stream(job, paths, out, workers, watch)
+        if not report.files:
+            raise Discard
+    if replaces and report.files:
+        shutil.copymode(real, target)
+        if report.errors:
+            _warn(f"{output} is left as it was; the other files' output is in {target}", report, watch)
+        else:
+            target.replace(real)
+    return report
+
+
+def _into_folder(
+    job: Job, inputs: list[Path], output: str, jobs: int | None, scheduler: str | None, watch: Watcher
+) -> Report:
+    from indicmwe.jobs.cluster import tag_on_cluster
+    from indicmwe.jobs.shards import plan_shards, tag_shards
+
+    if is_stdout(output) or Path(output).is_file():
+        raise InputError("--scheduler writes one output for each input, so give it a folder with -o")
+    format = job.write.format
+    shards = plan_shards(inputs, Path(output), None if format == "inline" else FORMATS[format].suffix)
+    paths = [shard.input for shard in shards]
+    refuse_overwriting([shard.output for shard in shards], [*paths, *job.files])
+    watch(Report(total_size=sum(map(size_of, paths))))
+    if scheduler:
+        with _no_logging():
+            return tag_on_cluster(job, shards, scheduler, watch)
+    with workers_for(paths, jobs) as workers:
+        return tag_shards(job, shards, workers, watch)
+
+
+@contextmanager
+def _no_logging() -> Iterator[None]:
+    """Dask logs pages of tracebacks for a lost connection, which we report in a line."""
+    import logging
+
+    logging.disable()
+    try:
+        yield
+    finally:
+        logging.disable(logging.NOTSET)

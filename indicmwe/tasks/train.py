@@ -1,0 +1,96 @@
+"""Learns a model from files or from results in memory."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from indicmwe.core.errors import InputError, check_choice
+from indicmwe.core.files import StrPath, all_of
+from indicmwe.core.progress import Progress, quiet
+from indicmwe.crf.word_facts import WordFacts
+from indicmwe.language.language import UNDETERMINED, Language, load_language
+from indicmwe.language.recognition import bundled_languages, check_language, language_of_text
+from indicmwe.model.choice import AnyModel, ModelChoice, as_model
+from indicmwe.model.file import Model
+from indicmwe.readers.corpus import AnyCorpus, read_options
+from indicmwe.training.examples import segments_of
+from indicmwe.training.fit import Recipe, fit_model
+from indicmwe.training.inputs import Inputs
+from indicmwe.training.word_facts import learn_clusters
+
+
+def train(
+    corpus: AnyCorpus,
+    *,
+    lang: str | None = None,
+    learn_pos: bool = False,
+    base: AnyModel | None = None,
+    features: StrPath = "full",
+    verbal_only: AnyCorpus | None = None,
+    lexicons: Iterable[StrPath] | StrPath = (),
+    teacher: AnyModel | None = None,
+    unlabelled: AnyCorpus | None = None,
+    held_out: float = 0.1,
+    licence: str = "not stated",
+    engine: str = "crf",
+    encoder: str = "FacebookAI/xlm-roberta-base",
+    epochs: int = 3,
+    rate: float = 7e-5,
+    frozen_layers: int = 0,
+    checkpoint: StrPath | None = None,
+    jobs: int | None = None,
+    input_format: str | None = None,
+    pos_tagset: str | None = None,
+    progress: Progress = quiet,
+) -> Model:
+    """Learn a model from an annotated corpus, as `indicmwe train` does, and with its options.
+
+    A corpus is a path, a list of paths, or what `read` or `pipe` yields. Keep the result with `.save(path)`, or tag
+    with it through `load(model)`. Its `card["held_out"]` has its scores. A transformer's run goes on from
+    `checkpoint`, if it was interrupted. `progress` is told what is being done.
+    """
+    if base and learn_pos:
+        raise InputError("--base brings its own POS tagger, so it cannot go with --learn-pos")
+    if (unlabelled is None) != (teacher is None) and not (unlabelled is not None and learn_pos):
+        raise InputError("--teacher needs --unlabelled text, and --unlabelled needs --teacher or --learn-pos")
+    if not 0 <= held_out <= 0.5:
+        raise InputError(f"the held-out share must be between 0 and 0.5, not {held_out}")
+    tuning = None
+    if check_choice("engine", engine, ("crf", "transformer")) == "transformer":
+        from indicmwe.training.transformer import FineTuning
+
+        tuning = FineTuning(
+            encoder, epochs, rate, frozen_layers=frozen_layers, checkpoint=Path(checkpoint) if checkpoint else None
+        )
+    donor = None if learn_pos else ModelChoice(base, lang)
+
+    inputs = Inputs(
+        read_options(donor.language if donor else lang, input_format, pos_tagset=pos_tagset), licence, progress
+    )
+    corpora = inputs.plain(corpus) if lexicons else inputs.annotated(corpus)
+    verbal, text = inputs.annotated(verbal_only, verbal_only=True), inputs.plain(unlabelled)
+    language = _language(
+        inputs.samples, donor.language if donor else load_language(lang) if lang else None, lang, progress
+    )
+    if lexicons:
+        corpora = inputs.labelled_by_lexicon(corpora, as_model(base or language.code), all_of(lexicons))
+    corpora += verbal
+    if teacher:
+        corpora += inputs.labelled_by_teacher(text, as_model(teacher), corpora)
+
+    facts = WordFacts.of(learn_clusters(segments_of(text), language)) if text and learn_pos else None
+    base_model = donor.model if donor and base else None
+    recipe = Recipe(language.code, str(features), base_model, learn_pos, facts, tuning, held_out, jobs or -1)
+    return fit_model(corpora, recipe, progress)
+
+
+def _language(samples: dict[str, str], known: Language | None, lang: str | None, warn: Progress) -> Language:
+    """That of the options or else of the first file. All files must suit it."""
+    name, sample = next(iter(samples.items()))
+    language = language_of_text(sample, known)
+    if language.code == UNDETERMINED or not language.script:
+        check_language(sample, bundled_languages()[0], name, is_named=True)
+        raise InputError("cannot tell its language; name it with --lang, and add --learn-pos", name)
+    for name, sample in samples.items():
+        if warning := check_language(sample, language, name, is_named=bool(lang)):
+            warn(warning)
+    return language

@@ -1,1 +1,0 @@
-"""Tokens, sentences, lookup keys and citation forms."""

@@ -1,0 +1,1 @@
+"""Step 2: cuts segments into tokens and sentences."""

@@ -1,0 +1,80 @@
+"""Many segments at once, as parallel arrays with one element for each token."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from indicmwe.core.arrays import Array, lengths_of
+from indicmwe.core.mwe import NO_MWES, Label, MweTable
+from indicmwe.core.segment import Segment
+from indicmwe.language.language import Language
+from indicmwe.tokens.vocabulary import Readings, Vocabulary
+
+
+@dataclass(slots=True)
+class Batch:
+    language: Language
+    segments: list[Segment]
+    text: str  # the segments' texts, each followed by a newline
+    offsets: Array  # (segments + 1,) where each segment starts in `text`
+    vocabulary: Vocabulary
+    types: Array  # ids in the vocabulary
+    flags: Array  # the vocabulary's flags of each token
+    starts: Array  # offsets in `text`
+    ends: Array
+    segment_bounds: Array  # (segments + 1,) token positions
+    sentence_bounds: Array  # (sentences + 1,) token positions; no sentence is empty or crosses a segment
+
+    # Filled in by the stages, in this order.
+    pos: Array = field(init=False)  # indices into `language.pos.tags`
+    readings: Readings | None = None  # None until the batch has POS and lemmas
+    reading_ids: Array = field(init=False)
+    mwes: MweTable = field(default_factory=lambda: NO_MWES)  # in text order
+
+    def __len__(self) -> int:
+        return len(self.types)
+
+    def words(self) -> list[str]:
+        return list(map(self.vocabulary.words.__getitem__, self.types.tolist()))
+
+    def keys(self) -> list[str]:
+        return list(map(self.vocabulary.keys.__getitem__, self.types.tolist()))
+
+    def lemmas(self) -> list[str]:
+        """Dictionary forms, with verbs as infinitives; the words themselves until the batch has been analysed."""
+        if self.readings is None:
+            return self.words()
+        return list(map(self.readings.lemmas.__getitem__, self.reading_ids.tolist()))
+
+    def has_pos(self, *names: str) -> Array:
+        """A mask of the tokens with one of these tags or classes."""
+        return self.language.pos.mask(*names)[self.pos]
+
+    def per_token(self, of_each_segment: Array) -> Array:
+        return of_each_segment.repeat(lengths_of(self.segment_bounds))
+
+    def segment_of(self, positions: Array) -> Array:
+        return self.segment_bounds.searchsorted(positions, "right") - 1
+
+    def sentence_of(self, positions: Array) -> Array:
+        return self.sentence_bounds.searchsorted(positions, "right") - 1
+
+    def sentences_round(self, positions: Array) -> tuple[list[int], list[int]]:
+        """Where the sentence of each token starts and stops."""
+        sentences = self.sentence_of(positions)
+        return self.sentence_bounds[sentences].tolist(), self.sentence_bounds[sentences + 1].tolist()
+
+    def annotated_mwes(self) -> MweTable:
+        """The MWEs that came with the segments. Every token that a span touches is a member."""
+        placed = [
+            (offset, mwe)
+            for offset, segment in zip(self.offsets.tolist(), self.segments, strict=False)
+            for mwe in segment.mwes or ()
+        ]
+        spans = np.array([(at + start, at + end) for at, mwe in placed for start, end in mwe.spans]).reshape(-1, 2)
+        firsts, stops = self.ends.searchsorted(spans[:, 0], "right"), self.starts.searchsorted(spans[:, 1])
+        touched = map(range, firsts.tolist(), stops.tolist())
+        members = [sorted({token for _ in mwe.spans for token in next(touched)}) for _, mwe in placed]
+        labels = [Label(m.tag, m.source, m.kind, m.lemma, m.gloss, m.confidence) for _, m in placed]
+        table = MweTable.of(members, labels)
+        return table.take(table.sizes > 0).in_text_order()

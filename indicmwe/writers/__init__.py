@@ -1,0 +1,1 @@
+"""Step 5: turns batches into each output format."""

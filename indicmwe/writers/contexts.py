@@ -1,0 +1,42 @@
+"""Puts written text back among the rest of its input file."""
+
+from collections.abc import Callable, Sequence
+from copy import copy
+from itertools import chain
+
+import numpy as np
+
+from indicmwe.core.arrays import bounds_of, lengths_of
+from indicmwe.readers.contexts import Frame, Original
+from indicmwe.tokens.batch import Batch
+
+
+def in_frames(batch: Batch, lines: Sequence[str]) -> str:
+    """One line for each segment, each put back in its frame if it has one."""
+    return "".join(
+        [
+            segment.file_context.around(line)
+            if isinstance(segment.file_context, Frame)
+            else line.replace("\n", " ") + "\n"
+            for segment, line in zip(batch.segments, lines, strict=True)
+        ]
+    )
+
+
+def with_texts(batch: Batch, wanted: Callable[[Original], bool]) -> Batch:
+    """The batch with its text and offsets moved into those originals that are wanted."""
+    originals = [
+        s.file_context if isinstance(s.file_context, Original) and wanted(s.file_context) else None
+        for s in batch.segments
+    ]
+    if not any(originals):
+        return batch
+    texts = [(original or segment).text for original, segment in zip(originals, batch.segments, strict=True)]
+    moved, counts = copy(batch), lengths_of(batch.segment_bounds)
+    moved.text, moved.offsets = "\n".join([*texts, ""]), bounds_of([len(text) + 1 for text in texts])
+    within = batch.starts - batch.offsets[:-1].repeat(counts)
+    starts = chain.from_iterable(original.starts for original in originals if original)
+    within[np.repeat(list(map(bool, originals)), counts)] = np.fromiter(starts, np.int64)
+    moved.starts = within + moved.offsets[:-1].repeat(counts)
+    moved.ends = moved.starts + batch.ends - batch.starts
+    return moved

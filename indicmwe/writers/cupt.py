@@ -1,0 +1,184 @@
+"""Writes PARSEME's .cupt, and CoNLL-U with the same marks in its MISC column."""
+
+import re
+from collections.abc import Iterator
+from functools import cache, lru_cache, partial
+from itertools import pairwise
+
+import numpy as np
+
+from indicmwe.core.arrays import Array, lengths_of, objects, ranges, row_of_each
+from indicmwe.core.mwe import numbers_within
+from indicmwe.core.segment import UNTAGGED, Segment
+from indicmwe.finders.citation import column_lemmas, frozen_postpositions
+from indicmwe.language.pos import PosTagset, pos_map
+from indicmwe.readers.conll_rows import COLUMNS, COUNT_COMMENT, ID, LEMMA, MISC, MISC_KEY, UPOS, XPOS, Rows
+from indicmwe.tokens.batch import Batch
+from indicmwe.writers.cells import interleave, lemma_cells, pos_cells, word_cells
+from indicmwe.writers.writer import StreamWriter, WriteOptions
+
+HEADER = f"# global.columns = {' '.join(COLUMNS)}\n"
+_NO_SYNTAX = "\t_\t_\t_\t_\t"
+_LINE_BREAKS = "\t\r\x0b\x0c\x1c\x1d\x1e\x85\u2028\u2029"
+_OLD_MARKS = re.compile(rf"\|{MISC_KEY}[^|]*|^{MISC_KEY}[^|]*\|?")
+
+
+class CuptWriter(StreamWriter):
+    def __init__(self, options: WriteOptions) -> None:
+        super().__init__(write_cupt, options, HEADER)
+
+
+def write_cupt(batch: Batch, options: WriteOptions) -> str:
+    """When `converting`, a sentence that came without annotation is written as not annotated."""
+    marks, conllu = _marks(batch), options.format == "conllu"
+    if options.converting:
+        marks[batch.per_token(np.array([segment.mwes is None for segment in batch.segments], bool))] = "_"
+    given = [isinstance(segment.file_context, Rows) for segment in batch.segments]
+    cells = [] if all(given) else _own_cells(batch, marks, conllu)
+    if not any(given):
+        return "".join(cells)
+    out: list[str] = []
+    names, counts = marks.tolist(), lengths_of(batch.mwes.firsts.searchsorted(batch.segment_bounds)).tolist()
+    blanks = batch.readings is not None and any(UNTAGGED in (segment.tags or ()) for segment in batch.segments)
+    analyses = _analyses(batch).tolist() if blanks else []
+    for segment, count, (first, end) in zip(
+        batch.segments, counts, pairwise(batch.segment_bounds.tolist()), strict=True
+    ):
+        if isinstance(segment.file_context, Rows):
+            counted = [f"{COUNT_COMMENT}{count}"] if conllu and first < end and names[first] != "_" else []
+            rows = _given_rows(segment, analyses[first:end], names[first:end], conllu)
+            out.append("\n".join([*_given_comments(segment, conllu), *counted, *rows, "\n" * (first < end)]))
+        else:
+            out += cells[3 * first : 3 * end]
+    return "".join(out)
+
+
+def _marks(batch: Batch) -> Array:
+    marks, table = np.full(len(batch), "*", object), batch.mwes
+    if not len(table):
+        return marks
+    numbers = _numerals(numbers_within(table, batch.sentence_bounds), "")
+    each = numbers[row_of_each(table.bounds)]
+    each[table.bounds[:-1]] += objects([":" + label.tag.replace(";", ",") for label in table.labels.tolist()])
+    order = table.members.argsort(kind="stable")
+    tokens, each = table.members[order], each[order]
+    again = np.diff(tokens, prepend=-1) == 0
+    each[again] = ";" + each[again]
+    marks[tokens[~again]] = np.add.reduceat(each, (~again).nonzero()[0])
+    return marks
+
+
+@cache
+def _numeral_table(size: int, suffix: str) -> Array:
+    return objects([f"{number}{suffix}" for number in range(size)])
+
+
+def _numerals(numbers: Array, suffix: str) -> Array:
+    return _numeral_table(1 << max(int(numbers.max(initial=0)).bit_length(), 8), suffix)[numbers]
+
+
+def _own_cells(batch: Batch, marks: Array, conllu: bool) -> list[str]:
+    """Three strings a token. A sentence's comments go with its first token, and its blank line with its last."""
+    firsts, lasts = batch.sentence_bounds[:-1], batch.sentence_bounds[1:] - 1
+    ids = _numerals(ranges(np.ones_like(firsts), lengths_of(batch.sentence_bounds)), "\t")
+    ids[firsts] = objects(list(_own_comments(batch, marks, conllu))) + ids[firsts]
+    touching = np.zeros(len(batch), bool)
+    touching[:-1] = batch.starts[1:] == batch.ends[:-1]
+    misc, marked = objects(["_", "SpaceAfter=No"]), (marks != "*").nonzero()[0]
+    tails = (misc + ("\n" if conllu else "\t*\n"))[touching.view(np.int8)]
+    if conllu:
+        marked = marked[marks[marked] != "_"]
+    openings = objects(["", "SpaceAfter=No|"]) + MISC_KEY if conllu else misc + "\t"
+    tails[marked] = openings[touching.view(np.int8)[marked]] + marks[marked] + "\n"
+    tails[lasts] += "\n"
+    return interleave(ids, _word_columns(batch), tails)
+
+
+def _own_comments(batch: Batch, marks: Array, conllu: bool) -> Iterator[str]:
+    text, firsts, lasts = batch.text, batch.sentence_bounds[:-1], batch.sentence_bounds[1:] - 1
+    for character in _LINE_BREAKS:
+        text = text.replace(character, " ")
+    owners = batch.segment_of(firsts)
+    parts = np.arange(1, len(owners) + 1) - owners.searchsorted(owners)
+    counts = lengths_of(batch.mwes.firsts.searchsorted(batch.sentence_bounds))
+    opening = "# sent_id = " if conllu else "# source_sent_id = . . "
+    columns = (owners, parts, batch.starts[firsts], batch.ends[lasts], counts, marks[firsts])
+    for owner, part, start, end, count, mark in zip(*(column.tolist() for column in columns), strict=True):
+        segment = batch.segments[owner]
+        document = "# newdoc\n" if segment.new_document and part == 1 else ""
+        counted = f"{COUNT_COMMENT}{count}\n" if conllu and mark != "_" else ""
+        yield f"{document}{opening}{segment.line}-{part}\n# text = {text[start:end]}\n{counted}"
+
+
+def _word_columns(batch: Batch) -> Array:
+    """Each token's cells from FORM to DEPS."""
+    readings, pos = batch.readings, batch.language.pos
+    if readings is None or any(segment.tags or segment.lemmas for segment in batch.segments):
+        return word_cells(batch) + "\t" + _analyses(batch) + _NO_SYNTAX
+    # A reading has at most two sets of these, so each is put together once, from the first token that has it.
+    keys = 2 * batch.reading_ids + frozen_postpositions(batch)
+    cells = readings.facts(_word_columns, lambda start: np.full((len(readings) - start, 2), None, object)).ravel()
+    known = readings.facts(_NO_SYNTAX, lambda start: np.zeros((len(readings) - start, 2), bool)).ravel()
+    if len(new := (~known[keys]).nonzero()[0]):
+        ids, places = np.unique(keys[new], return_index=True)
+        tokens = new[places]
+        lemmas = objects(list(map(column_lemmas(batch).__getitem__, tokens.tolist())))
+        lemmas[lemmas == ""] = "_"
+        tags = objects([f"\t{upos}\t{xpos}{_NO_SYNTAX}" for upos, xpos in zip(pos.upos, pos.tags, strict=True)])
+        cells[ids], known[ids] = word_cells(batch)[tokens] + "\t" + lemmas + tags[batch.pos[tokens]], True
+    return cells[keys]
+
+
+@lru_cache(1 << 12)
+def _pos_columns(pos: PosTagset, tagset: str | None, tag: str, ours: int) -> str:
+    """A given tag is kept. UPOS follows from our tag or, if that is -1, from the given one."""
+    if tagset == "ud" and tag in pos_map("ud"):
+        return f"\t{tag}\t_"
+    if ours < 0 and tagset and tag in pos_map(tagset):
+        ours = pos.ids.get(pos_map(tagset)[tag][0], -1)
+    return f"\t{pos.upos[ours] if ours >= 0 else '_'}\t{tag}"
+
+
+def _analyses(batch: Batch) -> Array:
+    """Each token's LEMMA, UPOS and XPOS cells."""
+    tagsets = batch.per_token(objects([segment.tagset for segment in batch.segments])).tolist()
+    ours = [-1] * len(batch) if batch.readings is None else batch.pos.tolist()
+    return lemma_cells(batch) + objects(
+        list(map(partial(_pos_columns, batch.language.pos), tagsets, pos_cells(batch).tolist(), ours))
+    )
+
+
+def _given_comments(segment: Segment, conllu: bool) -> list[str]:
+    """Those of a file that was not .cupt are made up to the two that PARSEME requires."""
+    comments = [comment for comment in segment.file_context.comments if not comment.startswith(COUNT_COMMENT)]
+    if segment.file_context.marked or conllu:
+        return comments
+    values = {key.strip("# "): value.strip() for key, _, value in (comment.partition("=") for comment in comments)}
+    name = "_".join(values.get("sent_id", "").split()) or segment.line
+    required = {"source_sent_id": f". . {name}", "text": segment.text}
+    return comments + [f"# {key} = {value}" for key, value in required.items() if key not in values]
+
+
+def _given_rows(segment: Segment, analyses: list[str], marks: list[str], conllu: bool) -> list[str]:
+    file_context: Rows = segment.file_context
+    rows = [row.rpartition("\t")[0] for row in file_context.rows] if file_context.marked else file_context.rows
+    had_marks = any(comment.startswith(COUNT_COMMENT) for comment in file_context.comments)
+    blanks = bool(analyses) and UNTAGGED in (segment.tags or ())
+    if len(rows) == len(marks) and not (conllu or had_marks or blanks):
+        return list(map("\t".join, zip(rows, marks, strict=True)))
+    out, index = [], 0
+    for row in rows:
+        cells, mark = row.split("\t"), "*"
+        if cells[ID].isdigit():
+            mark = marks[index]
+            if blanks and cells[UPOS] == cells[XPOS] == UNTAGGED:
+                cells[LEMMA : XPOS + 1] = analyses[index].split("\t")
+            index += 1
+        if had_marks:
+            cells[MISC] = _OLD_MARKS.sub("", cells[MISC]) or "_"
+        if not conllu:
+            cells.append(mark)
+        elif mark not in "*_":
+            cells[MISC] = f"{cells[MISC]}|{MISC_KEY}{mark}".removeprefix("_|")
+        out.append("\t".join(cells))
+    return out

@@ -1,0 +1,158 @@
+"""The distinct MWEs of a whole output, as TSV, TBX or SentencePiece user symbols."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from html import escape
+from typing import NamedTuple
+
+import numpy as np
+
+from indicmwe.finders.citation import describe
+from indicmwe.language.language import Language
+from indicmwe.tokens.batch import Batch
+from indicmwe.writers.flat import Dropped, flatten
+from indicmwe.writers.joined import join_words
+from indicmwe.writers.tables import write_table
+from indicmwe.writers.writer import WriteOptions
+
+_CONTEXT_WORDS = 20  # on either side of an example's MWE
+_MOST_VARIANTS = 20
+_NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+
+
+class Found(NamedTuple):
+    """What one batch adds."""
+
+    language: Language
+    counts: Counter[tuple[str, str, str, str]]  # citation form, text, tag, gloss
+    examples: dict[str, str]  # by citation form
+
+
+@dataclass
+class Headword:
+    language: str
+    example: str
+    forms: Counter[str] = field(default_factory=Counter)
+    variants: Counter[str] = field(default_factory=Counter)
+    tags: Counter[str] = field(default_factory=Counter)
+    gloss: str = ""
+
+    @property
+    def expression(self) -> str:
+        return self.forms.most_common(1)[0][0]
+
+    @property
+    def tag(self) -> str:
+        return self.tags.most_common(1)[0][0]
+
+    def common_variants(self) -> list[str]:
+        return [text for text, _ in self.variants.most_common(_MOST_VARIANTS)]
+
+
+class GlossaryWriter:
+    """Spellings of one citation form share an entry, which shows the commonest of them and the commonest tag."""
+
+    def __init__(self, options: WriteOptions) -> None:
+        self._write, self.dropped = as_tbx if options.format == "tbx" else as_tsv, Dropped()
+        self._found: dict[Language, Found] = {}
+
+    def render(self, batch: Batch) -> Found:
+        table, mwes = batch.mwes, describe(batch, batch.mwes)
+        firsts = np.maximum(table.firsts - _CONTEXT_WORDS, batch.sentence_bounds[batch.sentence_of(table.firsts)])
+        ends = np.minimum(table.lasts + 1 + _CONTEXT_WORDS, batch.sentence_bounds[batch.sentence_of(table.lasts) + 1])
+        spans = zip(batch.starts[firsts].tolist(), batch.ends[ends - 1].tolist(), strict=True)
+        earliest = dict(reversed(list(zip([mwe.lemma for mwe in mwes], spans, strict=True))))
+        examples = {lemma: batch.text[start:end] for lemma, (start, end) in earliest.items()}
+        return Found(batch.language, Counter((mwe.lemma, mwe.text, mwe.tag, mwe.gloss) for mwe in mwes), examples)
+
+    def begin(self) -> bytes:
+        return b""
+
+    def take(self, rendered: Found) -> bytes:
+        found = self._found.setdefault(rendered.language, Found(rendered.language, Counter(), {}))
+        found.counts.update(rendered.counts)
+        found.examples.update({k: v for k, v in rendered.examples.items() if k not in found.examples})
+        return b""
+
+    def end(self) -> bytes:
+        entries: dict[str, Headword] = {}
+        for language, counts, examples in self._found.values():
+            keys = dict(zip(examples, language.fold(list(examples)), strict=True))
+            for (lemma, text, tag, gloss), count in counts.items():
+                entry = entries.get(keys[lemma]) or entries.setdefault(
+                    keys[lemma], Headword(language.code, examples[lemma])
+                )
+                entry.forms[lemma] += count
+                entry.variants[" ".join(text.split())] += count
+                entry.tags[tag] += count
+                entry.gloss = entry.gloss or gloss
+        ranked = sorted(entries.values(), key=lambda entry: -entry.forms.total())
+        return self._write(ranked).encode(errors="backslashreplace")
+
+
+def as_tsv(entries: list[Headword]) -> str:
+    rows = (
+        (e.expression, " | ".join(e.common_variants()), e.tag, e.forms.total(), e.gloss, e.example) for e in entries
+    )
+    return write_table(["expression", "variants", "tag", "count", "gloss", "example"], rows)
+
+
+def as_tbx(entries: list[Headword]) -> str:
+    """TBX of ISO 30042:2008, the version that translation tools import."""
+    return "".join(
+        [
+            '<?xml version="1.0" encoding="UTF-8"?>\n<martif type="TBX" xml:lang="en">\n'
+            "<martifHeader><fileDesc><sourceDesc><p>Multiword expressions found by indicmwe</p></sourceDesc></fileDesc>"
+            "</martifHeader>\n<text><body>\n",
+            *(_term_entry(number, entry) for number, entry in enumerate(entries, 1)),
+            "</body></text>\n</martif>\n",
+        ]
+    )
+
+
+def _xml(text: str) -> str:
+    return escape(_NOT_XML.sub(" ", text), quote=False)
+
+
+def _term_entry(number: int, entry: Headword) -> str:
+    expression = entry.expression
+    definition = f'<descrip type="definition">{_xml(entry.gloss)}</descrip>' if entry.gloss else ""
+    variants = [
+        f'    <tig><term>{_xml(text)}</term><termNote type="termType">variant</termNote></tig>\n'
+        for text in entry.common_variants()
+        if text != expression
+    ]
+    return (
+        f'<termEntry id="mwe{number}">{definition}\n  <langSet xml:lang="{entry.language}">\n'
+        f'    <tig><term>{_xml(expression)}</term><termNote type="termType">phraseologicalUnit</termNote>'
+        f'<descrip type="context">{_xml(entry.example)}</descrip>'
+        f"<note>{_xml(entry.tag)}; count {entry.forms.total()}</note></tig>\n"
+        f"{''.join(variants)}  </langSet>\n</termEntry>\n"
+    )
+
+
+class SymbolWriter:
+    """Each MWE as `joined` writes it, commonest first: a symbol with a plain space in it never matches."""
+
+    def __init__(self, options: WriteOptions) -> None:
+        self._joiner, self.dropped = options.joiner, Dropped()
+        self._counts: Counter[str] = Counter()
+
+    def render(self, batch: Batch) -> tuple[Iterable[str], Dropped]:
+        table, dropped = flatten(batch)
+        spans = zip(batch.starts[table.firsts].tolist(), batch.ends[table.lasts].tolist(), strict=True)
+        return Counter(batch.text[start:end] for start, end in spans), dropped
+
+    def begin(self) -> bytes:
+        return b""
+
+    def take(self, rendered: tuple[Iterable[str], Dropped]) -> bytes:
+        self._counts.update(rendered[0])
+        self.dropped = self.dropped.plus(rendered[1])
+        return b""
+
+    def end(self) -> bytes:
+        symbols = [join_words(text, self._joiner) + "\n" for text, _ in self._counts.most_common()]
+        return "".join(symbols).encode(errors="backslashreplace")

@@ -1,0 +1,16 @@
+"""Plain and pretokenised text, a line for each segment."""
+
+from itertools import pairwise
+
+from indicmwe.tokens.batch import Batch
+from indicmwe.writers.contexts import in_frames
+from indicmwe.writers.writer import WriteOptions
+
+
+def write_text(batch: Batch, options: WriteOptions) -> str:
+    return in_frames(batch, [segment.text for segment in batch.segments])
+
+
+def write_tokens(batch: Batch, options: WriteOptions) -> str:
+    words = batch.words()
+    return in_frames(batch, [" ".join(words[first:end]) for first, end in pairwise(batch.segment_bounds.tolist())])

@@ -1,0 +1,68 @@
+"""The steps by which any format is written."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Protocol
+
+from indicmwe.core.errors import check_choice
+from indicmwe.formats import FORMATS, OUTPUT_FORMATS
+from indicmwe.readers.joined import check_joiner
+from indicmwe.tokens.batch import Batch
+from indicmwe.writers.flat import Dropped
+
+
+@dataclass(frozen=True)
+class WriteOptions:
+    format: str = "inline"
+    joiner: str = "_"  # between the words of an MWE in `joined` and `spm`; in place of `_` in a factor
+    converting: bool = False  # the MWEs came with the input, and a sentence may have come unannotated
+    coloured: bool = False  # `inline`, for a terminal
+
+
+class Writer(Protocol):
+    """Writes one output: `begin()`, then `take(render(batch))` for each batch in order, then `end()`.
+
+    Those three return UTF-8 to append to the output, and run in one process. `render` may run in any process, on
+    another writer made from the same options: it keeps no state, and what it returns can be pickled.
+    """
+
+    dropped: Dropped  # in what has been taken so far
+
+    def render(self, batch: Batch) -> Any: ...
+
+    def begin(self) -> bytes: ...
+
+    def take(self, rendered: Any) -> bytes: ...
+
+    def end(self) -> bytes: ...
+
+
+class StreamWriter:
+    """For a format in which each batch is written by itself."""
+
+    def __init__(
+        self, write: Callable[..., str | tuple[str, Dropped]], options: WriteOptions, header: str = ""
+    ) -> None:
+        self._options = options
+        self._write, self._header, self.dropped = write, header, Dropped()
+
+    def render(self, batch: Batch) -> tuple[bytes, Dropped]:
+        written = self._write(batch, self._options)
+        text, dropped = (written, Dropped()) if isinstance(written, str) else written
+        return text.encode(errors="backslashreplace"), dropped  # JSON can bring half a surrogate pair
+
+    def begin(self) -> bytes:
+        return self._header.encode()
+
+    def take(self, rendered: tuple[bytes, Dropped]) -> bytes:
+        self.dropped = self.dropped.plus(rendered[1])
+        return rendered[0]
+
+    def end(self) -> bytes:
+        return b""
+
+
+def make_writer(options: WriteOptions) -> Writer:
+    check_joiner(options.joiner)
+    write = FORMATS[check_choice("output format", options.format, OUTPUT_FORMATS)].load_writer()
+    return write(options) if isinstance(write, type) else StreamWriter(write, options)
