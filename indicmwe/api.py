@@ -16,6 +16,7 @@ def load(
     lexicons: Iterable[StrPath] | StrPath = (),
     rules: Iterable[StrPath] | StrPath = (),
     tags: Iterable[str] | str = (),
+    without: Iterable[str] | str = (),
     confidence: bool = False,
     min_confidence: float = 0.0,
     pos: str = "given",
@@ -24,7 +25,9 @@ def load(
 
     The options are those of `indicmwe tag`.
     """
-    tagger = Tagger(as_model(model), tagging_options(engine, lexicons, rules, tags, confidence, min_confidence, pos))
+    tagger = Tagger(
+        as_model(model), tagging_options(engine, lexicons, rules, tags, confidence, min_confidence, pos, without)
+    )
     jit.compile_from_now_on()
     code = tagger.model.language.code
     tagger.tag(" ".join(["1", *(example for tag in mwe_tags().values() for example in tag.examples.get(code, ()))]))

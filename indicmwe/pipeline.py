@@ -1,6 +1,6 @@
 """The tagger. Segments are tokenised, analysed and searched a batch at a time, and come out with their MWEs."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
 from os import PathLike
@@ -16,6 +16,7 @@ from indicmwe.finders.citation import tagged_lines
 from indicmwe.finders.learned.finder import LearnedFinder, ModelFinder, crf_finder
 from indicmwe.finders.lexicon.file import read_lexicon
 from indicmwe.finders.rules.file import read_rules
+from indicmwe.finders.selection import Selection
 from indicmwe.finders.team import Team, UserLists
 from indicmwe.language.recognition import check_language
 from indicmwe.model.file import Model
@@ -36,6 +37,7 @@ class Options:
     lexicons: tuple[StrPath, ...] = ()
     rules: tuple[StrPath, ...] = ()
     stanza: bool = False  # takes POS and lemmas from Stanza
+    without: tuple[str, ...] = ()
 
 
 def tagging_options(
@@ -46,12 +48,21 @@ def tagging_options(
     confidence: bool,
     min_confidence: float,
     pos: str,
+    without: Iterable[str] | str = (),
 ) -> Options:
     """From the options as users give them."""
     check_choice("source of POS", pos, ("given", "model", "stanza"))
-    names = tuple(" ".join(all_of(tags)).replace(",", " ").split())
+    names, unwanted = (tuple(" ".join(all_of(given)).replace(",", " ").split()) for given in (tags, without))
     return Options(
-        engine, names, confidence, min_confidence, pos == "given", all_of(lexicons), all_of(rules), pos == "stanza"
+        engine,
+        names,
+        confidence,
+        min_confidence,
+        pos == "given",
+        all_of(lexicons),
+        all_of(rules),
+        pos == "stanza",
+        unwanted,
     )
 
 
@@ -67,10 +78,14 @@ class Tagger:
         if not 0 <= self.options.min_confidence <= 1:
             raise InputError(f"the minimum confidence must be between 0 and 1, not {self.options.min_confidence}")
         self._lists = lists or self._read_lists()
-        self._check_tags()
+        valid_tags = mwe_tags() if model.has_our_tags else model.card["tags"]
+        self._check_tags(valid_tags)
+        selection = Selection(self.options.tags, self.options.without, valid_tags)
         self._analyser = self._analyser_class()(model)
         engine = "hybrid" if engine == "transformer" else engine
-        self._team = Team(model.language, engine, self._model_finder(), self._lists, bundled=model.has_our_tags)
+        self._team = Team(
+            model.language, engine, self._model_finder(), self._lists, selection, bundled=model.has_our_tags
+        )
 
     def _read_lists(self) -> UserLists:
         entries = []
@@ -83,10 +98,9 @@ class Tagger:
             entries, [rule for path in self.options.rules for rule in read_rules(path, self.model.language)]
         )
 
-    def _check_tags(self) -> None:
-        valid = mwe_tags() if self.model.has_our_tags else self.model.card["tags"]
-        for tag in (*self.options.tags, *(rule.tag for rule in self._lists.rules)):
-            check_choice("tag", tag, valid)
+    def _check_tags(self, valid: Collection[str]) -> None:
+        for rule in self._lists.rules:
+            check_choice("tag", rule.tag, valid)
         for entry in self._lists.entries:
             if entry.accept:
                 check_choice("tag", entry.tag, valid, entry.source, entry.line)
@@ -146,6 +160,5 @@ class Tagger:
     def annotate(self, segments: list[Segment]) -> Batch:
         batch = self.analyse(segments)
         with GROWTH:
-            mwes = self._team.find(batch) if len(batch) else NO_MWES
-        batch.mwes = mwes.take(mwes.tagged(*self.options.tags)) if self.options.tags else mwes
+            batch.mwes = self._team.find(batch) if len(batch) else NO_MWES
         return batch

@@ -26,7 +26,8 @@ def tag(
     lexicon: Annotated[list[Path] | None, Option(help="Also find the expressions in this list. Repeatable.")] = None,
     rules: Annotated[list[Path] | None, Option(help="Also apply the rules in this file. Repeatable.")] = None,
     engine: Annotated[str, Option(help="hybrid, crf, rules or transformer.")] = "hybrid",
-    tags: Annotated[list[str] | None, Option(help="Only these tags, such as MWE_IP,MWE_RP.")] = None,
+    tags: Annotated[list[str] | None, Option(help="Only these tags and kinds, such as MWE_IP,term; or all.")] = None,
+    without: Annotated[list[str] | None, Option(help="Leave out these tags and kinds.")] = None,
     confidence: Annotated[bool, Option("--confidence", help="Give each of the model's MWEs a probability.")] = False,
     min_confidence: Annotated[float, Option(min=0, max=1, help="Drop the model's MWEs below this probability.")] = 0.0,
     pos: Annotated[
@@ -73,6 +74,7 @@ def tag(
             lexicons=lexicon or (),
             rules=rules or (),
             tags=tags or (),
+            without=without or (),
             confidence=confidence,
             min_confidence=min_confidence,
             pos=pos,

@@ -14,6 +14,7 @@ from indicmwe.finders.lexicon.user import UserLexicon
 from indicmwe.finders.reduplication.finder import ReduplicationFinder
 from indicmwe.finders.rules.file import Rule, read_rules
 from indicmwe.finders.rules.finder import RuleMatcher
+from indicmwe.finders.selection import Selection
 from indicmwe.language.language import Language
 from indicmwe.tokens.batch import Batch
 
@@ -32,10 +33,17 @@ class Team:
     """A finder made of finders, whose conflicts it settles."""
 
     def __init__(
-        self, language: Language, engine: str, model: Finder | None, user: UserLists, *, bundled: bool
+        self,
+        language: Language,
+        engine: str,
+        model: Finder | None,
+        user: UserLists,
+        selection: Selection,
+        *,
+        bundled: bool,
     ) -> None:
         """Without `bundled`, which a model with tags of its own needs, only it and the user's lists are asked."""
-        self._language, self._model, self._user = language, model, user
+        self._language, self._model, self._user, self._selection = language, model, user, selection
         self._user_lexicon = UserLexicon(user.entries, language) if user.entries else None
         self._settings = {
             name: settings
@@ -87,4 +95,6 @@ class Team:
             for claim in claims_of(batch, found[name], settings.overlap)
         ]
         mwes = settle(batch, claims)
-        return self._user_lexicon.without_rejected(batch, mwes) if self._user_lexicon else mwes
+        if self._user_lexicon:
+            mwes = self._user_lexicon.without_rejected(batch, mwes)
+        return self._selection.apply(batch, mwes)

@@ -31,6 +31,7 @@ def tag_files(
     lexicons: Iterable[StrPath] | StrPath = (),
     rules: Iterable[StrPath] | StrPath = (),
     tags: Iterable[str] | str = (),
+    without: Iterable[str] | str = (),
     confidence: bool = False,
     min_confidence: float = 0.0,
     pos: str = "given",
@@ -52,7 +53,7 @@ def tag_files(
     job = Job(
         os.fspath(model) if model else None,
         lang,
-        tagging_options(engine, lexicons, rules, tags, confidence, min_confidence, pos),
+        tagging_options(engine, lexicons, rules, tags, confidence, min_confidence, pos, without),
         read_options(None, input_format, column, field, pos_tagset, joiner),
         WriteOptions(format or "inline", joiner, coloured=coloured),
     )
