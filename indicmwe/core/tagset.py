@@ -33,6 +33,7 @@ class FinderSettings(NamedTuple):
     overlap: str = "never"
     engines: list[str] = ["hybrid", "rules"]
     replaces: list[str] = []
+    seldom_annotated: bool = False
 
 
 def _section(name: str, defaults: Tables) -> dict[str, Tables]:
