@@ -14,7 +14,8 @@ from indicmwe.core.tagged_line import TaggedLine, Text, segment_of
 from indicmwe.core.tagset import mwe_tags
 from indicmwe.finders.citation import tagged_lines
 from indicmwe.finders.learned.finder import LearnedFinder, ModelFinder, crf_finder
-from indicmwe.finders.lexicon.file import read_lexicon
+from indicmwe.finders.lexicon.file import read_lexicon, without_contradictions
+from indicmwe.finders.lexicon.tags import with_tags
 from indicmwe.finders.rules.file import read_rules
 from indicmwe.finders.selection import Selection
 from indicmwe.finders.team import Team, UserLists
@@ -90,10 +91,13 @@ class Tagger:
     def _read_lists(self) -> UserLists:
         entries = []
         for path in self.options.lexicons:
-            entries += (listed := read_lexicon(path))
+            entries += (listed := read_lexicon(path, script=self.model.language.script, tags=self.model.card["tags"]))
             # A list in a legacy font would otherwise just never match.
             sample = " ".join(entry.expression for entry in listed[:5000])
             check_language(sample, self.model.language, path, listed[0].line, is_named=True)
+        entries = without_contradictions(entries, self.model.language)
+        if self.model.has_our_tags and not all(entry.tag for entry in entries):
+            entries = with_tags(entries, Tagger(self.model).annotate)
         return UserLists(
             entries, [rule for path in self.options.rules for rule in read_rules(path, self.model.language)]
         )
@@ -102,6 +106,8 @@ class Tagger:
         for rule in self._lists.rules:
             check_choice("tag", rule.tag, valid)
         for entry in self._lists.entries:
+            if entry.accept and not entry.tag:
+                raise InputError(f"expected one of the model's own tags: {', '.join(valid)}", entry.source, entry.line)
             if entry.accept:
                 check_choice("tag", entry.tag, valid, entry.source, entry.line)
 

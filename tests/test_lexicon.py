@@ -83,7 +83,7 @@ def test_gloss_kind_and_source(hindi):
 
 
 def test_a_users_entries_are_matched_as_flexibly(saved):
-    tagger = indicmwe.load(lexicons=saved("तोता उड़ाना\nगमले में किसी का नाम बोना\nसौर पैनल\tC_N\tsolar panel\n"))
+    tagger = indicmwe.load(lexicons=saved("तोता उड़ाना\tIP\nगमले में किसी का नाम बोना\nसौर पैनल\tC_N\tsolar panel\n"))
     assert idioms(tagger, "उसके तोते तो उड़ गए।") == ["तोते उड़"]
     assert idioms(tagger, "उसने गमले में अपने भाई का नाम बोया।") == ["गमले में नाम बोया"]
     (mwe,) = tagger.tag("सौर पैनलों पर").mwes
@@ -109,8 +109,8 @@ def test_accepted_entries_may_overlap(saved):
         ("Expression\tTag\tGloss\r\nजैसी करनी, वैसी भरनी\tMWE_IP\treap\r\n", "utf-16"),
         ("My list;;\n;;\nexpression;tag;gloss\n;;\nजैसी करनी, वैसी भरनी;MWE_IP;reap\n", "utf-8-sig"),
         ('"जैसी करनी, वैसी भरनी",ip,reap,,\r', "utf-8"),
-        ("sep=;\ngloss;id;expression\n reap ;7; जैसी करनी, वैसी भरनी \n", "utf-8"),
-        ("# mine\nजैसी करनी, वैसी भरनी\t\treap", "utf-8"),
+        ("sep=;\ngloss;id;idiom\n reap ;7; जैसी करनी, वैसी भरनी \n", "utf-8"),
+        ("# mine\nजैसी करनी, वैसी भरनी\tIP\treap", "utf-8"),
     ],
 )
 def test_lists_as_spreadsheets_save_them(saved, content, encoding):
@@ -128,7 +128,6 @@ def test_lists_as_spreadsheets_save_them(saved, content, encoding):
         ("expression\ttag\n\tMWE_IP\n", r"list.txt:2: expected an expression"),
         ('क ख\n"ग घ\nच छ\n', r"list.txt:2: a cell that starts with a quotation mark"),
         ("क ख\n???\n", r"list.txt:2: expected an expression of 1 to 40 words"),
-        ("1\tक ख\n2\tग घ\n", r"list.txt:1: "),
         ("dej dluk\n", r"list.txt:1: .*Kruti Dev"),
         ("", r"list.txt: the list has no expressions"),
     ],

@@ -1,56 +1,101 @@
 """Reads word lists as people and spreadsheets save them."""
 
-import csv
-import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from itertools import chain, islice
+from pathlib import Path
 from typing import NamedTuple
 
 from indicmwe.core.errors import InputError
 from indicmwe.core.files import StrPath
-from indicmwe.readers.lines import display_name, read_lines
+from indicmwe.language.scripts import has_non_latin_letters
+from indicmwe.readers.list_columns import answers, are_answers, column, header_width, role_of
+from indicmwe.readers.sheets import HEAD_ROWS, HeaderWidth, NumberedRow, Sheet, read_sheets
 
-_DELIMITERS = "\t;,"
-_LINES_SAMPLED = 30
-MAX_ROWS = 2_000_000
+_ROWS_PROBED = 200
 
 
 class Table(NamedTuple):
     header: list[str] | None  # in lower case
-    rows: list[tuple[int, list[str]]]  # each with its line number; none is blank or a # comment
+    rows: list[NumberedRow]  # none is blank or a # comment
+
+
+class WordList(NamedTuple):
+    headings: list[str]  # as they are written; none if there is no header
+    rows: list[NumberedRow]
+    source: str
+    title: str  # of its sheet, in a workbook
 
 
 def read_table(path: StrPath, key_names: Collection[str]) -> Table:
-    """A header is a row with one of `key_names` in it; any title above it is skipped."""
-    name, lines = display_name(path), []
-    for line in read_lines(path):
-        lines += line.split("\r")  # as Excel for the Mac ends lines
-        if len(lines) > MAX_ROWS:
-            raise InputError(f"the list is over the limit of {MAX_ROWS:,} rows", name)
-    skipped, header, delimiter = _layout(lines[:_LINES_SAMPLED], key_names)
-    reader = csv.reader((line + "\n" for line in lines[skipped:]), delimiter=delimiter, strict=True)
-    rows, number = [], skipped + 1
-    try:
-        for cells in reader:
-            if any(cells := [cell.strip() for cell in cells]) and not cells[0].startswith("#"):
-                rows.append((number, cells))
-            number = skipped + reader.line_num + 1
-    except csv.Error as error:
-        raise InputError(
-            f"a cell that starts with a quotation mark must end with one ({error})", name, number
-        ) from error
-    return Table(header, rows)
+    """The first sheet. A header is a row with one of `key_names` in it; any title above it is skipped."""
+
+    def width(cells: list[str]) -> int:
+        return sum(map(bool, cells)) * any(cell.strip().lower() in key_names for cell in cells)
+
+    headings, rows = _under_header(next(read_sheets(path, width)).rows, width)
+    return Table([heading.lower() for heading in headings] or None, list(rows))
 
 
-def _layout(lines: list[str], key_names: Collection[str]) -> tuple[int, list[str] | None, str]:
-    """The number of lines up to and with the header, the header, and the delimiter."""
-    rows = [
-        (i, [c.strip('" ').lower() for c in line.split(d)], d) for i, line in enumerate(lines, 1) for d in _DELIMITERS
-    ]
-    # An entry whose gloss is "term" is no header, and a title such as "Idioms" is not if a wider row follows.
-    headers = [r for r in rows if r[1][0] in key_names or (r[1][0].isascii() and set(r[1]) & set(key_names))]
-    if headers:
-        return max(headers, key=lambda row: sum(map(bool, row[1])))
-    # A proverb may hold a comma, but a further cell is empty or starts with a Latin tag or gloss.
-    sample = "\n".join(lines)
-    used = (d for d in _DELIMITERS if re.search("\t" if d == "\t" else f'(?m){d} ?("|[A-Za-z]|{d}|$)', sample))
-    return 0, None, next(used, "\t")
+def read_lists(path: StrPath) -> list[WordList]:
+    """Each sheet that is a list of expressions. Beside one with a header, those without are taken for notes."""
+    tables = [_word_list(sheet) for sheet in read_sheets(path, header_width)]
+    native = [table for table in tables if any(has_non_latin_letters("".join(cells)) for _, cells in table.rows)]
+    return [table for table in tables if table.headings] or native or tables[:1]
+
+
+def _word_list(sheet: Sheet) -> WordList:
+    headings, rows = _under_header(sheet.rows, header_width)
+    return WordList(headings, list(rows), sheet.source, sheet.title)
+
+
+def _under_header(rows: Iterator[NumberedRow], width: HeaderWidth) -> tuple[list[str], Iterator[NumberedRow]]:
+    head, headings = list(islice(rows, HEAD_ROWS)), []
+    native = [i for i, (_, cells) in enumerate(head) if has_non_latin_letters("".join(cells))]
+    # Among the entries, हिंदी is one of them and no heading.
+    widths = [width(cells) * (i not in native[2:] or "expression" in cells) for i, (_, cells) in enumerate(head)]
+    if any(widths):
+        at = widths.index(max(widths))
+        below = max((sum(map(bool, cells)) for _, cells in head[at + 1 :]), default=0)
+        if widths[at] > 1 or below < 2:  # or else it is a title, such as "Idioms", over several columns
+            headings = head[at][1]
+        # Sorting a sheet can move rows above the header, where only titles belong.
+        head = [row for row in head[:at] if _is_like_entry(row[1])] + head[at + 1 :]
+    return headings, (row for row in chain(head, rows) if not row[1][0].startswith("#"))
+
+
+def _is_like_entry(cells: list[str]) -> bool:
+    return sum(map(bool, cells)) > 1 and has_non_latin_letters("".join(cells))
+
+
+def holds_decisions(path: StrPath) -> bool:
+    """Whether the file is a list with a reviewer's answer in it. Of any other file only the start is read."""
+    with suppress(InputError, OSError):
+        return Path(path).is_file() and any(map(_has_answers, read_sheets(path, header_width, _ROWS_PROBED)))
+    return False
+
+
+def _has_answers(sheet: Sheet) -> bool:
+    damage = []
+
+    def readable() -> Iterator[NumberedRow]:
+        try:
+            yield from sheet.rows
+        except InputError as error:
+            damage.append(error)
+
+    headings, rows = _under_header(readable(), header_width)
+    roles = dict(enumerate(map(role_of, headings)))
+    if not headings:
+        head = list(islice(rows, _ROWS_PROBED))
+        width = max((len(cells) for _, cells in head), default=0)
+        is_list = any(has_non_latin_letters(cells[0]) for _, cells in head)
+        return is_list and any(are_answers(column(head, i)) for i in range(1, width))
+    if any(_is_decision(cell, roles.get(i, "")) for _, cells in rows for i, cell in enumerate(cells) if cell):
+        return True
+    return bool(damage) and "accept" in roles.values()  # what cannot be read may hold some
+
+
+def _is_decision(cell: str, role: str) -> bool:
+    """A reviewer may give the column of answers any name, or none."""
+    return role == "accept" or (not role and answers().get(cell.lower()) is not None and not cell[0].isdigit())

@@ -1,24 +1,27 @@
-"""Reads lists of expressions: the bundled idioms and samaas, users' lexicons and review lists."""
+"""Reads lists of expressions: the bundled ones, users' lexicons and review lists."""
 
-from functools import cache
+import re
+from collections.abc import Collection, Iterator, Sequence
 from operator import itemgetter
+from pathlib import Path
 from typing import NamedTuple
 
-from indicmwe.core.data import data_path, read_toml
 from indicmwe.core.errors import InputError
 from indicmwe.core.files import StrPath
-from indicmwe.core.tagset import mwe_tags
-from indicmwe.readers.tables import read_table
+from indicmwe.language.language import Language
+from indicmwe.language.scripts import has_non_latin_letters
+from indicmwe.readers.list_columns import Roles, answers, list_words, named_roles, tag_spellings, unnamed_roles
+from indicmwe.readers.tables import WordList, read_lists
 
 IDIOM = "MWE_IP"
-_OTHER_NAMES = {"meaning": "gloss", "accepted": "accept", "accept?": "accept"}
-_UNNAMED_COLUMNS = ["expression", "tag", "gloss", "accept"]
-_COLUMNS = [*_UNNAMED_COLUMNS, "variants", "literal", "cues", "kind"]
+_COLUMNS = ["expression", "tag", "gloss", "accept", "variants", "literal", "cues", "kind"]
+_GLOSS_AFTER = re.compile(r"(?<=[^ -~])(?: ?[=|:(] ?| [-–—] )(?=[A-Za-z][a-z]{2})")  # सौर पैनल - solar panel
+_SERIAL = re.compile(r"\d{1,7} ")
 
 
 class Entry(NamedTuple):
     expression: str
-    tag: str = IDIOM
+    tag: str = IDIOM  # empty if its list gives none
     gloss: str = ""
     accept: bool | None = True  # None: undecided
     variants: str = ""  # separated by |
@@ -32,47 +35,87 @@ class Entry(NamedTuple):
     line: int = 0
 
 
-def read_lexicon(path: StrPath, default_tag: str = IDIOM) -> list[Entry]:
-    key_names = _list_words()["expression"]
-    header, rows = read_table(path, key_names)
-    if not rows:
+def read_lexicon(path: StrPath, default_tag: str = "", script: str = "", tags: Collection[str] = ()) -> list[Entry]:
+    """`script` picks the expressions from a list in several languages. `tags` are those of a model's own."""
+    entries: list[Entry] = []
+    for table in read_lists(path):
+        if table.rows:
+            entries += entries_of(table, roles_of(table, script, tags), default_tag)
+    if not entries:
         raise InputError("the list has no expressions", path)
-    width = max((i + 1 for _, cells in rows for i in range(len(cells)) if cells[i]), default=1) if not header else 0
-    other_names = dict.fromkeys(key_names, "expression") | _OTHER_NAMES
-    names = [other_names.get(name, name) for name in header] if header else _UNNAMED_COLUMNS[:width]
-    pick = itemgetter(*(names.index(name) if name in names else -1 for name in _COLUMNS))
-    tag_spellings = {short: tag for tag in mwe_tags() for short in (tag, tag.removeprefix("MWE_"))}
-    reviewed, source, entries = "accept" in names, str(path), []
-    for line, cells in rows:
-        if any(cells[len(names) :]):
-            raise InputError(f"expected at most {len(names)} columns ({', '.join(names)})", source, line)
-        expression, tag, gloss, accept, variants, literal, cues, kind = pick(
-            cells + [""] * (len(names) + 1 - len(cells)) + [""]
-        )
-        if not expression:
-            raise InputError("expected an expression, found an empty cell", source, line)
-        decision = _answer("accept", accept, source, line) if reviewed else True
-        is_literal = bool(literal and _answer("literal", literal, source, line))
-        tag = tag_spellings.get(tag.upper(), tag or default_tag)
-        # A review list's variants are only the forms that happened to be seen.
-        variants = "" if reviewed else variants
-        entries.append(
-            Entry(expression, tag, gloss, decision, variants, is_literal, cues, kind, "", "", reviewed, source, line)
-        )
     return entries
 
 
-def _list_words() -> dict[str, list[str]]:
-    return read_toml(data_path("rules", "lists.toml"))
+def roles_of(table: WordList, script: str = "", tags: Collection[str] = ()) -> Roles:
+    if table.headings:
+        return named_roles(table.headings, table.rows, script)
+    return unnamed_roles(table.rows, table.source, script, tags)
 
 
-@cache
-def _answers() -> dict[str, bool | None]:
-    meanings = {"yes": True, "no": False, "undecided": None}
-    return {word: meaning for name, meaning in meanings.items() for word in _list_words()[name]}
+def entries_of(table: WordList, roles: Roles, default_tag: str = "") -> Iterator[Entry]:
+    """One for each row."""
+    source, reviewed, width = table.source, "accept" in roles, len(table.headings)
+    pick, padding = itemgetter(*(roles.get(name, -1) for name in _COLUMNS)), [""] * (max(roles.values()) + 2)
+    are_idioms = _lists_idioms(table, roles)
+    for (line, cells), expression in zip(table.rows, _expressions(table, roles["expression"]), strict=True):
+        # In text, a cell too many may be a delimiter too many, which has shifted the others.
+        if width and any(cells[width:]) and not table.title:
+            raise InputError(f"expected at most {width} columns ({', '.join(table.headings)})", source, line)
+        _, tag, gloss, accept, variants, literal, cues, kind = pick(cells + padding)
+        if len(roles) == 1 and (cut := _GLOSS_AFTER.search(expression)):
+            expression, gloss = expression[: cut.start()], expression[cut.end() :].removesuffix(")" * ("(" in cut[0]))
+        elif not tag and not width and expression.isascii() and has_non_latin_letters(gloss):
+            expression, gloss = gloss, expression
+        if not expression:
+            raise InputError("expected an expression, found an empty cell", source, line)
+        if "MWE_" in expression:
+            raise InputError("expected a tab between the expression and its tag", source, line)
+        decision = _answer("accept", accept, source, line) if reviewed else True
+        is_literal = bool(literal and _answer("literal", literal, source, line))
+        tag = tag_spellings().get(tag.upper(), tag or default_tag or IDIOM * (are_idioms and " " in expression))
+        # A review list's variants are only the forms that happened to be seen.
+        variants = "" if reviewed else variants
+        yield Entry(expression, tag, gloss, decision, variants, is_literal, cues, kind, "", "", reviewed, source, line)
+
+
+def _expressions(table: WordList, index: int) -> list[str]:
+    """Without their numbers. A bare number may be a word, unless it counts the rows."""
+    cells = ["".join(cells[index : index + 1]) for _, cells in table.rows]
+    numbering = re.compile(f"^(?:{list_words()['numbering']})(?=.)")
+    serials = (_SERIAL.match(cell) for cell in cells)
+    if len(cells) > 1 and all(serial and int(serial[0]) == i for i, serial in enumerate(serials, 1)):
+        numbering = _SERIAL
+    return [numbering.sub("", cell, 1) for cell in cells]
+
+
+def _lists_idioms(table: WordList, roles: Roles) -> bool:
+    """By its name, its heading, or the columns that only idioms have."""
+    heading = "".join(table.headings[roles["expression"] :][:1])
+    names = f"{Path(table.source).name} {heading}".lower()
+    return "literal" in roles or "cues" in roles or any(word in names for word in list_words()["idioms"])
 
 
 def _answer(column: str, cell: str, source: str, line: int) -> bool | None:
-    if cell.lower() not in _answers():
+    if cell.lower() not in answers():
         raise InputError(f"expected yes, no or nothing in the {column} column, found {cell!r}", source, line)
-    return _answers()[cell.lower()]
+    return answers()[cell.lower()]
+
+
+def expression_keys(expressions: Sequence[str], language: Language) -> list[str]:
+    """What stays the same however an expression is spelt, spaced or hyphenated."""
+    return [
+        " ".join(key.replace("-", " ").split()) for key in language.fold([" ".join(e.split()) for e in expressions])
+    ]
+
+
+def without_contradictions(entries: Sequence[Entry], language: Language) -> list[Entry]:
+    """A reviewer's `no` removes the entry of a plain list. With a reviewer's `yes` it is an error."""
+    if all(entry.accept is not False for entry in entries):
+        return list(entries)
+    keyed = list(zip(expression_keys([entry.expression for entry in entries], language), entries, strict=True))
+    rejected = {key: entry for key, entry in reversed(keyed) if entry.accept is False}
+    for key, entry in keyed:
+        if entry.accept and entry.reviewed and (other := rejected.get(key)):
+            cause = f"{entry.expression} has yes here, but no at {other.source}:{other.line}; keep one of the two"
+            raise InputError(cause, entry.source, entry.line)
+    return [entry for key, entry in keyed if not (entry.accept and key in rejected)]
