@@ -1,11 +1,10 @@
 """Every file format, with its reader and its writer. They are named, not imported, so a run loads only its own."""
 
 from collections.abc import Callable
-from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
-from indicmwe.core.files import StrPath
+from indicmwe.core.files import StrPath, suffix_of
 
 # How a format holds its text. Running text in any notation may stand in any container.
 CONTAINER, NOTATION, TOKEN_ROWS = "container", "notation", "token rows"
@@ -60,5 +59,5 @@ OUTPUT_FORMATS = [name for name, format in FORMATS.items() if format.writer]
 
 def format_of_name(path: StrPath) -> str:
     """The output format that a file's name stands for."""
-    suffix = Path(Path(path).name.lower().removesuffix(".gz")).suffix
+    suffix = suffix_of(path)
     return next((name for name in OUTPUT_FORMATS if FORMATS[name].suffix == suffix), "inline")

@@ -9,6 +9,7 @@ from indicmwe.cli.info import held_out_summary
 from indicmwe.cli.options import InputFormat, Lang, TagsetName
 from indicmwe.cli.output import note
 from indicmwe.core.errors import InputError
+from indicmwe.core.files import compression_of
 
 Paths = list[Path] | None
 
@@ -46,8 +47,8 @@ def train(
     from indicmwe.tasks.train import train
     from indicmwe.writers.output import check_outputs, open_output
 
-    if output.suffix == ".gz":
-        raise InputError("a model is compressed already; give a name without .gz", output)
+    if compression_of(output):
+        raise InputError(f"a model is compressed already; give a name without {output.suffix}", output)
     check_outputs(
         [output], [*corpora, *(verbal_only or ()), *(lexicon or ()), *(unlabelled or ()), features, base, teacher]
     )

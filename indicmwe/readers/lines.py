@@ -1,25 +1,36 @@
 """Turns a file, or standard input, into lines of text."""
 
-import gzip
+import codecs
 import io
 import re
+import select
 import sys
-import zlib
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import nullcontext
 from itertools import chain
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import cast
 
 import webencodings
 
 from indicmwe.core.errors import InputError
 from indicmwe.core.files import StrPath
+from indicmwe.readers.chunks import read_chunks
+from indicmwe.readers.tally import Tally
 
 MAX_LINE_CHARACTERS = 6_000_000
-GZIP_WINDOW_BYTES, MAX_INFLATED_BYTES = 500_000, 100_000_000  # text packs about five times, a bomb a thousand
-_CHUNK_BYTES = 1 << 18
+MAX_MARKED_CHARACTERS = 150_000_000  # of a line that our own output has lengthened
+_SIGNS_OF_OUR_OUTPUT = ("⟦", '"line": ', "|O ", "&#", "# text = ")
 _CARRIAGE_RETURNS = re.compile(r"(?<!\r)\r++\n")
+_CHARACTERS_TO_SEE_A_LINE_END = 1 << 16
+# Devanagari or Arabic letters in UTF-8, as Windows or a Mac shows them when it takes them for its own code page.
+_MOJIBAKE = re.compile(r"à[¤¥].|‡[§•].|[ØÙÚÛ][\x80-\xbf\u0152-\u02dc\u2013-\u2122]")
+_OUR_SCRIPTS = re.compile(r"[\u0600-\u0dff]")
+# A writer in full flow gets time to fill the pipe again; one that sent a few lines is waiting for the answer.
+_BURST_BYTES, _SECONDS_AFTER_BURST, _SECONDS_AFTER_TRICKLE = 4000, 0.1, 0.002
+_INVALID = "\udfff"  # stands for invalid bytes until they are counted; no valid bytes decode to it
+codecs.register_error("indicmwe", lambda error: (_INVALID, cast(UnicodeDecodeError, error).end))
 
 
 def display_name(path: StrPath) -> str:
@@ -32,68 +43,137 @@ def is_stream(path: StrPath) -> bool:
 
 
 def read_lines(path: StrPath) -> Iterator[str]:
-    """Lines without their ends. Gzip and UTF-16 are known by their first bytes.
+    """Lines without their ends. Compression and UTF-16 are known by their first bytes.
 
-    Only LF and CRLF end a line, or CR in a file that has neither, as Excel for the Mac saves it.
+    Only LF and CRLF end a line, or CR in a file that has next to none of those, as Excel for the Mac saves it.
     """
-    return chain.from_iterable(_blocks_of_lines(path))
+    return iter(Lines(path))
 
 
-def _blocks_of_lines(path: StrPath) -> Iterator[list[str]]:
-    name, done, rest = display_name(path), 0, ""
-    try:
-        with (
-            nullcontext(cast(io.BufferedReader, sys.stdin.buffer))
-            if str(path) == "-"
-            else Path(path).open("rb") as file
-        ):
-            packed = file.peek(2).startswith(b"\x1f\x8b")
-            chunks = _inflated(file, name) if packed else iter(lambda: file.read1(_CHUNK_BYTES), b"")
-            for text in webencodings.iter_decode(chunks, "utf-8", errors="strict")[0]:
-                text = rest + text
-                *lines, rest = (_CARRIAGE_RETURNS.sub("\n", text) if "\r" in text else text).split("\n")
-                if len(lines[0] if lines else rest) > MAX_LINE_CHARACTERS:
-                    raise InputError(
-                        f"the line is over the limit of {MAX_LINE_CHARACTERS:,} characters", name, done + 1
-                    )
-                done += len(lines)
-                yield lines
-    except UnicodeDecodeError as error:
-        line = done + 1 + error.object[: error.start].decode(error.encoding, "ignore").count("\n")
-        cause = (
-            f"invalid bytes for {error.encoding.upper()} (0x{error.object[error.start]:02x}); save the file as UTF-8"
-        )
-        raise InputError(cause, name, line) from error
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
-        raise InputError(f"the gzip data is damaged: {error}", name, done + 1) from error
-    except OSError as error:
-        raise InputError(f"cannot read it: {error.strerror}", name) from error
-    if rest:
-        yield [rest.rstrip("\r")] if done else rest.removesuffix("\r").split("\r")
+def over_the_limit(name: str, line: int) -> InputError:
+    return InputError(f"the line is over the limit of {MAX_LINE_CHARACTERS:,} characters", name, line)
 
 
-class _Counted:
-    """A file that knows how much of it has been read, as a pipe does not."""
+class Lines:
+    """The same for a corpus, which may come through a pipe, hold our marks, or have invalid bytes to be replaced.
 
-    def __init__(self, file: BinaryIO) -> None:
-        self._file, self.count = file, 0
+    `errors` is None for a command that has no `--errors`. With `marked`, the caller checks the length of the text.
+    """
 
-    def read(self, size: int) -> bytes:
-        data = self._file.read(size)
-        self.count += len(data)
-        return data
+    def __init__(self, path: StrPath, errors: str | None = None, *, marked: bool = False) -> None:
+        self._path, self._errors, self._marked = path, errors, marked
+        self.name = display_name(path)
+        self.tally = Tally(self.name)
+        self._done = 0  # the number of lines that have been cut
+        self._blocks = self._blocks_of_lines()
+        self._waiting: deque[str] = deque()
+        self._pipe: io.BufferedReader | None = None  # while there may be more to come through it
+        self._last_size = 0
+
+    def __iter__(self) -> Iterator[str]:
+        return self._one_by_one() if is_stream(self._path) else chain.from_iterable(self._blocks)
+
+    def _one_by_one(self) -> Iterator[str]:
+        for block in self._blocks:
+            self._waiting.extend(block)
+            while self._waiting:
+                yield self._waiting.popleft()
+
+    def paused(self, is_enough: Callable[[Iterable[str]], bool] = any) -> bool:
+        """Whether to go on would be to wait for whoever writes into the pipe.
+
+        `is_enough` says whether the lines that have come are enough for a reader's next segment.
+        """
+        while self._pipe and not is_enough(self._waiting):
+            if self._is_dry(self._pipe):
+                return True
+            if len(self._waiting) > _CHARACTERS_TO_SEE_A_LINE_END:  # a flood of blank lines is no pause
+                break
+            self._waiting.extend(next(self._blocks, ()))
+        return False
+
+    def _is_dry(self, pipe: io.BufferedReader) -> bool:
+        in_flow = self._last_size >= _BURST_BYTES
+        try:
+            if select.select([pipe], [], [], _SECONDS_AFTER_BURST if in_flow else _SECONDS_AFTER_TRICKLE)[0]:
+                return False
+        except OSError:  # Windows cannot ask a pipe
+            return not in_flow
+        self._last_size = 0
+        return True
+
+    def _blocks_of_lines(self) -> Iterator[list[str]]:
+        """One for each read, even if it ends no line."""
+        rest: list[str] = []  # the pieces of a line whose end is yet to come
+        size, limit = 0, MAX_LINE_CHARACTERS
+        for text in _with_plain_line_ends(self._texts()):
+            lines = text.split("\n")
+            rest.append(lines[0])
+            size += len(lines[0])
+            if size > limit:
+                if not (self._marked and any(map("".join(rest).__contains__, _SIGNS_OF_OUR_OUTPUT))):
+                    raise over_the_limit(self.name, self._done + 1)
+                if size > (limit := MAX_MARKED_CHARACTERS):
+                    raise over_the_limit(self.name, self._done + 1)
+            if len(lines) > 1:
+                lines[0], rest = "".join(rest), lines[-1:]
+                size, limit = len(lines[-1]), MAX_LINE_CHARACTERS
+            yield self._counted(lines[:-1])
+        if size:
+            yield self._counted(["".join(rest)])
+
+    def _counted(self, lines: list[str]) -> list[str]:
+        for index, line in enumerate(lines if self._errors == "replace" else ()):
+            if _INVALID in line:
+                self.tally.add("with invalid bytes, which were replaced by U+FFFD", self._done + index + 1)
+                lines[index] = line.replace(_INVALID, "\ufffd")
+        self._done += len(lines)
+        return lines
+
+    def _texts(self) -> Iterator[str]:
+        decode = webencodings.IncrementalDecoder("utf-8", "indicmwe" if self._errors == "replace" else "strict").decode
+        stdin = str(self._path) == "-"
+        try:
+            with (
+                nullcontext(cast(io.BufferedReader, sys.stdin.buffer)) if stdin else Path(self._path).open("rb") as file
+            ):
+                chunks, packed = read_chunks(file, self.name)
+                self._pipe = file if is_stream(self._path) and not packed else None
+                for index, chunk in enumerate(chunks):
+                    self._last_size = len(chunk)
+                    text = decode(chunk, final=not index and chunk.isascii())  # else it waits to see a whole BOM
+                    if not index:
+                        _check_not_garbled(text, self.name)
+                    yield text
+                self._pipe = None
+                yield decode(b"", final=True)
+        except UnicodeDecodeError as error:
+            line = self._done + 1 + error.object[: error.start].decode(error.encoding, "ignore").count("\n")
+            cause = f"invalid bytes for {error.encoding.upper()} (0x{error.object[error.start]:02x})"
+            remedy = ", or go on with --errors replace" if self._errors else ""
+            raise InputError(f"{cause}; save the file as UTF-8{remedy}", self.name, line) from error
+        except OSError as error:
+            raise InputError(f"cannot read it: {error.strerror}", self.name) from error
 
 
-def _inflated(file: BinaryIO, name: str) -> Iterator[bytes]:
-    """A window of the file is unpacked whole before any of it is used, so a bomb is refused before it costs time."""
-    counted = _Counted(file)
-    stream, window, size = gzip.GzipFile(fileobj=cast(BinaryIO, counted)), [], 0
-    while chunk := stream.read1(_CHUNK_BYTES):
-        window.append(chunk)
-        if (size := size + len(chunk)) > MAX_INFLATED_BYTES:
-            limit = f"{MAX_INFLATED_BYTES:,} bytes from {GZIP_WINDOW_BYTES:,}"
-            raise InputError(f"the gzip data unpacks to over the limit of {limit}; unpack it first if it is real", name)
-        if counted.count > GZIP_WINDOW_BYTES:
-            yield from window
-            window, size, counted.count = [], 0, 0
-    yield from window
+def _with_plain_line_ends(texts: Iterator[str]) -> Iterator[str]:
+    """A lone CR among lines that end in LF is part of its line, or two files of a pair would fall out of step."""
+    held, ends_in_cr = "", None
+    for text in texts:
+        text, held = held + text, ""
+        if ends_in_cr is None and "\n" not in text and len(text) < _CHARACTERS_TO_SEE_A_LINE_END:
+            text, held = "", text
+        elif "\r" in text:
+            end = max(len(text.rstrip("\r")), len(text) - 10)  # an LF may follow
+            text, held = _CARRIAGE_RETURNS.sub("\n", text[:end]), text[end:]
+        if ends_in_cr is None and text:
+            ends_in_cr = text.count("\r") > 10 * text.count("\n")
+        yield text.replace("\r", "\n") if ends_in_cr else text
+    yield held.replace("\r", "\n") if ends_in_cr is not False else ""
+
+
+def _check_not_garbled(text: str, name: str) -> None:
+    if not _OUR_SCRIPTS.search(text) and len(found := _MOJIBAKE.findall(text)) > max(len(text) / 50, 2):
+        cause = f"the text is mojibake ({''.join(found[:3])!r}): UTF-8 that some program read in another encoding"
+        line = text.count("\n", 0, text.index(found[0])) + 1
+        raise InputError(f"{cause} and saved again; go back to the original, or repair it with ftfy", name, line)

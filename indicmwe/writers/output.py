@@ -1,20 +1,19 @@
-"""Output files: complete or not there, gzipped if their name says so, and never one of the inputs."""
+"""Output files: complete or not there, compressed if their name says so, and never an input or a reviewer's work."""
 
-import gzip
 import io
 import os
 import stat
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from itertools import filterfalse
 from pathlib import Path
 from typing import BinaryIO, cast
 
 from indicmwe.core.errors import InputError
-from indicmwe.core.files import StrPath, atomic_write
+from indicmwe.core.files import StrPath, atomic_write, compression_of
 
-_GZIP_LEVEL = 3  # the usual 6 takes longer than tagging does
+_LEVELS = {".gz": 3, ".bz2": 9, ".xz": 1, ".zst": 3}  # the usual 6 of gzip and xz takes longer than tagging does
 
 
 class Discard(Exception):
@@ -22,9 +21,10 @@ class Discard(Exception):
 
 
 @contextmanager
-def write_output(path: Path) -> Iterator[BinaryIO]:
+def write_output(path: Path, instead: Callable[[], Path | None] = lambda: None) -> Iterator[BinaryIO]:
+    """For a path that has been through `check_outputs`."""
     try:
-        with atomic_write(path) as file, _packer(file) if path.suffix == ".gz" else nullcontext(file) as out:
+        with atomic_write(path, instead) as file, _packer(file, compression_of(path)) as out:
             yield out
     except OSError as error:
         if error.errno and not error.filename:  # a full disk
@@ -32,9 +32,13 @@ def write_output(path: Path) -> Iterator[BinaryIO]:
         raise
 
 
-def _packer(file: BinaryIO) -> BinaryIO:
-    # With no name or time in its header, the same text always gives the same bytes.
-    return cast(BinaryIO, gzip.GzipFile("", "wb", _GZIP_LEVEL, file, mtime=0))
+def _packer(file: BinaryIO, suffix: str) -> AbstractContextManager[BinaryIO]:
+    if not suffix:
+        return nullcontext(file)
+    from xopen import xopen
+
+    # Without threads no other program has a say, and the same text always gives the same bytes.
+    return xopen(file, "wb", _LEVELS[suffix], threads=0, format=suffix[1:])
 
 
 def refuse_overwriting(outputs: Iterable[StrPath], inputs: Iterable[StrPath | None]) -> None:
