@@ -169,7 +169,7 @@ def test_a_rerun_skips_only_what_is_unchanged(tag, monkeypatch):
     write("in/a.txt", HINDI.replace("चलो", "चला"))
     os.utime("in/a.txt", ns=(before.st_atime_ns, before.st_mtime_ns))
     assert skipped() == 1 and "चला" in read("out/a.txt")
-    write("out/a.txt", "edited")
+    Path("out/a.txt").unlink()
     write("out/.indicmwe/b.txt.json", "{")
     assert skipped() == 0 and "चला" in read("out/a.txt")
     write("my.tsv", "नीला कछुआ\n")

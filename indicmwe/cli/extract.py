@@ -62,7 +62,7 @@ def extract(
     if (save or plot) and not gold:
         raise InputError("--save and --plot show what is learnt from --gold, which is missing")
     paths, extras = expand_paths(files), [path for path in (save, plot) if path]
-    check_outputs([output, *extras], [*paths, gold, thresholds, rules, model])
+    check_outputs([output, *extras], [*paths, gold, thresholds, rules, model], keeps_decisions=True)
     check_outputs(extras, [keep])
     result = extract(
         paths,

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from indicmwe.core.errors import InputError
+from indicmwe.core.files import compression_of
 from indicmwe.core.segment import Segment, in_batches
 from indicmwe.jobs.job import Job, models_of
 from indicmwe.jobs.report import Report
@@ -64,6 +65,6 @@ def read_blocks(job: Job, file: int, path: Path) -> Iterator[Block]:
 
 def _bytes_per_character(source: Source, path: Path) -> float:
     """For showing progress within a file; 0 where the text is no guide to the file's size."""
-    if source.format != "text" or path.suffix == ".gz" or not source.sample:
+    if source.format != "text" or compression_of(path) or not source.sample:
         return 0
     return len(source.sample.encode(errors="replace")) / len(source.sample)

@@ -1,28 +1,28 @@
 """Tags a folder of shards into a folder of outputs, and skips those that an earlier run finished."""
 
 import hashlib
-import json
 from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache, partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import indicmwe
 from indicmwe.core.data import data_path
 from indicmwe.core.errors import InputError
-from indicmwe.core.files import DRAFT_NAME_LENGTH, StrPath
+from indicmwe.core.files import DRAFT_NAME_LENGTH, compression_of
 from indicmwe.jobs.blocks import size_of
 from indicmwe.jobs.job import Job, models_of
+from indicmwe.jobs.receipts import digest, read_receipt, write_receipt
 from indicmwe.jobs.report import Report, Watcher, unwatched
 from indicmwe.jobs.stream import tag_to_stream
 from indicmwe.jobs.workers import Workers
 from indicmwe.language.recognition import bundled_codes
 from indicmwe.readers.source import expand_paths
 from indicmwe.writers.flat import Dropped
-from indicmwe.writers.output import Discard, write_output
+from indicmwe.writers.output import Discard, refuse_losing_decisions, write_output
 
 RECEIPTS = ".indicmwe"
 
@@ -32,9 +32,14 @@ class Shard(NamedTuple):
     output: Path
     receipt: Path  # says what the output was made from
 
+    @property
+    def stale(self) -> Path:
+        """Where the output goes if the input turns bad."""
+        return self.receipt.with_suffix(".stale")
+
 
 def plan_shards(inputs: Sequence[Path], folder: Path, suffix: str | None = None) -> list[Shard]:
-    """An output has its input's name and place, with `suffix`, if given, for its `.txt`. It is gzipped if that is."""
+    """An output has its input's name and place, with `suffix`, if given, for its `.txt`. Its compression stays."""
     shards: dict[Path, Shard] = {}
     for given in inputs or [Path("-")]:
         if str(given) == "-":
@@ -59,7 +64,7 @@ def plan_shards(inputs: Sequence[Path], folder: Path, suffix: str | None = None)
 def _output_name(name: str, suffix: str | None) -> str:
     if not suffix:
         return name
-    unpacked = name.removesuffix(".gz")
+    unpacked = name[: len(name) - len(compression_of(name))]
     return unpacked.removesuffix(".txt").removesuffix(suffix) + suffix + name.removeprefix(unpacked)
 
 
@@ -84,13 +89,13 @@ def tag_shards(job: Job, shards: Sequence[Shard], workers: Workers, watch: Watch
 
 def tag_shard(job: Job, shard: Shard, workers: Workers | None = None, watch: Watcher = unwatched) -> Report:
     """Runs in this process, in a worker or on a cluster alike."""
-    made_from = {"settings": _settings(job), "input": _digest(shard.input)}
-    with suppress(OSError, ValueError, LookupError, TypeError):  # no usable receipt
-        receipt = json.loads(shard.receipt.read_bytes())
-        if made_from["input"] and receipt["made_from"] == made_from and receipt["output"] == _digest(shard.output):
-            report = Report(skipped=1, size=size_of(shard.input), dropped=Dropped(*receipt["dropped"]))
-            watch(report)
-            return report
+    made_from = {"settings": _settings(job), "input": digest(shard.input)}
+    receipt, present = read_receipt(shard.receipt), digest(shard.output)
+    if receipt and present and (left := _reason_to_leave(shard, receipt, made_from, present)):
+        watch(left)
+        return left
+    if not receipt:
+        refuse_losing_decisions(shard.output)
     for path in (shard.output, shard.receipt):
         path.parent.mkdir(parents=True, exist_ok=True)
     with suppress(Discard):
@@ -98,9 +103,38 @@ def tag_shard(job: Job, shard: Shard, workers: Workers | None = None, watch: Wat
             report = tag_to_stream(job, [shard.input], out, workers or Workers(1), watch)
             if report.errors:
                 raise Discard
-        receipt = {"made_from": made_from, "output": _digest(shard.output), "dropped": report.dropped}
-        shard.receipt.write_text(json.dumps(receipt), encoding="utf-8")  # if cut short, it is just no receipt
+            shard.receipt.unlink(missing_ok=True)  # or after a kill the new output would look edited
+        write_receipt(shard.receipt, shard.output, made_from=made_from, dropped=report.dropped)
+        shard.stale.unlink(missing_ok=True)
+    if report.errors and present:
+        step = Report(warnings=[_set_aside(shard, receipt, made_from["input"])])
+        watch(step)
+        report.add(step)
     return report
+
+
+def _reason_to_leave(shard: Shard, receipt: dict[str, Any], made_from: dict[str, Any], present: str) -> Report | None:
+    """The report of a shard whose output is finished already, or is somebody's work."""
+    is_current = made_from["input"] and receipt.get("made_from") == made_from
+    size = size_of(shard.input)
+    if receipt["output"] == present:
+        with suppress(LookupError, TypeError):
+            return Report(skipped=1, size=size, dropped=Dropped(*receipt["dropped"])) if is_current else None
+        return None
+    kept = "edited since it was written, so it is kept; delete it to have it tagged again"
+    if is_current:
+        return Report(size=size, warnings=[f"{shard.output}: {kept}"])
+    return Report(size=size, errors=[InputError(f"out of date, but {kept}", shard.output)])
+
+
+def _set_aside(shard: Shard, receipt: dict[str, Any], input_digest: str | None) -> str:
+    """Moves our output of what a bad shard used to hold out of the results, and says what became of it."""
+    was = receipt.get("made_from")
+    if not isinstance(was, dict) or was.get("input") == input_digest:
+        return f"{shard.output}: left as it was, and no result of this run"
+    shard.output.replace(shard.stale)
+    shard.receipt.unlink()
+    return f"{shard.output}: stale, since its input has changed; moved to {shard.stale}"
 
 
 @lru_cache(1)
@@ -113,21 +147,12 @@ def _settings(job: Job) -> str:
     parts: list[object] = [indicmwe.__version__, job.language, job.read, job.write]
     parts += [replace(options, lexicons=(), rules=()), [model.checksum for model in models]]
     for files in (options.lexicons, options.rules, *bundled):
-        parts.append([_digest(file) for file in files])
+        parts.append([digest(file) for file in files])
     if job.options.stanza:
         from indicmwe.morphology.stanza import installed_models
 
         parts.append(installed_models())
     return hashlib.sha256(repr(parts).encode()).hexdigest()
-
-
-def _digest(path: StrPath) -> str | None:
-    """None for what cannot be read, or can be read only once."""
-    with suppress(OSError):
-        if Path(path).is_file():
-            with Path(path).open("rb") as file:
-                return hashlib.file_digest(file, "sha256").hexdigest()
-    return None
 
 
 def remove_drafts(shards: Sequence[Shard]) -> None:

@@ -8,6 +8,7 @@ from typing import Any, BinaryIO
 
 from indicmwe.core import jit
 from indicmwe.core.errors import InputError
+from indicmwe.core.files import compression_of
 from indicmwe.jobs.blocks import Block, read_blocks, size_of
 from indicmwe.jobs.job import Job, tagger_of
 from indicmwe.jobs.report import Report, Watcher, unwatched
@@ -17,14 +18,14 @@ from indicmwe.writers.writer import make_writer
 
 LARGE_BYTES = 4_000_000  # less than this is done before workers have paid for their start
 _BLOCKS_IN_LARGE = 5
-_GZIP_RATIO = 5
+_PACKING_RATIO = 5
 
 _lock = threading.Lock()  # Dask runs tasks in threads, and writers add to the tagger's vocabulary
 
 
 def workers_for(paths: Sequence[Path], count: int | None = None) -> Workers:
     """Without a `count`: none for a small input, and one for each core for a large one."""
-    size = sum(size_of(path) * (_GZIP_RATIO if path.suffix == ".gz" else 1) for path in paths)
+    size = sum(size_of(path) * (_PACKING_RATIO if compression_of(path) else 1) for path in paths)
     if size >= LARGE_BYTES:
         jit.compile_from_now_on()  # even if the first block is tiny, so that workers inherit the compiled kernels
     if count or size >= LARGE_BYTES:

@@ -7,7 +7,7 @@ import select
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from itertools import chain
 from pathlib import Path
 from typing import cast
@@ -132,11 +132,8 @@ class Lines:
 
     def _texts(self) -> Iterator[str]:
         decode = webencodings.IncrementalDecoder("utf-8", "indicmwe" if self._errors == "replace" else "strict").decode
-        stdin = str(self._path) == "-"
         try:
-            with (
-                nullcontext(cast(io.BufferedReader, sys.stdin.buffer)) if stdin else Path(self._path).open("rb") as file
-            ):
+            with _opened(self._path) as file:
                 chunks, packed = read_chunks(file, self.name)
                 self._pipe = file if is_stream(self._path) and not packed else None
                 for index, chunk in enumerate(chunks):
@@ -154,6 +151,10 @@ class Lines:
             raise InputError(f"{cause}; save the file as UTF-8{remedy}", self.name, line) from error
         except OSError as error:
             raise InputError(f"cannot read it: {error.strerror}", self.name) from error
+
+
+def _opened(path: StrPath) -> AbstractContextManager[io.BufferedReader]:
+    return nullcontext(cast(io.BufferedReader, sys.stdin.buffer)) if str(path) == "-" else Path(path).open("rb")
 
 
 def _with_plain_line_ends(texts: Iterator[str]) -> Iterator[str]:

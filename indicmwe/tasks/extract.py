@@ -58,7 +58,7 @@ class Extraction:
         decisions = _distinct([*(read_decisions(path) if path and is_review_list(Path(path)) else ()), *self.decisions])
         if decisions != self.decisions:
             self.decisions, self._list = decisions, self._make_list(decisions)
-        write_text_file(path, self._list.text())
+        write_text_file(path, self._list.text(), keeps_decisions=bool(path and is_review_list(Path(path))))
 
     def save_thresholds(self, path: StrPath) -> None:
         """Write what was learnt from `gold`, for `extract(thresholds=path)`."""

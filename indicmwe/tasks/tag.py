@@ -1,7 +1,6 @@
 """Tags files into one output or into a folder of outputs."""
 
 import os
-import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -11,10 +10,12 @@ from indicmwe.core.files import StrPath, all_of
 from indicmwe.formats import FORMATS
 from indicmwe.jobs.blocks import size_of
 from indicmwe.jobs.job import Job
+from indicmwe.jobs.receipts import Incomplete
 from indicmwe.jobs.report import Report, Watcher, unwatched
 from indicmwe.jobs.stream import tag_to_stream, workers_for
 from indicmwe.pipeline import tagging_options
 from indicmwe.readers.corpus import read_options
+from indicmwe.readers.lines import is_stream
 from indicmwe.readers.source import expand_paths
 from indicmwe.writers.output import Discard, is_stdout, open_output, refuse_overwriting
 from indicmwe.writers.writer import WriteOptions
@@ -86,26 +87,22 @@ def _is_folder(output: str, inputs: list[Path], format: str) -> bool:
 def _into_one_output(job: Job, inputs: list[Path], output: Path, jobs: int | None, watch: Watcher) -> Report:
     paths = expand_paths(inputs)
     watch(Report(total_size=sum(map(size_of, paths))))
-    used = [*paths, *job.files]
-    refuse_overwriting([output], used)
-    # The good files' output is kept even if one is bad, but must not then replace an earlier, complete one.
-    real = output.resolve()
-    replaces = len(paths) > 1 and not is_stdout(output) and output.is_file()
-    target = real.with_name(f"{real.stem}.incomplete{output.suffix}") if replaces else output
+    report, incomplete, kept_at = Report(), Incomplete(output), None
     with (
         suppress(Discard),
-        open_output(target, used) as out,
+        open_output(output, [*paths, *job.files], instead=lambda: kept_at) as out,
         workers_for(paths, jobs) as workers,
     ):
         report = tag_to_stream(job, paths, out, workers, watch)
         if not report.files:
             raise Discard
-    if replaces and report.files:
-        shutil.copymode(real, target)
-        if report.errors:
-            _warn(f"{output} is left as it was; the other files' output is in {target}", report, watch)
-        else:
-            target.replace(real)
+        if report.errors and not is_stream(output):  # the good files' output is kept, but must not pass for the whole
+            kept_at = incomplete.free_name()
+    if kept_at:
+        incomplete.record(kept_at)
+        _warn(f"{output} was not written; the other files' output is in {kept_at}", report, watch)
+    elif not report.errors and not is_stream(output):
+        incomplete.remove()
     return report
 
 

@@ -61,8 +61,21 @@ def is_stdout(path: StrPath | None) -> bool:
     return path is None or str(path) == "-"
 
 
-def check_outputs(outputs: Iterable[StrPath | None], inputs: Iterable[StrPath | None] = ()) -> None:
-    """Refuse, before any work is done, what could not be written at its end. None is standard output."""
+def refuse_losing_decisions(path: Path) -> None:
+    if path.is_file():
+        from indicmwe.readers.tables import holds_decisions
+
+        if holds_decisions(path):
+            raise InputError("this list holds a reviewer's decisions, which would be lost; name another output", path)
+
+
+def check_outputs(
+    outputs: Iterable[StrPath | None], inputs: Iterable[StrPath | None] = (), *, keeps_decisions: bool = False
+) -> None:
+    """Refuse, before any work is done, what could not be written at its end. None is standard output.
+
+    With `keeps_decisions` the caller vouches that the first output will hold the decisions that are in it now.
+    """
     paths = [Path(path or "-") for path in outputs]
     if len({path.resolve() for path in paths}) < len(paths):
         raise InputError("two outputs would go to one place; give each a file of its own")
@@ -72,20 +85,28 @@ def check_outputs(outputs: Iterable[StrPath | None], inputs: Iterable[StrPath | 
             raise InputError("this is a folder; name a file to write", path)
         if not path.exists() and not os.access(path.resolve().parent, os.W_OK):
             raise InputError("cannot write there: the folder is missing or read-only", path)
+        if not (keeps_decisions and path == paths[0]):
+            refuse_losing_decisions(path)
 
 
 @contextmanager
-def open_output(path: StrPath | None, inputs: Iterable[StrPath | None] = ()) -> Iterator[BinaryIO]:
+def open_output(
+    path: StrPath | None,
+    inputs: Iterable[StrPath | None] = (),
+    *,
+    keeps_decisions: bool = False,
+    instead: Callable[[], Path | None] = lambda: None,
+) -> Iterator[BinaryIO]:
     """Standard output, or a file that appears only once it is complete."""
-    check_outputs([path], inputs)
+    check_outputs([path], inputs, keeps_decisions=keeps_decisions)
     if path is None or is_stdout(path):
         yield sys.stdout.buffer
         sys.stdout.buffer.flush()
     else:
-        with write_output(Path(path)) as file:
+        with write_output(Path(path), instead) as file:
             yield file
 
 
-def write_text_file(path: StrPath | None, pieces: Iterable[str]) -> None:
-    with open_output(path) as out:
+def write_text_file(path: StrPath | None, pieces: Iterable[str], *, keeps_decisions: bool = False) -> None:
+    with open_output(path, keeps_decisions=keeps_decisions) as out:
         out.writelines(piece.encode(errors="backslashreplace") for piece in pieces)
