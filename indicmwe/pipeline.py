@@ -147,7 +147,7 @@ class Tagger:
 
         Each is a text, whose line end is dropped, a list of tokens, or a result of `indicmwe.read`.
         """
-        if isinstance(lines, str | bytes | PathLike):
+        if isinstance(lines, str | bytes | PathLike) or hasattr(lines, "columns"):  # a table yields its headings
             raise InputError("pipe takes many lines; for one text use tag(text), and for a file pipe(read(path))")
         segments = (
             segment_of(line.rstrip("\r\n") if isinstance(line, str) else line, number)

@@ -2,27 +2,34 @@
 
 A spaCy span cannot have a gap. So `doc.spans["mwes"]` has a span from the first to the last word of each MWE, and
 that span's `_.members` are the MWE's own tokens. Its `_.mwe` has the kind, citation form and gloss.
+`doc.spans["mwe_members"]` has a span for each member, with the `id_` of its MWE, and needs nothing of ours to be read.
+
+spaCy imports this module in every program once indicmwe is installed, so it does nothing until it is asked for.
 """
 
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from spacy.language import Language as Pipeline
-from spacy.tokens import Doc, Span, Token
+from spacy.tokens import Doc, Span, SpanGroup, Token
 from spacy.util import minibatch
 
-from indicmwe.api import load
-from indicmwe.core.mwe import MWE
-from indicmwe.pipeline import Tagger
+import indicmwe
 
-SPANS_KEY = "mwes"
+MWES_KEY, MEMBERS_KEY = "mwes", "mwe_members"
 
 
 class MweComponent:
     """It reads the document's text, so what it finds does not depend on spaCy's tokeniser."""
 
-    def __init__(self, tagger: Tagger) -> None:
+    def __init__(self, tagger: "indicmwe.Tagger") -> None:
         self.tagger = tagger
+        Span.set_extension("mwe", getter=_mwe_of, force=True)
+        Span.set_extension("members", getter=_members_of, force=True)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process needs the extensions too."""
+        return MweComponent, (self.tagger,)
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
@@ -30,23 +37,30 @@ class MweComponent:
     def pipe(self, docs: Iterable[Doc], *, batch_size: int = 1000) -> Iterator[Doc]:
         for group in minibatch(docs, batch_size):
             for doc, line in zip(group, self.tagger.pipe(doc.text for doc in group), strict=True):
-                # Plain data, so that it survives `to_bytes` and other processes.
-                doc.user_data[SPANS_KEY] = [mwe._asdict() for mwe in line.mwes]
-                doc.spans[SPANS_KEY] = [_span(doc, mwe, number) for number, mwe in enumerate(line.mwes)]
+                _annotate(doc, line.mwes)
                 yield doc
 
 
-def _span(doc: Doc, mwe: MWE, number: int) -> Any:
-    start, end = mwe.spans[0][0], mwe.spans[-1][1]
-    return doc.char_span(start, end, label=mwe.tag, span_id=str(number), alignment_mode="expand")
+def _annotate(doc: Doc, mwes: "list[indicmwe.MWE]") -> None:
+    by_id = {str(number): mwe for number, mwe in enumerate(mwes)}
+
+    def span(name: str, start: int, end: int) -> Any:
+        return doc.char_span(start, end, label=by_id[name].tag, span_id=name, alignment_mode="expand")
+
+    doc.spans[MWES_KEY] = [span(name, mwe.spans[0][0], mwe.spans[-1][1]) for name, mwe in by_id.items()]
+    members = [span(name, start, end) for name, mwe in by_id.items() for start, end in mwe.spans]
+    # A DocBin drops `user_data` by default but keeps a group's `attrs`, and users replace the other group to filter it.
+    fields = {name: mwe._asdict() for name, mwe in by_id.items()}
+    doc.spans[MEMBERS_KEY] = SpanGroup(doc, name=MEMBERS_KEY, attrs=fields, spans=members)
 
 
-def _mwe_of(span: Span) -> MWE | None:
-    found = span.doc.user_data.get(SPANS_KEY, ())
-    if not span.id_.isdecimal() or int(span.id_) >= len(found):
+def _mwe_of(span: Span) -> "indicmwe.MWE | None":
+    """None for a span that is not one of ours."""
+    group = span.doc.spans.get(MEMBERS_KEY)
+    fields = None if group is None else group.attrs.get(span.id_)
+    if fields is None or fields["tag"] != span.label_:
         return None
-    fields = found[int(span.id_)]
-    return MWE(**fields | {"spans": [tuple(pair) for pair in fields["spans"]]})
+    return indicmwe.MWE(**fields | {"spans": [tuple(pair) for pair in fields["spans"]]})
 
 
 def _members_of(span: Span) -> list[Token]:
@@ -54,11 +68,7 @@ def _members_of(span: Span) -> list[Token]:
     return [token for token in span if any(start < token.idx + len(token) and token.idx < end for start, end in spans)]
 
 
-Span.set_extension("mwe", getter=_mwe_of, force=True)
-Span.set_extension("members", getter=_members_of, force=True)
-
-
 @Pipeline.factory("indicmwe", default_config={"model": None, "options": {}}, assigns=["doc.spans"])
 def make_component(nlp: Pipeline, name: str, model: str | None, options: dict[str, Any]) -> MweComponent:
     """`model` is that of the pipeline's language by default. `options` are those of `indicmwe.load`."""
-    return MweComponent(load(model or nlp.lang or "", **options))
+    return MweComponent(indicmwe.load(model or nlp.lang or "", **options))

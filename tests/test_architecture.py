@@ -1,4 +1,5 @@
 import ast
+import re
 import subprocess
 import sys
 from collections import Counter
@@ -34,6 +35,8 @@ def imports(path):
             for name in (prefix + alias.name for alias in node.names):
                 if name.startswith("indicmwe.") and name != "indicmwe.__version__":
                     yield name.removeprefix("indicmwe.")
+        elif isinstance(node, ast.Call) and ast.unparse(node.func).endswith(("import_module", "__import__")):
+            yield from re.findall(r"indicmwe\.(\w[\w.]*)", ast.unparse(node))
 
 
 @pytest.mark.parametrize("part", PARTS.split()[:-1])  # the package's own names are all imported on first use

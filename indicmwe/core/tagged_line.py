@@ -1,8 +1,8 @@
 """What the Python API gives and takes: a line or sentence with its MWEs."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import replace
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 from indicmwe.core.errors import InputError
 from indicmwe.core.mwe import MWE
@@ -24,6 +24,7 @@ class TaggedLine(_Fields):
 
     @classmethod
     def of(cls, segment: Segment, tokens: list[str], mwes: list[MWE]) -> "TaggedLine":
+        """The result for a segment of a file."""
         line = tuple.__new__(cls, (segment.line, segment.text, mwes))
         line.tokens, line.segment = tokens, segment
         return line
@@ -48,12 +49,21 @@ Text = str | Sequence[str] | TaggedLine  # running text, its tokens, or an earli
 def segment_of(text: Text, line: int) -> Segment:
     """To be tagged, so that it counts as annotated from now on."""
     if isinstance(text, str):
-        return Segment(text, line, mwes=[])
+        return Segment(str(text), line, mwes=[])  # NumPy has a str of its own
     if isinstance(text, TaggedLine):
         return replace(text.as_segment(), mwes=[])
-    is_list = isinstance(text, Iterable) and not isinstance(text, bytes | Mapping)
-    tokens = list(text) if is_list else [text]
-    if not (is_list and all(isinstance(token, str) and token.strip() for token in tokens)):
-        found = repr(text)[:60]
-        raise InputError(f"expected a text or a list of tokens, none of them blank, in item {line}; found {found}")
-    return replace(Segment.of_words(cast(list[str], tokens), line), mwes=[])
+    is_list = isinstance(text, Iterable) and not isinstance(text, bytes | Mapping | Set)
+    if not is_list or getattr(text, "ndim", 1) != 1:
+        hint = '; give "" for a missing value, as with fillna("")' if _is_missing(text) else ""
+        raise InputError(f"expected a text or a list of tokens in item {line}, found {repr(text)[:60]}{hint}")
+    tokens = list(text)
+    for token in tokens:
+        # A tab or line break would break the rows of any file that has one for each token.
+        if not isinstance(token, str) or not token.strip() or "\t" in token or "\n" in token or "\r" in token:
+            cause = f"expected tokens that are not blank and have no tab or line break in item {line}"
+            raise InputError(f"{cause}, found {repr(token)[:60]}")
+    return replace(Segment.of_words(list(map(str, tokens)), line), mwes=[])
+
+
+def _is_missing(value: object) -> bool:
+    return str(value) in ("None", "nan", "<NA>")

@@ -46,6 +46,8 @@ def _section(name: str, defaults: Tables) -> dict[str, Tables]:
         choices = _CHOICES | {"tag": tuple(read_toml(path)["tags"])}
         for key in given.keys() & choices.keys():
             check_choice(key, given[key], choices[key], path)
+        for engine in given.get("engines", ()):
+            check_choice("engine", engine, ("hybrid", "crf", "rules"), path)
     return section
 
 

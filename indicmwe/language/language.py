@@ -11,12 +11,14 @@ from zlib import crc32
 from indicmwe.core.arrays import Array
 from indicmwe.core.data import Tables, data_path, data_pattern, over_defaults, read_toml
 from indicmwe.core.errors import InputError
+from indicmwe.language.checks import check_grammar, check_keys
 from indicmwe.language.flags import FLAGS, shape_table
 from indicmwe.language.keys import Keys
 from indicmwe.language.pos import PosTagset, current_pos
 
 UNDETERMINED = "und"  # the code of a text whose language nobody has named or recognised
 _CODE = re.compile("[a-z]{2,3}(-[A-Za-z0-9]{2,8})*")
+_CHECKS = {"language.toml": check_grammar, "keys.toml": check_keys}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -107,9 +109,29 @@ class Language:
         return restore_language, (self.stored(),)
 
 
+@cache
 def _tables(code: str, name: str) -> Tables:
-    defaults, own = read_toml(data_path("rules", name)), data_path("rules", code, name)
-    return over_defaults(defaults, read_toml(own), own, ("punctuation",)) if own.exists() else defaults
+    """The defaults are checked alone first, so that a message names the file that has the slip."""
+    check = _CHECKS.get(name, lambda tables, source: None)
+    default, own = data_path("rules", name), data_path("rules", code, name)
+    tables = read_toml(default)
+    check(tables, default)
+    if own.exists():
+        tables = over_defaults(tables, read_toml(own), own, ("punctuation",))
+        check(tables, own)
+    return tables
+
+
+def _still_known(stored: Tables, defaults: Tables) -> Tables:
+    """A model must open even after an entry that it stored has been renamed or has changed its type."""
+    known: Tables = {}
+    for name, value in stored.items():
+        default = defaults.get(name)
+        if isinstance(default, dict) and isinstance(value, dict):
+            known[name] = _still_known(value, default) if default else value
+        elif type(value) is type(default):
+            known[name] = value
+    return known
 
 
 def _checked_code(code: str) -> str:
@@ -131,7 +153,7 @@ def restore_language(stored: Tables) -> Language:
     code, lemma_rules = _checked_code(stored["code"]), stored["lemma_rules"]
     grammar = _tables(code, "language.toml")
     if not data_path("rules", code, "language.toml").exists():
-        grammar = over_defaults(grammar, stored["grammar"], "the model's language")
+        grammar = over_defaults(grammar, _still_known(stored["grammar"], grammar), "the model's language")
     if not any(grammar["inflection"]["endings"].values()):
         grammar = grammar | {"inflection": lemma_rules}
     return Language(

@@ -7,13 +7,14 @@ from functools import cache
 import numpy as np
 
 from indicmwe.core.arrays import Array
-from indicmwe.core.data import Tables, check_type, data_path, read_toml
+from indicmwe.core.data import Tables, check_type, data_path, read_data, read_toml
 from indicmwe.core.errors import InputError, check_choice
 from indicmwe.core.segment import UNTAGGED
 
 MAX_TAGS = 62  # a set of tags is the bits of one number
 _NEEDED_TAGS = ("NN", "NNP", "VM", "PSP", "SYM", "UNK")
 _NEEDED_CLASSES = ("noun", "verb", "adjective", "adverb")
+_UPOS = "ADJ ADP ADV AUX CCONJ DET INTJ NOUN NUM PART PRON PROPN PUNCT SCONJ SYM VERB X"
 
 
 class PosTagset:
@@ -53,10 +54,16 @@ def _pos_file() -> Tables:
     for tag, entry in tables["tags"].items():
         if not isinstance(entry, dict) or "upos" not in entry:
             raise InputError(f'expected {tag} = {{ name = "...", upos = "..." }}', path)
+        check_choice("upos", entry["upos"], _UPOS.split(), path)
     for name, tags in tables["classes"].items():
         check_type(name, tags, str, path)
-        for tag in tags.split():
-            check_choice("POS tag", tag, tables["tags"], path)
+    for tag, count in Counter(" ".join(tables["classes"].values()).split()).items():
+        check_choice("POS tag", tag, tables["tags"], path)
+        if count > 1:
+            raise InputError(f"expected each tag in at most one class, found {tag} in {count}", path)
+    for name in tables["maps"]:
+        if not data_path("tagsets", "pos", f"{name}.tsv").is_file():
+            check_choice("map", name, sorted(file.stem for file in data_path("tagsets", "pos").glob("*.tsv")), path)
     if not {*_NEEDED_TAGS, *_NEEDED_CLASSES} <= {*tables["tags"], *tables["classes"]} or len(tables["tags"]) > MAX_TAGS:
         needed = f"{', '.join(_NEEDED_TAGS)}, and the classes {', '.join(_NEEDED_CLASSES)}"
         raise InputError(f"expected at most {MAX_TAGS} tags, among them {needed}", path)
@@ -78,10 +85,12 @@ def pos_map(tagset: str) -> dict[str, tuple[str, ...]]:
     """Each tag of another tagset, with the tags of ours that it can stand for, likeliest first."""
     path = data_path("tagsets", "pos", check_choice("POS tagset", tagset, pos_map_names()) + ".tsv")
     mapped: dict[str, tuple[str, ...]] = {}
-    for number, line in enumerate(path.read_text(encoding="utf-8-sig").splitlines()[1:], 2):
+    for number, line in enumerate(read_data(path).splitlines()[1:], 2):
         theirs, _, ours = line.partition("\t")
         if theirs.strip() and not ours.strip():
             raise InputError("expected their tags, a tab, and our tags", path, number)
+        for tag in ours.split():
+            check_choice("POS tag", tag, current_pos().tags, path, number)
         mapped |= dict.fromkeys(theirs.split(), tuple(ours.split()))
     return mapped
 

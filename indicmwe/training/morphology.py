@@ -1,7 +1,7 @@
 """Learns a POS tagger and lemmas from the corpus itself."""
 
 from indicmwe.core.arrays import Array
-from indicmwe.core.data import data_path
+from indicmwe.core.data import data_path, read_data
 from indicmwe.core.errors import InputError
 from indicmwe.core.progress import Progress
 from indicmwe.core.segment import UNTAGGED
@@ -28,9 +28,10 @@ def learn_pos(examples: Examples, facts: WordFacts, jobs: int, progress: Progres
     if not tagged.any():
         raise InputError("the corpus has no POS tags to learn from", examples.corpora[0].name)
     language = batch.language
-    text = data_path("rules", "features", "pos.txt").read_text(encoding="utf-8")
+    text = read_data(path := data_path("rules", "features", "pos.txt"))
+    templates = parse_templates(text, FOR_POS, language.pos, source=path)
     seen = observe_words(batch, facts)
-    keys = Features(parse_templates(text, FOR_POS, language.pos), FOR_POS).keys(seen.columns(FOR_POS), seen.margins)
+    keys = Features(templates, FOR_POS).keys(seen.columns(FOR_POS), seen.margins)
     auxiliary = examples.per_token(examples.sentences_where("auxiliary"))
     problem = Problem(
         "POS", list(language.pos.tags), keys, examples.gold_pos, batch.sentence_bounds, auxiliary, _PENALTY, _RATE
