@@ -6,8 +6,8 @@ from indicmwe.core.errors import InputError
 from indicmwe.core.files import StrPath
 from indicmwe.core.progress import Progress, quiet
 from indicmwe.language.language import UNDETERMINED, Language, load_language
-from indicmwe.language.recognition import bundled_codes, check_language, language_of_text
-from indicmwe.language.scripts import LATIN_SCRIPT
+from indicmwe.language.recognition import bundled_codes, check_language, language_of_script
+from indicmwe.language.scripts import LATIN_SCRIPT, main_script
 from indicmwe.model.file import Model, load_model
 
 AnyModel = Model | StrPath  # a model, its file, or the name of a bundled one
@@ -48,7 +48,7 @@ class ModelChoice:
 
 
 def _bundled_code(text: str, source: object) -> str:
-    language = language_of_text(text)
+    language = language_of_script(main_script(text))
     if language.code != UNDETERMINED:
         return language.code
     if language.script in ("", LATIN_SCRIPT):  # any model will do, for a text without letters or for the message

@@ -8,7 +8,7 @@ from indicmwe.core.files import StrPath, all_of
 from indicmwe.core.progress import Progress, quiet
 from indicmwe.crf.word_facts import WordFacts
 from indicmwe.language.language import UNDETERMINED, Language, load_language
-from indicmwe.language.recognition import bundled_languages, check_language, language_of_text
+from indicmwe.language.recognition import bundled_languages, check_language, language_of_text, refuse_neighbour
 from indicmwe.model.choice import AnyModel, ModelChoice, as_model
 from indicmwe.model.file import Model
 from indicmwe.readers.corpus import AnyCorpus, read_options
@@ -87,6 +87,8 @@ def _language(samples: dict[str, str], known: Language | None, lang: str | None,
     """That of the options or else of the first file. All files must suit it."""
     name, sample = next(iter(samples.items()))
     language = language_of_text(sample, known)
+    if not known:
+        refuse_neighbour(language, name)
     if language.code == UNDETERMINED or not language.script:
         check_language(sample, bundled_languages()[0], name, is_named=True)
         raise InputError("cannot tell its language; name it with --lang, and add --learn-pos", name)
