@@ -41,7 +41,7 @@ FORMATS = {
     "ssf": Format(".ssf", TOKEN_ROWS, "ssf:read_ssf"),
     "jsonl": Format(".jsonl", CONTAINER, "json_fields:read_field", "jsonl:write_jsonl", needs_analysis=True),
     "cupt": Format(".cupt", TOKEN_ROWS, "conll:read_conll", "cupt:CuptWriter"),
-    "conllu": Format(".conllu", writer="cupt:write_cupt", read_as="cupt"),
+    "conllu": Format(".conllu", writer="cupt:ConlluWriter", read_as="cupt"),
     "conll": Format(".conll", read_as="cupt"),
     "bio": Format(".bio", writer="columns:write_bio", read_as="columns"),
     "columns": Format(".columns", TOKEN_ROWS, "columns:read_columns", "columns:write_columns", needs_analysis=True),

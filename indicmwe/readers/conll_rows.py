@@ -7,6 +7,7 @@ COLUMNS = [*CONLLU_COLUMNS, "PARSEME:MWE"]
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC, MARKS = range(11)
 COUNT_COMMENT = "# mwes = "  # in our CoNLL-U, whose MISC column has the marks
 MISC_KEY = "MWE="
+NO_SPACE = "SpaceAfter=No"
 
 
 class Rows(NamedTuple):
@@ -15,3 +16,15 @@ class Rows(NamedTuple):
     comments: list[str]
     rows: list[str]  # the first ten of COLUMNS and, if `marked`, the last; range rows and empty nodes too
     marked: bool
+
+
+def text_of(rows: list[str]) -> str:
+    """What UD wants in `# text`: a range row stands for its words, and MISC says where there is no space."""
+    pieces, covered = [], 0
+    for row in rows:
+        cells = row.split("\t")
+        last = cells[ID].rpartition("-")[2]
+        if last.isdigit() and int(last) > covered:
+            covered = int(last)
+            pieces += [cells[FORM], "" if NO_SPACE in cells[MISC].split("|") else " "]
+    return "".join(pieces[:-1])

@@ -4,13 +4,15 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
+from itertools import groupby
 
 from indicmwe.core.mwe import MWE
 from indicmwe.core.segment import UNTAGGED, Segment
 from indicmwe.core.tagset import compound_tag
 from indicmwe.language.language import Language
 from indicmwe.language.pos import pos_map
-from indicmwe.readers.conll_rows import DEPREL, DEPS, FORM, HEAD, ID, LEMMA, MISC, UPOS, XPOS, Rows
+from indicmwe.readers.conll_rows import DEPREL, FEATS, FORM, HEAD, ID, LEMMA, MISC, UPOS, XPOS, Rows, text_of
+from indicmwe.readers.renumbering import renumbered
 
 EMPTY_NODE, JOIN = "NULL", "-JOIN"
 _COMPOUND_TAGS = ("NNC", "NNPC", "JJC", "RBC", "NSTC")
@@ -29,6 +31,7 @@ class _Token:
     tag: str  # the treebank's own, or what its UPOS stands for
     pos: str  # ours
     word: int  # shared by the pieces of a_b
+    relation: str  # empty for a piece of a_b that is not its head
     head: int | None = None
 
 
@@ -57,12 +60,15 @@ def derive(segment: Segment, language: Language) -> Segment:
     tokens = _tokens([row for row in rows if row[ID].isdigit()], known)
     words = [token.cells[FORM] for token in tokens]
     if words != segment.words:
-        segment = Segment.of_words(words, segment.line)
+        pieces = {name: [t.cells for t in group] for name, group in groupby(tokens, lambda token: token.cells[ID])}
+        new_rows = renumbered(rows, pieces)
+        text = text_of(new_rows)
+        segment = Segment.of_words(words, segment.line, text)
         segment.tags = [token.cells[XPOS if token.cells[XPOS] != UNTAGGED else UPOS] for token in tokens]
         segment.lemmas = [token.cells[LEMMA] for token in tokens]
         segment.new_document = any(comment.startswith("# newdoc") for comment in file_context.comments)
-        comments = [f"# text = {segment.text}" if c.startswith("# text =") else c for c in file_context.comments]
-        segment.file_context = Rows(comments, _renumbered(tokens), marked=False)
+        comments = [f"# text = {text}" if c.startswith("# text =") else c for c in file_context.comments]
+        segment.file_context = Rows(comments, new_rows, marked=False)
     found = {tuple(members): tag for members, tag in [*_compounds(tokens), *_verbal(tokens, known), *_repeats(tokens)]}
     segment.mwes = [MWE(tag, segment.spans(list(members))) for members, tag in sorted(found.items())]
     return segment
@@ -77,7 +83,7 @@ def _tokens(rows: list[list[str]], known: _Words) -> list[_Token]:
         if row[FORM] == JOIN:
             row[FORM] = row[LEMMA] = "-"
         pieces = _pieces(row, known) if "_" in row[FORM] and all(row[FORM].split("_")) else [row]
-        tokens += [_Token(cells, *_tags(cells[XPOS], cells[UPOS]), word) for cells in pieces]
+        tokens += [_Token(cells, *_tags(cells[XPOS], cells[UPOS]), word, "") for cells in pieces]
         if (
             len(pieces) > 1
             and known.key(pieces[-1][FORM]) in known.future_particles
@@ -85,13 +91,13 @@ def _tokens(rows: list[list[str]], known: _Words) -> list[_Token]:
         ):
             particle = tokens[-1]
             particle.word, particle.tag, particle.pos = -1, "VAUX", "VAUX"
-            particle.cells[LEMMA], particle.cells[UPOS], particle.cells[XPOS] = particle.cells[FORM], "AUX", "VAUX"
-            particle.cells[HEAD], particle.cells[DEPREL] = row[ID], "aux"
+            # Not AUX, which UD allows only for the lemmas that it lists for the language.
+            particle.cells[LEMMA : FEATS + 1] = particle.cells[FORM], "PART", "VAUX", "_"
         place[row[ID]] = len(tokens) - 1 - (tokens[-1].word < 0)
-        for piece in tokens[len(tokens) - len(pieces) : place[row[ID]]]:
-            piece.cells[HEAD], piece.cells[DEPREL] = row[ID], "fixed"
-    for token in tokens:
-        token.head = place.get(token.cells[HEAD])
+        tokens[place[row[ID]]].relation = row[DEPREL]
+    for index, token in enumerate(tokens):
+        own = place[token.cells[ID]]
+        token.head = place.get(token.cells[HEAD]) if own == index else own
     return tokens
 
 
@@ -110,33 +116,25 @@ def _tags(xpos: str, upos: str) -> tuple[str, str]:
     return pos, pos
 
 
-def _renumbered(tokens: list[_Token]) -> list[str]:
-    """A word whose head was an empty node is left without one."""
-    for number, token in enumerate(tokens, 1):
-        cells = token.cells
-        cells[HEAD] = str(token.head + 1) if token.head is not None else "0" if cells[HEAD] == "0" else "_"
-        cells[ID], cells[DEPS] = str(number), "_"
-    return ["\t".join(token.cells) for token in tokens]
-
-
 def _by_first(token: _Token) -> str:
     return compound_tag(token.pos)
 
 
-def _is_host(token: _Token, verb: _Token) -> bool:
-    relation = token.cells[DEPREL]
+def _is_host(token: _Token, verb: _Token, known: _Words) -> bool:
+    relation = token.relation
     if relation == "pof" or token.cells[XPOS] in pos_map("il") and relation == "compound":
-        return verb.tag == "VM"  # these treebanks put it on an auxiliary only by mistake
-    return relation.partition(":")[0] == "compound" and relation != _REDUPLICATION
+        # These treebanks put it on an auxiliary, or under another class of word, only by mistake.
+        return verb.tag == "VM" and token.pos in known.hosts
+    return relation.partition(":")[0] == "compound" and relation != _REDUPLICATION and token.pos != "SYM"
 
 
 def _is_chained(token: _Token, head: _Token, *, head_follows: bool) -> bool:
-    relation = token.cells[DEPREL].partition(":")[0]
+    relation = token.relation.partition(":")[0]
     if token.tag in _COMPOUND_TAGS:
         return head_follows
-    if token.tag in _REPEATS or token.cells[DEPREL] == _REDUPLICATION or token.tag != token.pos:
+    if token.tag in _REPEATS or token.relation == _REDUPLICATION or token.tag != token.pos:
         return False  # a tag of its own, such as QCC for the parts of a number, says that it is something else
-    return relation in ("flat", "fixed") or (relation == "compound" and head.pos not in _VERBS)
+    return relation in ("flat", "fixed") or (relation == "compound" and head.pos not in _VERBS and token.pos != "PSP")
 
 
 def _compounds(tokens: list[_Token]) -> Iterator[tuple[list[int], str]]:
@@ -163,14 +161,21 @@ def _compounds(tokens: list[_Token]) -> Iterator[tuple[list[int], str]]:
             chains.setdefault(root(i), []).append(i)
     for chain in chains.values():
         if len(chain) > 1:
-            yield chain, "MWE_NE" if tokens[chain[-1]].pos == "NNP" else _by_first(tokens[chain[0]])
+            yield chain, _chain_tag([tokens[i] for i in chain])
+
+
+def _chain_tag(chain: list[_Token]) -> str:
+    relations = {token.relation for token in chain[1:]}
+    if "fixed" in relations and "PSP" in (chain[0].pos, chain[-1].pos):
+        return "MWE_PSP"
+    return "MWE_NE" if chain[-1].pos == "NNP" or "flat:name" in relations else _by_first(chain[0])
 
 
 def _verbal(tokens: list[_Token], known: _Words) -> Iterator[tuple[list[int], str]]:
     for i, token in enumerate(tokens):
         if token.head is None or (verb := tokens[token.head]).pos not in _VERBS:
             continue
-        if _is_host(token, verb) and token.pos in known.hosts:
+        if _is_host(token, verb, known):
             first = i
             while first and tokens[first - 1].word == token.word:
                 first -= 1
@@ -199,6 +204,6 @@ def _repeats(tokens: list[_Token]) -> Iterator[tuple[list[int], str]]:
             before = next((j for j in range(i - 1, -1, -1) if tokens[j].pos != "SYM"), None)
             if before is not None:
                 yield [before, i], _REPEATS[token.tag]
-        elif token.cells[DEPREL] == _REDUPLICATION and token.head is not None:
+        elif token.relation == _REDUPLICATION and token.head is not None:
             is_echo = token.cells[FORM][0] != tokens[token.head].cells[FORM][0]
             yield sorted([token.head, i]), _REPEATS["ECH" if is_echo else "RDP"]

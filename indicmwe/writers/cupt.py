@@ -12,9 +12,23 @@ from indicmwe.core.mwe import numbers_within
 from indicmwe.core.segment import UNTAGGED, Segment
 from indicmwe.finders.citation import column_lemmas, frozen_postpositions
 from indicmwe.language.pos import PosTagset, pos_map
-from indicmwe.readers.conll_rows import COLUMNS, COUNT_COMMENT, ID, LEMMA, MISC, MISC_KEY, UPOS, XPOS, Rows
+from indicmwe.readers.conll_rows import (
+    COLUMNS,
+    COUNT_COMMENT,
+    ID,
+    LEMMA,
+    MISC,
+    MISC_KEY,
+    NO_SPACE,
+    UPOS,
+    XPOS,
+    Rows,
+    text_of,
+)
 from indicmwe.tokens.batch import Batch
 from indicmwe.writers.cells import interleave, lemma_cells, pos_cells, word_cells
+from indicmwe.writers.flat import Dropped
+from indicmwe.writers.sentence_ids import SentenceIds
 from indicmwe.writers.writer import StreamWriter, WriteOptions
 
 HEADER = f"# global.columns = {' '.join(COLUMNS)}\n"
@@ -26,6 +40,15 @@ _OLD_MARKS = re.compile(rf"\|{MISC_KEY}[^|]*|^{MISC_KEY}[^|]*\|?")
 class CuptWriter(StreamWriter):
     def __init__(self, options: WriteOptions) -> None:
         super().__init__(write_cupt, options, HEADER)
+
+
+class ConlluWriter(StreamWriter):
+    def __init__(self, options: WriteOptions) -> None:
+        super().__init__(write_cupt, options)
+        self._ids = SentenceIds()
+
+    def take(self, rendered: tuple[bytes, Dropped]) -> bytes:
+        return self._ids.made_unique(super().take(rendered))
 
 
 def write_cupt(batch: Batch, options: WriteOptions) -> str:
@@ -84,11 +107,11 @@ def _own_cells(batch: Batch, marks: Array, conllu: bool) -> list[str]:
     ids[firsts] = objects(list(_own_comments(batch, marks, conllu))) + ids[firsts]
     touching = np.zeros(len(batch), bool)
     touching[:-1] = batch.starts[1:] == batch.ends[:-1]
-    misc, marked = objects(["_", "SpaceAfter=No"]), (marks != "*").nonzero()[0]
+    misc, marked = objects(["_", NO_SPACE]), (marks != "*").nonzero()[0]
     tails = (misc + ("\n" if conllu else "\t*\n"))[touching.view(np.int8)]
     if conllu:
         marked = marked[marks[marked] != "_"]
-    openings = objects(["", "SpaceAfter=No|"]) + MISC_KEY if conllu else misc + "\t"
+    openings = objects(["", NO_SPACE + "|"]) + MISC_KEY if conllu else misc + "\t"
     tails[marked] = openings[touching.view(np.int8)[marked]] + marks[marked] + "\n"
     tails[lasts] += "\n"
     return interleave(ids, _word_columns(batch), tails)
@@ -149,14 +172,19 @@ def _analyses(batch: Batch) -> Array:
 
 
 def _given_comments(segment: Segment, conllu: bool) -> list[str]:
-    """Those of a file that was not .cupt are made up to the two that PARSEME requires."""
-    comments = [comment for comment in segment.file_context.comments if not comment.startswith(COUNT_COMMENT)]
-    if segment.file_context.marked or conllu:
+    """Those of a file in another format are made up to the two that UD, or PARSEME, requires."""
+    file_context: Rows = segment.file_context
+    comments = [comment for comment in file_context.comments if not comment.startswith(COUNT_COMMENT)]
+    if not file_context.rows or (file_context.marked and not conllu):
         return comments
-    values = {key.strip("# "): value.strip() for key, _, value in (comment.partition("=") for comment in comments)}
-    name = "_".join(values.get("sent_id", "").split()) or segment.line
-    required = {"source_sent_id": f". . {name}", "text": segment.text}
-    return comments + [f"# {key} = {value}" for key, value in required.items() if key not in values]
+    values = {key.strip("# "): value.split() for key, _, value in (comment.partition("=") for comment in comments)}
+    name = "_".join(values.get("sent_id") or values.get("source_sent_id", [])[-1:]) or str(segment.line)
+    key, value = ("sent_id", name.replace("/", "-")) if conllu else ("source_sent_id", f". . {name}")
+    if key not in values:
+        comments.append(f"# {key} = {value}")
+    if "text" not in values:
+        comments.append(f"# text = {text_of(file_context.rows)}")
+    return comments
 
 
 def _given_rows(segment: Segment, analyses: list[str], marks: list[str], conllu: bool) -> list[str]:
@@ -166,9 +194,9 @@ def _given_rows(segment: Segment, analyses: list[str], marks: list[str], conllu:
     blanks = bool(analyses) and UNTAGGED in (segment.tags or ())
     if len(rows) == len(marks) and not (conllu or had_marks or blanks):
         return list(map("\t".join, zip(rows, marks, strict=True)))
-    out, index = [], 0
+    out, index, unmarked = [], 0, "_" if set(marks) == {"_"} else "*"
     for row in rows:
-        cells, mark = row.split("\t"), "*"
+        cells, mark = row.split("\t"), unmarked
         if cells[ID].isdigit():
             mark = marks[index]
             if blanks and cells[UPOS] == cells[XPOS] == UNTAGGED:
