@@ -23,6 +23,7 @@ from indicmwe.language.recognition import check_language
 from indicmwe.model.file import Model
 from indicmwe.morphology.analyser import Analyser
 from indicmwe.tokens.batch import Batch
+from indicmwe.tokens.view import for_finders, in_whole_batch
 from indicmwe.tokens.vocabulary import GROWTH
 
 ENGINES = ("hybrid", "crf", "rules", "transformer")
@@ -166,5 +167,5 @@ class Tagger:
     def annotate(self, segments: list[Segment]) -> Batch:
         batch = self.analyse(segments)
         with GROWTH:
-            batch.mwes = self._team.find(batch) if len(batch) else NO_MWES
+            batch.mwes = in_whole_batch(batch, self._team.find(for_finders(batch))) if len(batch.visible) else NO_MWES
         return batch

@@ -20,13 +20,14 @@ from indicmwe.core.data import PACKAGE
 from indicmwe.core.files import atomic_write
 from indicmwe.core.mwe import MWE
 from indicmwe.core.segment import Segment, in_batches
-from indicmwe.crf.word_facts import WordFacts
+from indicmwe.crf.word_facts import COUNT, WordFacts
 from indicmwe.finders.lexicon.file import Entry
 from indicmwe.finders.lexicon.finder import Lexicon
 from indicmwe.language.language import load_language
 from indicmwe.model.file import Model, load_model
 from indicmwe.pipeline import Options, Tagger
 from indicmwe.readers.lines import read_lines
+from indicmwe.tokens.counts import count_words
 from indicmwe.training.corpus import Corpus
 from indicmwe.training.examples import segments_of
 from indicmwe.training.fit import Recipe, fit_model
@@ -38,6 +39,8 @@ GOLD = {"hi": {"hi/news-train.cupt": 1, "hi/fiction-train.cupt": 2}, "ur": {"ur/
 CLE = "ur/cle-verbal.cupt"
 # Each text with the number of its tokens that the teacher annotates.
 RAW = {"hi": {"raw/mixed.hi.txt": 600_000, "raw/literature.hi.txt": 80_000}, "ur": {"raw/mixed.ur.txt": 300_000}}
+# Where words are counted, to tell a fused or mistyped one from a real one. No weight depends on the counts.
+COUNTED = {"hi": [], "ur": ["raw/mixed.ur.txt", "raw/topics.ur.txt"]}
 NAMES = {"hi": ["ner/hiner.hi.bio", "ner/ilner.hi.bio"], "ur": ["ner/ilner.ur.bio"]}
 NAME_KINDS = {"PERSON": "P", "NEP": "P", "LOCATION": "L", "NEL": "L", "ORGANIZATION": "O", "NEO": "O"}
 # The treebanks take काम for an object, but it is the stock example of a light verb and users expect it.
@@ -63,6 +66,9 @@ def word_facts(shared: Shared, language: str, work: Path) -> WordFacts:
         roles = [label[0] + NAME_KINDS[label[2:]] if label[2:] in NAME_KINDS else "" for _, label in rows]
         words = load_language(language).fold([word for word, _ in rows])
         facts["name_use"] = usual_roles(zip(words, roles, strict=True), sorted(set(roles) - {""}))
+        if COUNTED[language]:
+            text = segments_of([shared.corpus(name) for name in COUNTED[language]])
+            facts[COUNT] = count_words(text, load_language(language))
         work.mkdir(parents=True, exist_ok=True)
         path.write_text(json.dumps(facts))
     return WordFacts.of(json.loads(path.read_text()))
@@ -144,9 +150,10 @@ def build(shared: Shared, language: str, work: Path, *, hold_out: bool, jobs: in
     corpora = [corpus if corpus.auxiliary else with_missing_light_verb(corpus, language) for corpus in corpora]
     facts = word_facts(shared, language, work)
     model = fit_model(corpora, Recipe(language, learn_pos=True, facts=facts, held_out=0, jobs=jobs, runs=3), say)
-    for name in NAMES[language]:
+    uses = dict.fromkeys(NAMES[language], "words in names") | dict.fromkeys(COUNTED[language][1:], "word counts")
+    for name, use in uses.items():
         credit, licence = CREDITS[name]
-        model.card["corpora"].append({"name": credit, "licence": licence, "sha256": name, "use": "words in names"})
+        model.card["corpora"].append({"name": credit, "licence": licence, "sha256": name, "use": use})
     return model
 
 

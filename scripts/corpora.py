@@ -21,6 +21,7 @@ CREDITS = {
     "ner/ilner.ur.bio": ("IL-NER Urdu (IIIT Hyderabad and partners)", "CC BY 4.0"),
     "raw/mixed.hi.txt": ("text of HiNER, IL-NER and the Hindi treebank", "CC BY-SA 4.0, CC BY 4.0, CC BY-NC-SA 4.0"),
     "raw/mixed.ur.txt": ("text of IL-NER and the CLE Urdu Treebank", "CC BY 4.0, CC0"),
+    "raw/topics.ur.txt": ("UQA (Arif, Farid, Athar and Raza), from SQuAD", "not stated; SQuAD is CC BY-SA 4.0"),
     "raw/literature.hi.txt": ("Hindi literature (gayatrivenugopal/hindi-corpus-stoplemmas)", "GPL 3"),
 }
 FOLDS = {"hi/fiction-train.cupt": 3, "ur/news.cupt": 5, "hi/parseme-train.cupt": 5, "ur/cle-verbal.cupt": 10}

@@ -144,7 +144,8 @@ def test_no_pair_crosses_a_line_or_sentence(pairs):
 
 
 def test_numbers_that_share_out(pairs):
-    assert pairs("सबको 10-10 रुपये मिले") == [("10-10", "MWE_RP", "full")]
+    assert pairs("सबको 10 - 10 रुपये मिले") == [("10 - 10", "MWE_RP", "full")]
+    assert pairs("सबको 10-10 रुपये मिले") == []  # one token, as a score or a date is
 
 
 def test_a_listed_pair_is_cited_as_listed(find):

@@ -9,6 +9,8 @@ from indicmwe.core.arrays import Array
 from indicmwe.crf.features import SMALL_NUMBERS, string_hashes
 from indicmwe.crf.table import KeyTable
 
+COUNT = "count"  # a further column: how often the word was seen
+UNCOUNTED = 10  # stands for that where a word is known but was not counted
 FACTS = ("cluster", "broad_cluster", "name_use")
 
 
@@ -30,6 +32,10 @@ class WordFacts:
     def _lookup(self) -> tuple[KeyTable, Array]:
         unknown = np.zeros(len(self.keys) + 1, np.uint16)
         return KeyTable(self.keys), np.stack([self.columns.get(name, unknown) for name in FACTS], 1)
+
+    def counts(self, word_hashes: Array) -> Array:
+        rows = self._lookup[0].rows(word_hashes)
+        return self.columns[COUNT][rows].astype(np.int64) if COUNT in self.columns else UNCOUNTED * (rows > 0)
 
     def values(self, word_hashes: Array) -> Array:
         """(words, FACTS) of attribute values."""

@@ -17,7 +17,7 @@ from indicmwe.finders.rules.finder import bare_stems
 from indicmwe.language.flags import DOTTED, PUNCTUATION
 from indicmwe.morphology.analyser import set_pos
 from indicmwe.tokens.batch import Batch
-from indicmwe.tokens.splitter import split_words
+from indicmwe.tokens.entries import split_texts
 
 _UNINFLECTED_BONUS = 10  # काला धन heads its group even where काले धन is commoner
 _VARIANTS_SHOWN = 5
@@ -108,7 +108,7 @@ class Candidates:
         """The index of each expression, given in its citation form or any form that was seen; -1 if it is none."""
         found = self._find([expression.split() for expression in expressions])
         others = (found < 0).nonzero()[0]  # these may have hyphens or other marks in them
-        found[others] = self._find([split_words(expressions[i], self.corpus.language) for i in others.tolist()])
+        found[others] = self._find(split_texts([expressions[i] for i in others.tolist()], self.corpus.language))
         return found
 
     def _find(self, expressions: list[list[str]]) -> Array:

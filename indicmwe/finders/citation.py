@@ -119,8 +119,10 @@ def _is_izafat(batch: Batch, table: MweTable) -> Array:
     marks, links = tuple(language.grammar["izafat_marks"]), language.words("izafat")
 
     def describe(start: int) -> Array:
-        words = zip(vocabulary.words[start:], vocabulary.keys[start:], strict=True)
-        return np.array([(word.endswith(marks), key in links) for word, key in words], bool)
+        words = zip(vocabulary.words[start:], vocabulary.spellings[start:], vocabulary.keys[start:], strict=True)
+        return np.array(
+            [(word.endswith(marks) or spelt.endswith(marks), key in links) for word, spelt, key in words], bool
+        )
 
     is_marked, is_link = vocabulary.facts(_is_izafat, describe).T
     thirds = table.members[np.minimum(table.bounds[:-1] + 2, table.bounds[1:] - 1)]

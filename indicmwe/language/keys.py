@@ -14,6 +14,7 @@ from indicmwe.core.data import Tables, data_pattern
 from indicmwe.language.flags import CLOSER, DOTTED, FOREIGN, HYPHEN, LATIN, NATIVE, NUMBER, PUNCTUATION, STOP
 from indicmwe.language.scripts import LATIN_SCRIPT, is_of_script
 
+NUKTA_CLASS, VIRAMA_CLASS = 7, 9  # Unicode's combining classes for them, in every script
 _OTHER_DIGIT = re.compile(r"[^\D0-9]")
 
 

@@ -12,9 +12,10 @@ from indicmwe.core.data import PACKAGE
 from indicmwe.core.errors import InputError
 from indicmwe.core.files import StrPath, atomic_write
 from indicmwe.core.tagset import mwe_tags
+from indicmwe.crf.features import string_hashes
 from indicmwe.crf.table import MAX_KEYS
 from indicmwe.crf.weights import Chain, Crf, padded_width
-from indicmwe.crf.word_facts import WordFacts
+from indicmwe.crf.word_facts import UNCOUNTED, WordFacts
 from indicmwe.language.language import Language, restore_language
 from indicmwe.language.recognition import bundled_codes
 from indicmwe.model.archive import read_archive, write_archive
@@ -39,6 +40,14 @@ class Model:
     @property
     def has_our_tags(self) -> bool:
         return set(self.card["tags"]) <= set(mwe_tags())
+
+    def count_keys(self, keys: list[str]) -> Array:
+        """How often each word was seen in the model's text; 0 for one that it does not know."""
+        counts = self.facts.counts(string_hashes(keys))
+        for i in (counts == 0).nonzero()[0].tolist():
+            if any(keys[i] in table for table in self.lemmas.values()):
+                counts[i] = UNCOUNTED
+        return counts
 
     def save(self, path: StrPath) -> None:
         """Write the model to a file, which appears only once it is complete."""

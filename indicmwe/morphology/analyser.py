@@ -7,6 +7,7 @@ from indicmwe.morphology.lemmatiser import Lemmatiser
 from indicmwe.morphology.pos import PosTagger
 from indicmwe.tokens.batch import Batch
 from indicmwe.tokens.tokeniser import Tokeniser
+from indicmwe.tokens.view import share_analysis
 from indicmwe.tokens.vocabulary import Readings
 
 MAX_REMEMBERED_WORDS = 100_000  # then all is forgotten, which keeps memory flat on a corpus of any size
@@ -14,21 +15,23 @@ MAX_REMEMBERED_WORDS = 100_000  # then all is forgotten, which keeps memory flat
 
 class Analyser:
     def __init__(self, model: Model) -> None:
-        self._language = model.language
+        self._language, self._count_keys = model.language, model.count_keys
         self._pos = PosTagger(model.language, model.pos, model.facts)
         self._lemmatiser = Lemmatiser(model.language, model.lemmas)
         self._forget()
         reuse_freed_memory()
 
     def _forget(self) -> None:
-        self._tokeniser = Tokeniser(self._language)
+        self._tokeniser = Tokeniser(self._language, self._count_keys)
         self._readings = Readings(self._tokeniser.vocabulary, self._lemmatiser, len(self._language.pos))
 
     def analyse(self, segments: list[Segment], *, use_given_pos: bool = True) -> Batch:
         if len(self._tokeniser.vocabulary) > MAX_REMEMBERED_WORDS:
             self._forget()
         batch = self._tokeniser.batch(segments)
-        set_pos(batch, self._pos.tag(batch, use_given=use_given_pos), self._readings)
+        set_pos(batch.visible, self._pos.tag(batch.visible, use_given=use_given_pos), self._readings)
+        if batch.view:
+            share_analysis(batch)
         return batch
 
 

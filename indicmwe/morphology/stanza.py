@@ -16,6 +16,7 @@ from indicmwe.morphology.analyser import Analyser, set_pos
 from indicmwe.morphology.lemmatiser import Lemmatiser
 from indicmwe.tokens.batch import Batch
 from indicmwe.tokens.tokeniser import Tokeniser
+from indicmwe.tokens.view import share_analysis
 from indicmwe.tokens.vocabulary import Readings
 
 _LONGEST_SENTENCE = 250  # tokens; Stanza pads a batch to its longest, so longer ones go in pieces
@@ -59,9 +60,10 @@ class StanzaAnalyser(Analyser):
         super().__init__(model)
 
     def analyse(self, segments: list[Segment], *, use_given_pos: bool = True) -> Batch:
-        batch = Tokeniser(self._language).batch(
+        whole = Tokeniser(self._language, self._count_keys).batch(
             segments
         )  # a new vocabulary, so that no lemma is left from another batch
+        batch, segments = whole.visible, whole.visible.segments
         spellings = [batch.vocabulary.spellings[i] for i in batch.types.tolist()]
         words = self._run(spellings, batch.sentence_bounds.tolist())
         # The treebanks' own tags are finer than UPOS, so they are taken if the model gives them.
@@ -79,7 +81,9 @@ class StanzaAnalyser(Analyser):
         }
         lemmatiser = _GivenLemmas(self._language, given, self._lemmatiser)
         set_pos(batch, pos, Readings(batch.vocabulary, lemmatiser, len(self._language.pos)))
-        return batch
+        if whole.view:
+            share_analysis(whole)
+        return whole
 
     def _run(self, words: list[str], sentence_bounds: list[int]) -> list[Any]:
         words = [word[:_LONGEST_WORD].strip() or UNTAGGED for word in words]

@@ -1,14 +1,29 @@
 """Many segments at once, as parallel arrays with one element for each token."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
 from indicmwe.core.arrays import Array, lengths_of
 from indicmwe.core.mwe import NO_MWES, Label, MweTable
 from indicmwe.core.segment import Segment
+from indicmwe.language.flags import FRAGMENT
 from indicmwe.language.language import Language
 from indicmwe.tokens.vocabulary import Readings, Vocabulary
+
+
+class Tokens(NamedTuple):
+    types: Array
+    starts: Array
+    ends: Array
+
+
+class View(NamedTuple):
+    """A batch as the model and the matchers see it, where that differs; see `view.py`."""
+
+    batch: "Batch"
+    places: Array  # of each of its tokens in the whole batch
 
 
 @dataclass(slots=True)
@@ -26,6 +41,7 @@ class Batch:
     sentence_bounds: Array  # (sentences + 1,) token positions; no sentence is empty or crosses a segment
 
     # Filled in by the stages, in this order.
+    view: View | None = None
     pos: Array = field(init=False)  # indices into `language.pos.tags`
     readings: Readings | None = None  # None until the batch has POS and lemmas
     reading_ids: Array = field(init=False)
@@ -33,6 +49,16 @@ class Batch:
 
     def __len__(self) -> int:
         return len(self.types)
+
+    @property
+    def visible(self) -> "Batch":
+        """Without markup and the like."""
+        return self.view.batch if self.view else self
+
+    def broken_lines(self) -> list[int]:
+        """The lines in which spaces have been put inside words, as Moses and PDF readers do."""
+        segments = self.segment_of((self.flags & FRAGMENT).nonzero()[0])
+        return [self.segments[i].line for i in dict.fromkeys(segments.tolist())]
 
     def words(self) -> list[str]:
         return list(map(self.vocabulary.words.__getitem__, self.types.tolist()))

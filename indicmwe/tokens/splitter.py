@@ -2,61 +2,111 @@
 
 import re
 import unicodedata
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
+from typing import Any
 
-import regex
-
-from indicmwe.language.language import Language
+from indicmwe.core.data import data_pattern
+from indicmwe.tokens.known_words import KnownWords
+from indicmwe.tokens.protected import compile_verbose, protected_pattern
 
 Span = tuple[int, int]
 
-_LETTER = r"[[\p{L}\p{M}]--[\p{Latin}]]"
+_LETTER = r"(?:(?!\p{Latin})[\p{L}\p{M}])"
 _LATIN = r"[\p{Latin}0-9]"
+_LONGEST_ABBREVIATION = 3  # characters, of one that is not listed
+INNER_ENTITY = re.compile("&(?:zwn?j|shy|#820[45]|#173);")  # an invisible mark within a word
 
 # Short cuts past the token pattern, for nearly all chunks. The range holds the Arabic and the Indic scripts.
-_COMMON_LETTERS = "".join(c for c in map(chr, range(0x600, 0xE00)) if unicodedata.category(c)[0] in "LM")
+_COMMON = {c: unicodedata.category(c)[0] for c in map(chr, range(0x600, 0xE00))}
+_COMMON_LETTERS = "".join(c for c, category in _COMMON.items() if category in "LM")
 is_plain_word = re.compile(f"[{_COMMON_LETTERS}]+").fullmatch
+is_plain_mark = frozenset([*",?!)", *(c for c, category in _COMMON.items() if category == "P")]).__contains__
 
 
 def _any_of(texts: list[str]) -> str:
-    return "(?:" + ("|".join(map(regex.escape, texts)) or "(?!)") + ")"
+    return "(?:" + ("|".join(map(re.escape, texts)) or "(?!)") + ")"
 
 
 class Splitter:
-    def __init__(self, language: Language) -> None:
-        self._language, self._marks = language, language.key_tables["marks"]
+    def __init__(self, known: KnownWords) -> None:
+        self._known, self._language = known, known.language
+        language = known.language
+        self._marks, self._typed = language.key_tables["marks"], language.tables("spelling.toml")
         self._dots = [mark for mark in self._marks["abbreviation"] if mark not in self._marks["only_abbreviation"]]
         self._is_short_word = language.pattern("short_word").fullmatch
+        self._is_joined_anyway = data_pattern(self._typed["joined_anyway"], language.file("spelling.toml")).search
+        self._sentence_ends = set(language.fold(self._typed["initials"]["sentence_ends"].split()))
+        self._peels = {*self._marks["stops"], *self._marks["closers"], *",;:(["}
         self._key = lru_cache(1 << 14)(lambda word: language.fold([word])[0])
-        # These are a token by themselves after any word.
-        self._plain_marks = {*self._marks["stops"], ",", ")", *language.key_tables["punctuation"].get(",", ())}
-        self._plain_marks -= set(self._marks["abbreviation"])
 
     @cached_property
-    def _token(self) -> "regex.Pattern[str]":
+    def _token(self) -> Any:
         punctuation = self._language.key_tables["punctuation"].values()
         double_marks = _any_of([mark for marks in punctuation for mark in marks if len(mark) > 1])
-        in_number, sign = (_any_of(list(self._marks[name])) for name in ("in_numbers", "only_abbreviation"))
+        in_number = _any_of([*self._marks["in_numbers"], *self._typed["in_numbers"]])
+        sign, typed_sign = _any_of([*self._marks["only_abbreviation"]]), self._typed["typed_signs"] or "(?!)"
+        sign += rf" | (?:{typed_sign})(?![\d\p{{Latin}}])"
         number_ending = _any_of(self._language.grammar["words"]["number_endings"].split())
+        invisible = rf"(?:\p{{Cf}}|{INNER_ENTITY.pattern.replace('#', '[#]')})"
         pattern = rf"""
-            (?i:https?://|www\.) [!-~]* [A-Za-z0-9/]                                # URL
-          | [A-Za-z0-9][A-Za-z0-9._+-]{{0,63}} @ [A-Za-z0-9-]+ (?:\.[A-Za-z0-9-]+)+  # e-mail address
+            (?!\p{{Extended_Pictographic}}) {_LETTER} (?:{invisible}*+{_LETTER})*+ (?:{sign})?  # joiners stay inside
+          | {protected_pattern()}
           | (?:[A-Za-z]\.){{2,}}                                                    # U.S.A.
-          | [0-9]*\p{{Latin}} (?:{_LATIN}|[\u0300-\u036f]|[-.'’&]{_LATIN})*          # COVID-19
+          | [0-9]*\p{{Latin}} (?:{_LATIN}|[\u0300-\u036f]|[-.'’]{_LATIN}|&(?![a-z]{{2,8}};){_LATIN})*  # COVID-19
           | \d+ (?:{in_number}\d+)* (?:{number_ending}(?!{_LETTER}))?               # 3.5, 19th
-          | {_LETTER} (?:\p{{Cf}}*{_LETTER})* {sign}?                               # joiners stay inside a word
           | \.{{2,}} | -{{2,}} | {double_marks}
           | [^\s\p{{Cf}}]
         """
-        return regex.compile(pattern, regex.VERBOSE | regex.V1)
+        return compile_verbose(pattern, f"{self._language.file('spelling.toml')} or protected.toml")
 
     def spans(self, chunk: str) -> list[Span]:
-        if is_plain_word(chunk):
+        if is_plain_word(chunk) or is_plain_mark(chunk):
             return [(0, len(chunk))]
-        if chunk[-1] in self._plain_marks and is_plain_word(chunk[:-1]):
+        if is_plain_mark(chunk[-1]) and chunk[-1] not in self._marks["only_abbreviation"] and is_plain_word(chunk[:-1]):
             return [(0, len(chunk) - 1), (len(chunk) - 1, len(chunk))]
         spans = [match.span() for match in self._token.finditer(chunk)]
-        return self._attach_dots(chunk, spans) if len(spans) > 1 and any(dot in chunk for dot in self._dots) else spans
+        if len(spans) > 1 and self._typed["joining_mark"] and self._typed["joining_mark"] in chunk:
+            spans = self._join_at_marks(chunk, spans)
+        if len(spans) > 1 and any(dot in chunk for dot in self._dots):
+            spans = self._attach_dots(chunk, spans)
+        return spans
+
+    def word_and_marks(self, token: str) -> list[Span]:
+        """The spans in a token that is one word with punctuation round it; none for any other token.
+
+        A dot is left on, since it may end an abbreviation, unless the word can be none.
+        """
+        if len(token) < 2 or is_plain_word(token) or token.isascii():
+            return []
+        spans = self.spans(token)
+        words = [token[start:end] for start, end in spans]
+        marks = [word for word in words if not is_plain_word(word)]
+        if len(words) - len(marks) != 1 or not marks or not self._peels.issuperset(map(self._key, marks)):
+            return []
+        return (
+            spans
+            if "." not in marks
+            or len(words[0]) > _LONGEST_ABBREVIATION
+            or self._key(words[0]) in self._language.words("whole_words")
+            else []
+        )
+
+    def _join_at_marks(self, chunk: str, spans: list[Span]) -> list[Span]:
+        """A colon that is typed for a visarga is part of the word before it, and of any that goes on after it."""
+        joined: list[Span] = []
+        for i, (start, end) in enumerate(spans):
+            if joined and end <= joined[-1][1]:
+                continue
+            if i and chunk[start:end] == self._typed["joining_mark"] and is_plain_word(chunk[slice(*joined[-1])]):
+                ends = [stop for first, stop in spans[i + 1 : i + 2] if is_plain_word(chunk[first:stop])] + [end]
+                if stop := next((stop for stop in ends if self._is_word(chunk[joined[-1][0] : stop])), None):
+                    joined[-1] = (joined[-1][0], stop)
+                    continue
+            joined.append((start, end))
+        return joined
+
+    def _is_word(self, typed: str) -> bool:
+        return bool(self._is_joined_anyway(typed) or self._known.counts([typed])[0])
 
     def _attach_dots(self, chunk: str, spans: list[Span]) -> list[Span]:
         """An abbreviation keeps its dot. Among initials the language's own stop serves as one too."""
@@ -74,15 +124,6 @@ class Splitter:
 
     def _is_abbreviation(self, key: str) -> bool:
         listed = self._language.words
-        if key in listed("whole_words"):
+        if key in listed("whole_words") or key in self._sentence_ends:  # the latter are for `initials.py`
             return False
         return key in listed("abbreviations") or key in listed("letter_names") or bool(self._is_short_word(key))
-
-
-splitter_for = cache(Splitter)
-
-
-def split_words(text: str, language: Language) -> list[str]:
-    """The tokens of a short text, such as a lexicon entry."""
-    spans = splitter_for(language).spans
-    return [chunk[start:end] for chunk in text.split() for start, end in spans(chunk)]

@@ -1,39 +1,34 @@
-"""Turns segments into a batch of tokens and sentences.
+"""Turns segments into a batch of tokens and sentences."""
 
-A kernel cuts the text at white space and recognises the chunks it has met before, so the rules of `splitter.py`
-run once for each distinct chunk.
-"""
-
+import unicodedata
 from itertools import chain
 
 import numpy as np
 
 from indicmwe.core import jit
-from indicmwe.core.arrays import HASH_MULTIPLIER, Array, Growing, bounds_of, code_points, objects, ranges
-from indicmwe.core.lanes import AHEAD, prefetch
+from indicmwe.core.arrays import Array, bounds_of, code_points, objects, ranges
 from indicmwe.core.segment import Segment
-from indicmwe.language.flags import CLOSER, STOP
+from indicmwe.language.flags import CLOSER, FRAGMENT, HIDDEN, NATIVE, PROTECTED, STOP
+from indicmwe.language.keys import NUKTA_CLASS, VIRAMA_CLASS
 from indicmwe.language.language import Language
-from indicmwe.tokens.batch import Batch
-from indicmwe.tokens.splitter import is_plain_word, splitter_for
+from indicmwe.tokens.batch import Batch, Tokens
+from indicmwe.tokens.chunks import ChunkTable, Pieces
+from indicmwe.tokens.fused import Cutter
+from indicmwe.tokens.initials import Initials
+from indicmwe.tokens.known_words import CountKeys, KnownWords
+from indicmwe.tokens.splitter import Span, Splitter, is_plain_word
+from indicmwe.tokens.view import make_view
 from indicmwe.tokens.vocabulary import Vocabulary
-
-_IS_SPACE = np.strings.isspace(np.arange(0x3002, dtype=np.uint32).view("U1"))  # there is none above U+3000
-_START, _LENGTH, _TYPE = range(3)  # the columns of a chunk's pieces, and of the tokens made of them
-_ONE, _HALF = np.uint64(1), np.uint64(32)
+from indicmwe.tokens.word_types import WordTypes
 
 
 class Tokeniser:
-    def __init__(self, language: Language) -> None:
-        self.language, self._splitter = language, splitter_for(language)
-        self.vocabulary = Vocabulary(language.keys.analyse)
-        self._forget_chunks(1 << 12)
-
-    def _forget_chunks(self, slots: int) -> None:
-        # A chunk's hash, 0 in a free slot, and then its id.
-        self._table = np.zeros(2 * slots, np.uint64)
-        self._piece_bounds = Growing(np.zeros(1, np.uint32))
-        self._pieces = Growing(np.zeros((0, 3), np.int32))
+    def __init__(self, language: Language, count_keys: CountKeys | None = None) -> None:
+        """With a model's `count_keys`, known words decide how a mistyped or fused one is read."""
+        known = KnownWords(language, count_keys)
+        self.language, self._splitter, self._cutter = language, Splitter(known), Cutter(known)
+        self.vocabulary = Vocabulary(WordTypes(known, self._splitter).analyse)
+        self._chunks, self._initials = ChunkTable(self._split), Initials(language, self.vocabulary)
 
     def batch(self, segments: list[Segment]) -> Batch:
         texts = [segment.text for segment in segments]
@@ -41,17 +36,14 @@ class Tokeniser:
         jit.expect(len(text))
         offsets = bounds_of([len(line) + 1 for line in texts])
         given = np.array([segment.words is not None for segment in segments], bool)
-        if given.any():
-            types, starts, ends = self._given_tokens(segments, offsets)
-        else:
-            types, starts, ends = self._own_tokens(text)
+        types, starts, ends = self._given_tokens(segments, offsets) if given.any() else self._own_tokens(text)
         flags = self.vocabulary.flags[types]
         segment_bounds = starts.searchsorted(offsets)
         bounds = np.zeros(len(types) + 1, np.int64)
         sentence_bounds = bounds[: _split_sentences(flags, starts, ends, segment_bounds, given, bounds) + 1]
         if text.count("\n") > len(segments):  # a line break inside a segment ends a sentence too
             sentence_bounds = np.union1d(sentence_bounds, starts.searchsorted(np.flatnonzero(code_points(text) == 10)))
-        return Batch(
+        batch = Batch(
             self.language,
             segments,
             text,
@@ -64,112 +56,94 @@ class Tokeniser:
             segment_bounds,
             sentence_bounds,
         )
+        _protect_fragments(batch)
+        batch.view = make_view(batch, self._peeled(batch) if given.any() else {})
+        return batch
 
-    def _given_tokens(self, segments: list[Segment], offsets: Array) -> tuple[Array, Array, Array]:
+    def _given_tokens(self, segments: list[Segment], offsets: Array) -> Tokens:
         words = list(chain.from_iterable(segment.words or () for segment in segments))
         starts = np.fromiter(chain.from_iterable(segment.starts or () for segment in segments), np.int64, len(words))
         starts += offsets[:-1].repeat([len(segment.words or ()) for segment in segments])
-        tokens = self.vocabulary.intern(words), starts, starts + np.fromiter(map(len, words), np.int64, len(words))
+        tokens = Tokens(
+            self.vocabulary.intern(words), starts, starts + np.fromiter(map(len, words), np.int64, len(words))
+        )
         if all(segment.words is not None for segment in segments):
             return tokens
         rest = "\n".join([*(s.text if s.words is None else " " * len(s.text) for s in segments), ""])
         types, starts, ends = map(np.concatenate, zip(tokens, self._own_tokens(rest), strict=True))
         order = starts.argsort()
-        return types[order], starts[order], ends[order]
+        return Tokens(types[order], starts[order], ends[order])
 
-    def _own_tokens(self, text: str) -> tuple[Array, Array, Array]:
-        most = len(text) // 2 + 1
-        hashes, (starts, ends) = np.empty(most, np.uint64), np.empty((2, most), np.int32)
-        count = _find_chunks(code_points(text), _IS_SPACE, hashes, starts, ends)
-        if len(self._piece_bounds.rows) + count > 0.4 * len(self._table):
-            self._forget_chunks(max(1 << 19, 1 << (4 * count).bit_length()))
-        ids, unseen = np.empty((2, count), np.uint32)
-        new = _number_chunks(hashes[:count], self._table, len(self._piece_bounds.rows) - 1, ids, unseen)
-        if new:
-            spans = zip(starts[unseen[:new]].tolist(), ends[unseen[:new]].tolist(), strict=True)
-            self._learn([text[start:end] for start, end in spans])
-        tokens = np.empty((3, len(text)), np.int64)
-        count = _expand_chunks(ids, starts, self._piece_bounds.rows, self._pieces.rows.ravel(), tokens)
-        filled = tokens[:, :count]
-        return filled[_TYPE], filled[_START], filled[_START] + filled[_LENGTH]
+    def _own_tokens(self, text: str) -> Tokens:
+        return self._initials.join(text, self._chunks.tokens(text))
 
-    def _learn(self, chunks: list[str]) -> None:
-        """Note the tokens of new chunks. Nearly all are one plain word, and those cost no Python loop."""
-        others = [i for i, match in enumerate(map(is_plain_word, chunks)) if not match]
-        spans = [self._splitter.spans(chunks[i]) for i in others]
-        counts = np.ones(len(chunks), np.int64)
-        counts[others] = list(map(len, spans))
-        bounds, words = bounds_of(counts), objects(chunks).repeat(counts)
-        pieces = np.zeros((len(words), 3), np.int32)
-        places = ranges(bounds[others], counts[others])
-        words[places] = objects(
-            [chunks[i][start:end] for i, own in zip(others, spans, strict=True) for start, end in own]
-        )
-        pieces[places, _START] = [start for own in spans for start, _ in own]
-        pieces[:, _TYPE], pieces[:, _LENGTH] = self.vocabulary.intern(words.tolist()), list(map(len, words))
-        self._piece_bounds.extend(bounds[1:] + len(self._pieces.rows))
-        self._pieces.extend(pieces)
+    def _split(self, chunks: list[str]) -> Pieces:
+        """Nearly all chunks are one plain word, and those cost no Python loop."""
+        lengths = np.fromiter(map(len, chunks), np.int64, len(chunks))
+        others = {i: self._splitter.spans(chunks[i]) for i, match in enumerate(map(is_plain_word, chunks)) if not match}
+        words, owners, starts, lengths = _cut(chunks, np.zeros_like(lengths), lengths, others)
+        types = self.vocabulary.intern(words)
+        # A word that is cut at a zero-width character may have a fused word in it.
+        for _ in range(2):
+            is_word = (self.vocabulary.flags[types] & (NATIVE | PROTECTED) == NATIVE).nonzero()[0].tolist()
+            spellings = list(map(self.vocabulary.spellings.__getitem__, types[is_word].tolist()))
+            fused = self._cutter.pieces([words[i] for i in is_word], spellings)
+            if not fused:
+                break
+            words, parents, starts, lengths = _cut(
+                words, starts, lengths, {is_word[i]: own for i, own in fused.items()}
+            )
+            owners, types = owners[parents], self.vocabulary.intern(words)
+        return Pieces(np.bincount(owners, minlength=len(chunks)), types, starts, lengths)
 
+    def _peeled(self, batch: Batch) -> dict[int, list[Span]]:
+        """The given tokens that are a word with marks attached, as annotation tools export them."""
+        words = self.vocabulary.words
 
-@jit.kernel
-def _find_chunks(codes: Array, is_space: Array, hashes: Array, starts: Array, ends: Array) -> int:
-    """Fill in each chunk's hash, start and end. The text must end in white space.
+        def has_marks(start: int) -> Array:
+            return np.array([bool(self._splitter.word_and_marks(word)) for word in words[start:]], bool)
 
-    Every character writes and few count, since a branch at the end of each word would be mispredicted.
-    """
-    count, length, code = np.uint64(0), np.uint64(0), HASH_MULTIPLIER
-    for i in range(len(codes)):
-        character = np.uint64(codes[i])
-        space = np.uint64(is_space[min(character, np.uint64(len(is_space) - 1))])
-        hashes[count] = code
-        starts[count], ends[count] = i - np.int64(length), i
-        count += space & np.uint64(length > 0)
-        within = space - _ONE  # all ones within a chunk, and all zeros at a space, which clears the next two
-        code = ((code ^ (code >> _HALF) ^ character) * HASH_MULTIPLIER & within) + HASH_MULTIPLIER
-        length = (length + _ONE) & within
-    return int(count)
+        tokens = self.vocabulary.facts(self, has_marks)[batch.types].nonzero()[0].tolist()
+        return {at: self._splitter.word_and_marks(words[batch.types[at]]) for at in tokens}
 
 
-@jit.kernel
-def _number_chunks(hashes: Array, table: Array, known: int, ids: Array, unseen: Array) -> int:
-    """Give each chunk its id, and list where the new ones first are. A slot of `table` is a hash and then its id."""
-    new, mask = 0, np.uint64(len(table) - 2)
-    for i in range(len(hashes)):
-        prefetch(table, hashes[np.uint64(min(i + AHEAD, len(hashes) - 1))] >> _HALF & mask)
-        slot = hashes[i] >> _HALF & mask
-        while table[slot] != hashes[i] and table[slot] != 0:
-            slot = (slot + _ONE + _ONE) & mask
-        if table[slot] == 0:
-            table[slot], table[slot + _ONE] = hashes[i], known + new
-            unseen[new] = i
-            new += 1
-        ids[i] = table[slot + _ONE]
-    return new
+def _cut(
+    texts: list[str], starts: Array, lengths: Array, spans: dict[int, list[Span]]
+) -> tuple[list[str], Array, Array, Array]:
+    """Put pieces in place of the texts that have `spans`. Gives the texts, their parents, starts and lengths."""
+    which = sorted(spans)
+    counts = np.ones(len(texts), np.int64)
+    counts[which] = [len(spans[i]) for i in which]
+    parents = np.arange(len(texts)).repeat(counts)
+    pieces, starts, lengths = objects(texts)[parents], starts[parents], lengths[parents]
+    places = ranges(bounds_of(counts)[which], counts[which])
+    pieces[places] = objects([texts[i][start:end] for i in which for start, end in spans[i]])
+    own_starts, own_ends = np.array([span for i in which for span in spans[i]], np.int64).reshape(-1, 2).T
+    starts[places] += own_starts
+    lengths[places] = own_ends - own_starts
+    return pieces.tolist(), parents, starts, lengths
 
 
-@jit.kernel
-def _expand_chunks(ids: Array, starts: Array, piece_bounds: Array, pieces: Array, tokens: Array) -> int:
-    """Put each chunk's pieces in its place. `pieces` is flat, with three numbers for each."""
-    count = 0
-    for i in range(len(ids)):
-        prefetch(piece_bounds, ids[np.uint64(min(i + 2 * AHEAD, len(ids) - 1))])
-        prefetch(pieces, 3 * piece_bounds[ids[np.uint64(min(i + AHEAD, len(ids) - 1))]])
-        for piece in range(3 * piece_bounds[ids[i]], 3 * piece_bounds[ids[i] + 1], 3):
-            tokens[_START, count] = starts[i] + pieces[piece + _START]
-            tokens[_LENGTH, count] = pieces[piece + _LENGTH]
-            tokens[_TYPE, count] = pieces[piece + _TYPE]
-            count += 1
-    return count
+def _protect_fragments(batch: Batch) -> None:
+    """A sign that stands apart belongs to the token before it; a lone virama or nukta, to the one after it too."""
+    signs = (batch.flags & FRAGMENT).nonzero()[0]
+    if not len(signs):
+        return
+    words = [batch.vocabulary.words[i] for i in batch.types[signs].tolist()]
+    links = signs[[unicodedata.combining(word[-1]) in (VIRAMA_CLASS, NUKTA_CLASS) for word in words]]
+    for own, fragments in ((signs, signs), (signs, signs - 1), (links, links + 1)):
+        fragments = fragments[batch.segment_of(fragments) == batch.segment_of(own)]
+        batch.flags[fragments[batch.flags[fragments] & NATIVE > 0]] |= PROTECTED
 
 
 @jit.kernel
 def _split_sentences(flags: Array, starts: Array, ends: Array, segments: Array, given: Array, bounds: Array) -> int:
-    """A sentence ends after its stops and the closing quotes and brackets that touch them."""
+    """A sentence ends after its stops and the closing quotes, brackets and markup that touch them."""
     count = 0
     for segment in range(len(given)):
         stopped = False
         for i in range(segments[segment], segments[segment + 1]):
-            if stopped and not (flags[i] & STOP or (flags[i] & CLOSER and starts[i] == ends[i - 1])):
+            if stopped and not (flags[i] & STOP or (flags[i] & (CLOSER | HIDDEN) and starts[i] == ends[i - 1])):
                 count += 1
                 bounds[count] = i
                 stopped = False

@@ -17,7 +17,7 @@ from indicmwe.finders.reduplication.pairs import ECHO, REPEAT
 from indicmwe.language.flags import HYPHEN, PUNCTUATION
 from indicmwe.language.language import Language
 from indicmwe.tokens.batch import Batch
-from indicmwe.tokens.splitter import split_words
+from indicmwe.tokens.entries import split_texts
 
 Pair = tuple[str, ...]  # keys
 
@@ -86,7 +86,7 @@ def pairs_of_annotation(batches: Iterable[Batch]) -> GoldPairs:
 def pairs_of_list(entries: Sequence[Entry], language: Language, source: object = None) -> GoldPairs:
     """A list with an `accept` column judges only its decided rows."""
     decided = decided_entries(entries, source)
-    pairs = [_pair(language.fold(split_words(entry.expression, language))) for entry in decided]
+    pairs = [_pair(language.fold(words)) for words in split_texts([entry.expression for entry in decided], language)]
     right = {pair for pair, entry in zip(pairs, decided, strict=True) if entry.accept}
     return GoldPairs(right, set(pairs) if decided[0].reviewed else None)
 

@@ -12,7 +12,7 @@ from indicmwe.finders.lexicon.words import AGREEING, ANY_NUMBER, FIXED, NOUN, VE
 from indicmwe.language.flags import PUNCTUATION
 from indicmwe.language.language import Language
 from indicmwe.morphology.inflection import inflection
-from indicmwe.tokens.splitter import split_words
+from indicmwe.tokens.entries import split_texts
 
 # What a token in a gap is.
 PARTICLE = 1  # ही, नहीं, a quotation mark
@@ -58,9 +58,8 @@ class TrieBuilder:
         texts += [
             (i, text.split()) for i, entry in enumerate(entries) if entry.variants for text in entry.variants.split("|")
         ]
-        words_of = {
-            chunk: split_words(chunk, self._language) for chunk in {chunk for _, chunks in texts for chunk in chunks}
-        }
+        distinct = list({chunk for _, chunks in texts for chunk in chunks})
+        words_of = dict(zip(distinct, split_texts(distinct, self._language), strict=True))
         words = list({word for words in words_of.values() for word in words})
         _, keys, flags = self._language.keys.analyse(words)
         key_of = {word: key for word, key, flag in zip(words, keys, flags, strict=False) if not flag & PUNCTUATION}

@@ -10,7 +10,7 @@ from indicmwe.finders.lexicon.file import Entry
 from indicmwe.finders.lexicon.finder import Lexicon
 from indicmwe.language.language import Language
 from indicmwe.tokens.batch import Batch
-from indicmwe.tokens.splitter import split_words
+from indicmwe.tokens.entries import split_texts
 
 _ACCEPTED, _REJECTED = "user_lexicon", "rejected"  # as `tagsets/mwe.toml` names them
 
@@ -38,5 +38,5 @@ class UserLexicon:
         return mwes.take(np.array([key not in self._rejected for key in self._keys(forms)], bool))
 
     def _keys(self, expressions: list[str]) -> list[str]:
-        split = (split_words(text, self._language) for text in expressions)
+        split = split_texts(expressions, self._language)
         return self._language.fold([" ".join(word for word in words if word != "-") for words in split])

@@ -13,7 +13,7 @@ from indicmwe.core.tagset import mwe_tags
 from indicmwe.language.flags import PUNCTUATION
 from indicmwe.language.language import Language
 from indicmwe.readers.lines import display_name, read_lines
-from indicmwe.tokens.splitter import split_words
+from indicmwe.tokens.entries import is_one_token
 
 MAX_WORDS = 20  # that one match may cover
 MAX_SHAPES = 10_000  # in one file, counting each way to repeat or leave out items
@@ -136,6 +136,6 @@ def _choice(text: str, language: Language) -> Choice:
 
 def _key(word: str, language: Language) -> str:
     _, (key,), (flags,) = language.keys.analyse([word])
-    if flags & PUNCTUATION or len(split_words(word, language)) != 1:
+    if flags & PUNCTUATION or not is_one_token(word, language):
         raise InputError(f"expected one word without punctuation (hyphens need no item), found {word[:60]!r}")
     return key

@@ -1,0 +1,111 @@
+"""Cuts text at white space and recognises the chunks that it has met before, so that each is split only once."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from indicmwe.core import jit
+from indicmwe.core.arrays import HASH_MULTIPLIER, Array, Growing, code_points, ranges
+from indicmwe.core.lanes import AHEAD, prefetch
+from indicmwe.tokens.batch import Tokens
+from indicmwe.tokens.protected import spans_with_spaces
+
+_IS_SPACE = np.strings.isspace(np.arange(0x3002, dtype=np.uint32).view("U1"))  # there is none above U+3000
+_START, _LENGTH, _TYPE = range(3)  # the columns of a chunk's pieces, and of the tokens made of them
+_INNER_SPACE = 0x110000  # no character; it keeps a protected span in one chunk
+_ONE, _HALF = np.uint64(1), np.uint64(32)
+
+
+@jit.kernel
+def _find_chunks(codes: Array, is_space: Array, hashes: Array, starts: Array, ends: Array) -> int:
+    """Fill in each chunk's hash, start and end. The text must end in white space.
+
+    Every character writes and few count, since a branch at the end of each word would be mispredicted.
+    """
+    count, length, code = np.uint64(0), np.uint64(0), HASH_MULTIPLIER
+    for i in range(len(codes)):
+        character = np.uint64(codes[i])
+        space = np.uint64(is_space[min(character, np.uint64(len(is_space) - 1))])
+        hashes[count] = code
+        starts[count], ends[count] = i - np.int64(length), i
+        count += space & np.uint64(length > 0)
+        within = space - _ONE  # all ones within a chunk, and all zeros at a space, which clears the next two
+        code = ((code ^ (code >> _HALF) ^ character) * HASH_MULTIPLIER & within) + HASH_MULTIPLIER
+        length = (length + _ONE) & within
+    return int(count)
+
+
+@jit.kernel
+def _number_chunks(hashes: Array, table: Array, known: int, ids: Array, unseen: Array) -> int:
+    """Give each chunk its id, and list where the new ones first are. A slot of `table` is a hash and then its id."""
+    new, mask = 0, np.uint64(len(table) - 2)
+    for i in range(len(hashes)):
+        prefetch(table, hashes[np.uint64(min(i + AHEAD, len(hashes) - 1))] >> _HALF & mask)
+        slot = hashes[i] >> _HALF & mask
+        while table[slot] != hashes[i] and table[slot] != 0:
+            slot = (slot + _ONE + _ONE) & mask
+        if table[slot] == 0:
+            table[slot], table[slot + _ONE] = hashes[i], known + new
+            unseen[new] = i
+            new += 1
+        ids[i] = table[slot + _ONE]
+    return new
+
+
+@jit.kernel
+def _expand_chunks(ids: Array, starts: Array, piece_bounds: Array, pieces: Array, tokens: Array) -> int:
+    """Put each chunk's pieces in its place. `pieces` is flat, with three numbers for each."""
+    count = 0
+    for i in range(len(ids)):
+        prefetch(piece_bounds, ids[np.uint64(min(i + 2 * AHEAD, len(ids) - 1))])
+        prefetch(pieces, 3 * piece_bounds[ids[np.uint64(min(i + AHEAD, len(ids) - 1))]])
+        for piece in range(3 * piece_bounds[ids[i]], 3 * piece_bounds[ids[i] + 1], 3):
+            tokens[_START, count] = starts[i] + pieces[piece + _START]
+            tokens[_LENGTH, count] = pieces[piece + _LENGTH]
+            tokens[_TYPE, count] = pieces[piece + _TYPE]
+            count += 1
+    return count
+
+
+class Pieces(NamedTuple):
+    """The tokens of some chunks, end to end."""
+
+    counts: Array  # for each chunk
+    types: Array
+    starts: Array  # within its chunk
+    lengths: Array
+
+
+class ChunkTable:
+    def __init__(self, split: Callable[[list[str]], Pieces]) -> None:
+        self._split = split
+        self._forget(1 << 12)
+
+    def _forget(self, slots: int) -> None:
+        self._table = np.zeros(2 * slots, np.uint64)  # a chunk's hash, 0 in a free slot, and then its id
+        self._piece_bounds = Growing(np.zeros(1, np.uint32))
+        self._pieces = Growing(np.zeros((0, 3), np.int32))
+
+    def tokens(self, text: str) -> Tokens:
+        """The text must end in white space."""
+        codes, most = code_points(text), len(text) // 2 + 1
+        if spaced := list(spans_with_spaces(text)):
+            codes = codes.copy()
+            inside = ranges(*np.array([(start, end - start) for start, end in spaced]).T)
+            codes[inside[codes[inside] == ord(" ")]] = _INNER_SPACE
+        hashes, (starts, ends) = np.empty(most, np.uint64), np.empty((2, most), np.int32)
+        count = _find_chunks(codes, _IS_SPACE, hashes, starts, ends)
+        if len(self._piece_bounds.rows) + count > 0.4 * len(self._table):
+            self._forget(max(1 << 19, 1 << (4 * count).bit_length()))
+
+        ids, unseen = np.empty((2, count), np.uint32)
+        if new := _number_chunks(hashes[:count], self._table, len(self._piece_bounds.rows) - 1, ids, unseen):
+            spans = zip(starts[unseen[:new]].tolist(), ends[unseen[:new]].tolist(), strict=True)
+            pieces = self._split([text[start:end] for start, end in spans])
+            self._piece_bounds.extend(pieces.counts.cumsum() + len(self._pieces.rows))
+            self._pieces.extend(np.stack([pieces.starts, pieces.lengths, pieces.types], 1))
+
+        tokens = np.empty((3, len(text)), np.int64)
+        filled = tokens[:, : _expand_chunks(ids, starts, self._piece_bounds.rows, self._pieces.rows.ravel(), tokens)]
+        return Tokens(filled[_TYPE], filled[_START], filled[_START] + filled[_LENGTH])

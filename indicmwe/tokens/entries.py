@@ -1,0 +1,39 @@
+"""Cuts short texts, such as lexicon entries, into words as running text is cut, but without a model."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from indicmwe.language.language import Language
+from indicmwe.tokens.fused import Cutter
+from indicmwe.tokens.known_words import KnownWords
+from indicmwe.tokens.spelling import Speller
+from indicmwe.tokens.splitter import Splitter
+
+
+@cache
+def _for_entries(language: Language) -> tuple[Splitter, Cutter, Speller]:
+    known = KnownWords(language)
+    return Splitter(known), Cutter(known), Speller(known)
+
+
+def split_words(text: str, language: Language) -> list[str]:
+    """The words of a short text, such as a lexicon entry, cut and repaired as far as the language's data can."""
+    return split_texts([text], language)[0]
+
+
+def split_texts(texts: Sequence[str], language: Language) -> list[list[str]]:
+    """The same for many, which is far faster."""
+    splitter, cutter, speller = _for_entries(language)
+    split = [[chunk[start:end] for chunk in text.split() for start, end in splitter.spans(chunk)] for text in texts]
+    typed = list({word for words in split for word in words})
+    repaired = speller.repair(typed)
+    fused = cutter.pieces(repaired, language.keys.clean("\n".join(repaired)).split("\n")[: len(typed)])
+    meant = {
+        word: [repaired[i][start:end] for start, end in fused[i]] if i in fused else [repaired[i]]
+        for i, word in enumerate(typed)
+    }
+    return [[piece for word in words for piece in meant[word]] for words in split]
+
+
+def is_one_token(text: str, language: Language) -> bool:
+    return text.split() == [text] and len(_for_entries(language)[0].spans(text)) == 1

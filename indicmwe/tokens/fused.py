@@ -1,0 +1,196 @@
+"""Cuts apart words that were typed as one: کرلیا, مددکی, or two with a zero-width character for a space.
+
+A real word must never be cut. So either both sides of a cut are listed in `rules/CODE/spelling.toml`, or the model
+has seen the words apart more often than together.
+"""
+
+import re
+import unicodedata
+from bisect import bisect_left
+from collections.abc import Callable, Iterator
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+from indicmwe.core.data import data_pattern
+from indicmwe.language.keys import VIRAMA_CLASS
+from indicmwe.tokens.known_words import KnownWords
+from indicmwe.tokens.splitter import Span, is_plain_word
+
+_ZERO_WIDTH = re.compile("[\u200b-\u200f\u2060\ufeff]+")
+_LONGEST = 40  # letters; more is no two or three words
+_SURE_WORD = 4  # letters; a shorter word is often the end of another by chance
+_TIMES_COMMONER = 3  # than the whole, must the evidence for a cut be
+_LEAST_COUNT = 10  # of a known word before a long function word
+_MOST_FUSED = 10  # a whole that is seen more often is a word
+
+Cuts = list[int]  # offsets within a word
+
+
+class _Proposal(NamedTuple):
+    cuts: Cuts
+    evidence: str  # the word, or two words, that must be known; empty if the lists are proof enough
+
+
+class Cutter:
+    def __init__(self, known: KnownWords) -> None:
+        language = known.language
+        self._known, self._clean = known, language.keys.clean
+        tables = language.tables("spelling.toml")["fused"]
+        listed = {name: set(words.split()) for name, words in tables.items()}
+        self._always_after = data_pattern(tables["always_after"], language.file("spelling.toml"))
+        self._stems, self._safe_stems, self._real_words = listed["stems"], listed["safe_stems"], listed["real_words"]
+        self._openers, self._final_letters = listed["opening_words"], tables["final_letters"]
+        self._non_joining = language.grammar["matching"]["non_joining_letters"]
+        self._prefixes = set(language.grammar["words"]["separable_prefixes"].split())  # these make one word
+        self._doubtful = listed["doubtful_forms"]
+        self._helpers = listed["helping_verbs"] | self._doubtful
+        self._closers = listed["closing_words"] | listed["light_verbs"] | self._helpers
+
+    @cached_property
+    def _looks_fused(self) -> Callable[[str], object]:
+        """A quick test on a word's ends, which few words pass."""
+        starts = {word[:2] for word in self._stems | self._openers if len(word) > 1}
+        starts |= {stem + form[0] for stem in self._stems if len(stem) == 1 for form in self._helpers}
+        ends = {(letter + word)[-3:] for word in self._closers for letter in self._non_joining}
+        is_inside = re.compile(f"[{self._final_letters}].." if self._final_letters else "(?!)").search
+        return lambda word: word[:2] in starts or word[-3:] in ends or is_inside(word)
+
+    def pieces(self, words: list[str], spellings: list[str]) -> dict[int, list[Span]]:
+        """The spans of the words in each typed word that holds several, by its index."""
+        found = {}
+        for i, typed in enumerate(words):
+            if typed != spellings[i] and _ZERO_WIDTH.search(typed) and len(spans := self._at_zero_width(typed)) > 1:
+                found[i] = spans
+        if self._always_after.search("\n".join(words)):
+            for i, typed in enumerate(words):
+                if (
+                    (mark := self._always_after.search(typed))
+                    and is_plain_word(typed[mark.end() :][:2])
+                    and len(typed) - mark.end() > 1
+                ):
+                    found.setdefault(i, [(0, mark.end()), (mark.end(), len(typed))])
+        if self._helpers or self._closers:
+            candidates = [i for i, fits in enumerate(map(self._looks_fused, spellings)) if fits and i not in found]
+            for i, cuts in zip(candidates, self._cuts([spellings[i] for i in candidates]), strict=True):
+                if cuts and (cuts := self._as_typed(words[i], spellings[i], cuts)):
+                    found[i] = list(pairwise([0, *cuts, len(words[i])]))
+        return found
+
+    def may_be_fused(self, first: str, second: str) -> bool:
+        """Whether it would help to know how often these two words are neighbours."""
+        is_listed = second in self._closers or first in self._openers
+        return first[-1] in self._final_letters or (is_listed and first[-1] in self._non_joining)
+
+    def _cuts(self, words: list[str]) -> Iterator[Cuts]:
+        proposals = [list(self._proposals(word)) if len(word) <= _LONGEST else [] for word in words]
+        asked = list(
+            {text for word, own in zip(words, proposals, strict=True) for p in own for text in (word, p.evidence)}
+        )
+        count = dict(zip(asked, self._known.counts(asked), strict=True))
+
+        def holds(evidence: str, whole: int) -> bool:
+            least = 1 if " " in evidence else _LEAST_COUNT
+            return not evidence or (whole < _MOST_FUSED and count[evidence] >= max(least, _TIMES_COMMONER * whole))
+
+        for word, own in zip(words, proposals, strict=True):
+            yield next((proposal.cuts for proposal in own if holds(proposal.evidence, count[word])), [])
+
+    def _proposals(self, word: str) -> Iterator[_Proposal]:
+        """The surest first."""
+        if word in self._real_words or word in self._closers:
+            return
+        if cuts := self._verb_chain(word):
+            yield _Proposal(cuts, "")
+            return
+        for cut in range(len(word) - 2, 1, -1):
+            first, rest = word[:cut], word[cut:]
+            if first[-1] not in self._non_joining or first in self._prefixes:
+                continue
+            if len(first) == 2 and first not in self._closers and first not in self._openers:
+                continue
+            more = self._tail(rest)
+            cuts, second = [cut, *(cut + at for at in more or ())], rest[: more[0]] if more else rest
+            if len(word) <= _SURE_WORD + 2 and first[-1] not in self._final_letters and more is None:
+                continue  # a function word and a short one may be any name
+            if more is not None and len(second) >= _SURE_WORD and len(first) >= _SURE_WORD - 1:
+                yield _Proposal(cuts, first)
+            elif self.may_be_fused(first, second):
+                yield _Proposal(cuts, f"{first} {second}")
+
+    def _verb_chain(self, word: str) -> Cuts:
+        """The cuts in a stem, a helping verb and any further function words; none if it is something else."""
+        for cut in range(1, len(word) - 1):
+            if word[:cut] in self._stems:
+                rest = word[cut:]
+                for end in range(len(rest), 1, -1):
+                    if rest[:end] in self._helpers and (
+                        rest[:end] not in self._doubtful or word[:cut] in self._safe_stems
+                    ):
+                        if end == len(rest):
+                            return [cut]
+                        if rest[end - 1] in self._non_joining and (tail := self._tail(rest[end:])) is not None:
+                            return [cut, *(cut + end + more for more in (0, *tail))]
+        return []
+
+    def _tail(self, text: str) -> Cuts | None:
+        """The cuts in a run of function words and verbs; None if it is something else."""
+        if text in self._closers:
+            return []
+        if cuts := self._verb_chain(text):
+            return cuts
+        for cut in range(2, len(text) - 1):
+            if text[:cut] in self._closers and text[cut - 1] in self._non_joining:
+                tail = self._tail(text[cut:])
+                return None if tail is None else [cut, *(cut + more for more in tail)]
+        return None
+
+    def _as_typed(self, typed: str, spelling: str, cuts: Cuts) -> Cuts:
+        """Vowel marks and the like stay with the letter before them."""
+        if typed == spelling:
+            return cuts
+        ends = {len(self._clean(typed[:end])): end for end in range(1, min(len(typed), 4 * _LONGEST))}
+        return [ends[cut] for cut in cuts] if all(cut in ends for cut in cuts) else []
+
+    def _at_zero_width(self, typed: str) -> list[Span]:
+        """Cuts between two known words, and beside a long one. A short word may be known by chance."""
+        words: list[Span] = []
+        before = 0
+        for start, end, known_length in self._longest_known(typed):
+            is_cut = min(before, known_length) > 1 or max(before, known_length) >= _SURE_WORD
+            words.append((start if is_cut or not words else words.pop()[0], end))
+            before = known_length
+        return words
+
+    def _longest_known(self, typed: str) -> list[tuple[int, int, int]]:
+        """The parts between zero-width characters, grouped into known words that are as long as can be.
+
+        Gives each group's start and end, and its length if it is known.
+        """
+        marks = [match.span() for match in _ZERO_WIDTH.finditer(typed) if _may_part_words(typed, match)]
+        starts, ends = [0, *(end for _, end in marks)], [*(start for start, _ in marks), len(typed)]
+        groups = [
+            (first, last)
+            for last in range(len(ends))
+            for first in range(min(bisect_left(starts, ends[last] - _LONGEST), last), last + 1)
+        ]
+        counts = self._known.counts([typed[starts[first] : ends[last]] for first, last in groups])
+
+        # For the parts before each: the best sum of squared lengths, and the last group's first part and length.
+        best = {0: (0, 0, 0)}
+        for (first, last), count in zip(groups, counts, strict=True):
+            if count or first == last:
+                length = ends[last] - starts[first] if count else 0
+                best[last + 1] = max(best.get(last + 1, (-1, 0, 0)), (best[first][0] + length**2, first, length))
+        found, end = [], len(ends)
+        while end:
+            _, first, length = best[end]
+            found.append((starts[first], ends[end - 1], length))
+            end = first
+        return found[::-1]
+
+
+def _may_part_words(typed: str, mark: re.Match[str]) -> bool:
+    """Not at either end, nor where it shapes a letter: after a virama, or before a vowel sign."""
+    before, after = typed[mark.start() - 1 : mark.start()], typed[mark.end() : mark.end() + 1]
+    return bool(before and after.isalpha()) and unicodedata.combining(before) != VIRAMA_CLASS

@@ -1,0 +1,67 @@
+"""Finds the protected spans of `rules/protected.toml`: markup, placeholders, URLs and the like."""
+
+import html
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from indicmwe.core.data import Tables, data_path, over_defaults, read_toml
+from indicmwe.core.errors import InputError
+
+MARKUP, STAND_INS, ESCAPES, NUMBERS = GROUPS = ("markup", "stand_ins", "escapes", "numbers")
+
+
+def _tables() -> Tables:
+    path = data_path("rules", "protected.toml")
+    defaults: Tables = {"may_hold_spaces": "", **{group: {} for group in GROUPS}}
+    return over_defaults(defaults, read_toml(path), path)
+
+
+def compile_verbose(pattern: str, source: object = None) -> Any:
+    import regex  # only text with more than plain words needs it
+
+    try:
+        return regex.compile(pattern, regex.VERBOSE | regex.V0)
+    except regex.error as error:
+        raise InputError(f"expected regular expressions: {error}", source) from error
+
+
+def protected_pattern() -> str:
+    """Any protected span, in a group that has the name of its table."""
+    tables = _tables()
+    groups = ("|".join(f"(?:{pattern}\n)" for pattern in tables[group].values()) or "(?!)" for group in GROUPS)
+    return "|".join(f"(?P<{name}>{patterns})" for name, patterns in zip(GROUPS, groups, strict=True))
+
+
+@cache
+def _compiled() -> Any:
+    return compile_verbose(protected_pattern(), data_path("rules", "protected.toml"))
+
+
+def group_of(word: str) -> str | None:
+    """Which sort of protected span a token is, if any."""
+    match = _compiled().fullmatch(word)
+    return match.lastgroup if match else None
+
+
+@cache
+def _openers() -> str:
+    return _tables()["may_hold_spaces"]
+
+
+def spans_with_spaces(text: str) -> Iterator[tuple[int, int]]:
+    for opener in _openers():
+        at = text.find(opener)
+        while at >= 0:
+            match = _compiled().match(text, at)
+            if match and " " in match[0]:
+                yield match.span()
+            at = text.find(opener, match.end() if match else at + 1)
+
+
+def unescaped(escape: str) -> str:
+    """The character that an entity or a Moses escape stands for; empty if it is unknown."""
+    if escape.startswith("@"):
+        return escape.strip("@")
+    character = html.unescape(html.unescape(escape.replace(" ", "")))  # twice, for &amp;quot;
+    return character if len(character) == 1 else ""

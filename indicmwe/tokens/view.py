@@ -1,0 +1,107 @@
+"""What the model and the matchers see of a batch.
+
+They don't see markup, placeholders and the like, and they see the marks that came attached to a given token as
+tokens of their own. So `<b>सेव</b> करें।` is analysed and searched as `सेव करें ।` is, and the results are moved back.
+"""
+
+from copy import copy
+from dataclasses import replace
+
+import numpy as np
+
+from indicmwe.core.arrays import Array
+from indicmwe.core.mwe import MweTable
+from indicmwe.core.segment import UNTAGGED, Segment
+from indicmwe.language.flags import HIDDEN, HYPHEN, PROTECTED, PUNCTUATION
+from indicmwe.tokens.batch import Batch, View
+from indicmwe.tokens.protected import MARKUP, group_of
+from indicmwe.tokens.splitter import Span
+
+
+def make_view(batch: Batch, peeled: dict[int, list[Span]]) -> View | None:
+    """`peeled` has the spans of the word and the marks in those tokens that hold both. None if nothing differs."""
+    is_seen = batch.flags & HIDDEN == 0
+    if is_seen.all() and not peeled:
+        return None
+    places = is_seen.nonzero()[0]
+    if peeled:
+        counts = is_seen.astype(np.int64)
+        counts[list(peeled)] = list(map(len, peeled.values()))
+        places = np.arange(len(batch)).repeat(counts)
+    types, starts, ends = batch.types[places], batch.starts[places], batch.ends[places]
+    if peeled:
+        pieces = np.isin(places, list(peeled))
+        spans = np.array([span for token in sorted(peeled) for span in peeled[token]]) + starts[pieces, None]
+        starts[pieces], ends[pieces] = spans.T
+        types[pieces] = batch.vocabulary.intern([batch.text[start:end] for start, end in spans.tolist()])
+
+    seen = copy(batch)
+    seen.types, seen.starts, seen.ends = types, starts, ends
+    seen.flags = batch.vocabulary.flags[types] | batch.flags[places] & PROTECTED
+    seen.segment_bounds = places.searchsorted(batch.segment_bounds)
+    seen.sentence_bounds = np.unique(places.searchsorted(batch.sentence_bounds))
+    seen.segments = list(batch.segments)
+    for index in np.unique(batch.segment_of(np.append((~is_seen).nonzero()[0], list(peeled)))).tolist():
+        if batch.segments[index].words is not None:
+            seen.segments[index] = _seen_segment(batch, seen, places, index)
+    return View(seen, places)
+
+
+def _seen_segment(batch: Batch, seen: Batch, places: Array, index: int) -> Segment:
+    """With a word, tag and lemma for each token that is seen. A peeled mark has the tag of no word."""
+    segment, tokens = batch.segments[index], slice(*seen.segment_bounds[index : index + 2])
+    own = (places[tokens] - batch.segment_bounds[index]).tolist()
+    is_mark = (seen.flags[tokens] & ~batch.flags[places[tokens]] & PUNCTUATION).tolist()
+
+    def cells(column: list[str] | None) -> list[str] | None:
+        return column and [UNTAGGED if mark else column[i] for i, mark in zip(own, is_mark, strict=True)]
+
+    words = [seen.vocabulary.words[i] for i in seen.types[tokens].tolist()]
+    starts = (seen.starts[tokens] - seen.offsets[index]).tolist()
+    return replace(segment, words=words, starts=starts, tags=cells(segment.tags), lemmas=cells(segment.lemmas))
+
+
+def share_analysis(batch: Batch) -> None:
+    """Give the whole batch the POS and lemmas of its view. What is hidden is a symbol."""
+    assert batch.view and batch.view.batch.readings is not None
+    (seen, places), symbol = batch.view, batch.language.pos.ids["SYM"]
+    batch.readings = batch.view.batch.readings
+    batch.pos, batch.reading_ids = np.full(len(batch), symbol), np.zeros(len(batch), np.int64)
+    hidden = (batch.flags & HIDDEN).nonzero()[0]
+    batch.reading_ids[hidden] = batch.readings.intern(batch.types[hidden], batch.pos[hidden])
+    is_own = seen.flags & ~batch.flags[places] & PUNCTUATION == 0
+    batch.pos[places[is_own]], batch.reading_ids[places[is_own]] = seen.pos[is_own], seen.reading_ids[is_own]
+
+
+def for_finders(batch: Batch) -> Batch:
+    """The view, with offsets that tell only how far apart its tokens would be without the markup."""
+    seen = batch.visible
+    escapes = (seen.flags & (PROTECTED | PUNCTUATION) == PROTECTED | PUNCTUATION).nonzero()[0]
+    if seen is batch and not len(escapes):
+        return batch
+    gaps, lengths = np.append(seen.starts[:1], seen.starts[1:] - seen.ends[:-1]), seen.ends - seen.starts
+    if batch.view:
+        hidden = (batch.flags & HIDDEN).nonzero()[0]
+        widths = batch.ends[hidden] - batch.starts[hidden]
+        kept = [group_of(batch.vocabulary.words[i]) != MARKUP for i in batch.types[hidden].tolist()]
+        gaps = np.append(gaps, 0)
+        np.subtract.at(gaps, batch.view.places.searchsorted(hidden), widths - kept)
+    lengths[escapes] = 1
+    # Moses puts spaces round a hyphen that had none.
+    hyphens = [at for at in escapes.tolist() if batch.text[seen.starts[at]] == "@"]
+    gaps[hyphens] = gaps[np.minimum(np.array(hyphens, np.int64) + 1, len(gaps) - 1)] = 0
+    closed = copy(seen)
+    closed.ends = np.cumsum(gaps[: len(seen)] + lengths)
+    closed.starts = closed.ends - lengths
+    return closed
+
+
+def in_whole_batch(batch: Batch, mwes: MweTable) -> MweTable:
+    """MWEs of the view on the batch's own tokens. One with a protected member falls, unless that is its hyphen."""
+    flags = batch.visible.flags[mwes.members]
+    is_protected = flags & PROTECTED > 0
+    if is_protected.any():
+        is_spoilt = np.logical_or.reduceat(is_protected & (flags & HYPHEN == 0), mwes.bounds[:-1])
+        kept = (~is_protected).nonzero()[0]
+        mwes = MweTable(mwes.members[kept], kept.searchsorted(mwes.bounds), mwes.labels).take(~is_spoilt)
+    return MweTable(batch.view.places[mwes.members], mwes.bounds, mwes.labels) if batch.view else mwes
