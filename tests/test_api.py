@@ -152,11 +152,13 @@ def test_lists_are_the_same_from_a_path_and_from_results(hindi, function):
 
 
 def test_tag_files_writes_what_pipe_finds_and_reports_a_bad_file(hindi, tmp_path):
-    report = indicmwe.tag_files([TEXT, tmp_path / "absent.txt"], tmp_path / "out.jsonl", format="jsonl")
+    report = indicmwe.tag_files(TEXT, tmp_path / "out.jsonl", format="jsonl")
     written = map(json.loads, (tmp_path / "out.jsonl").read_text(encoding="utf-8").splitlines())
     wanted = [[mwe.lemma for mwe in result.mwes] for result in hindi.pipe(indicmwe.read(TEXT))]
     assert [[mwe["lemma"] for mwe in line["mwes"]] for line in written] == wanted
-    assert (report.files, report.mwes, len(report.errors)) == (1, sum(map(len, wanted)), 1)
+    assert (report.files, report.mwes, len(report.errors)) == (1, sum(map(len, wanted)), 0)
+    (error,) = indicmwe.tag_files([TEXT, tmp_path / "absent.txt"], tmp_path / "out.txt").errors
+    assert "absent.txt" in str(error)
 
 
 @pytest.mark.parametrize("function", [indicmwe.read, indicmwe.train, indicmwe.evaluate, indicmwe.extract])
