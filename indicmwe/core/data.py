@@ -10,6 +10,7 @@ from typing import Any
 from indicmwe.core.errors import InputError, check_choice
 
 PACKAGE = Path(__file__).parent.parent
+NOTHING = r"\A(?!)"  # a regular expression that fails at once
 Tables = dict[str, Any]  # the content of a TOML file
 
 _ENTRY_NAME = re.compile("[a-z_]{2,}")
@@ -97,6 +98,6 @@ def check_type(name: str, value: object, wanted: type, source: object) -> None:
 def data_pattern(pattern: str, source: object) -> re.Pattern[str]:
     """A regular expression from a data file. An empty one matches nothing."""
     try:
-        return re.compile(pattern or "(?!)")
+        return re.compile(pattern or NOTHING)
     except re.error as error:
         raise InputError(f"expected a regular expression, found {pattern!r}: {error}", source) from error

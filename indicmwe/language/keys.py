@@ -7,14 +7,19 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import cache, partial
+from operator import itemgetter
 
+import numpy as np
 from indicnlp.normalize import indic_normalize
 
+from indicmwe.core.arrays import Array
 from indicmwe.core.data import Tables, data_pattern
-from indicmwe.language.flags import CLOSER, DOTTED, FOREIGN, HYPHEN, LATIN, NATIVE, NUMBER, PUNCTUATION, STOP
+from indicmwe.language.flags import CLOSER, DOTTED, FOREIGN, FRAGMENT, HYPHEN, LATIN, NATIVE, NUMBER, PUNCTUATION, STOP
 from indicmwe.language.scripts import LATIN_SCRIPT, is_of_script
 
 NUKTA_CLASS, VIRAMA_CLASS = 7, 9  # Unicode's combining classes for them, in every script
+_FIRST, _LAST = itemgetter(slice(1)), itemgetter(slice(-1, None))
+_FIRST_INDIC = 0x900  # the marks of the Arabic script, which comes before, are no sign of a broken word
 _OTHER_DIGIT = re.compile(r"[^\D0-9]")
 
 
@@ -49,13 +54,13 @@ class Keys:
     def fold(self, words: Sequence[str]) -> list[str]:
         return self._spellings_and_keys(words)[1]
 
-    def analyse(self, words: list[str]) -> tuple[list[str], list[str], list[int]]:
+    def analyse(self, words: list[str]) -> tuple[list[str], list[str], Array]:
         """The clean spelling, key and flags of each word."""
         spellings, keys = self._spellings_and_keys(words)
         # Most words are their own spelling and key; one string then serves for all three, in memory and in cache.
         spellings = [word if word == spelling else spelling for word, spelling in zip(words, spellings, strict=True)]
         keys = [word if word == key else key for word, key in zip(words, keys, strict=True)]
-        return spellings, keys, list(map(self._flags, words, keys))
+        return spellings, keys, self._flags(words, keys)
 
     def _spellings_and_keys(self, words: Sequence[str]) -> tuple[list[str], list[str]]:
         text = "\n".join(words)
@@ -68,13 +73,18 @@ class Keys:
         keys = _OTHER_DIGIT.sub(lambda match: str(int(match[0])), text).split("\n")[: len(words)]
         return spelt.split("\n")[: len(words)], list(map(self._punctuation.get, words, keys))
 
-    def _flags(self, word: str, key: str) -> int:
+    def _flags(self, words: list[str], keys: list[str]) -> Array:
         """A word is of the kind of its first letter or digit."""
-        flag = self._flag_of_character(key[:1])
-        if flag != PUNCTUATION:
-            return flag | DOTTED if word.endswith(self.abbreviation_marks) else flag
-        others = (flag for flag in map(self._flag_of_character, key) if flag != PUNCTUATION)
-        return next(others, PUNCTUATION | self._flags_of_mark.get(key, 0))
+        flags = np.fromiter(map(self._flag_of_character, map(_FIRST, keys)), np.int32, len(keys))
+        is_dotted = np.fromiter(
+            map(frozenset(self.abbreviation_marks).__contains__, map(_LAST, words)), bool, len(words)
+        )
+        marks = (flags == PUNCTUATION).nonzero()[0].tolist()
+        flags[is_dotted] |= DOTTED
+        for i in marks:
+            others = (flag for flag in map(self._flag_of_character, keys[i]) if flag != PUNCTUATION)
+            flags[i] = next(others, PUNCTUATION | self._flags_of_mark.get(keys[i], 0)) & ~FRAGMENT
+        return flags
 
     def _classify(self, character: str) -> int:
         category = unicodedata.category(character)[0] if character else "P"
@@ -83,5 +93,5 @@ class Keys:
         if category not in "LM":
             return PUNCTUATION
         if is_of_script(character, self._script):
-            return NATIVE
+            return NATIVE | FRAGMENT if category == "M" and ord(character) >= _FIRST_INDIC else NATIVE
         return LATIN if is_of_script(character, LATIN_SCRIPT) else FOREIGN

@@ -1,6 +1,7 @@
 """A model as plain data, and how it is laid out in its file."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any, BinaryIO
 from zipfile import BadZipFile
@@ -41,12 +42,15 @@ class Model:
     def has_our_tags(self) -> bool:
         return set(self.card["tags"]) <= set(mwe_tags())
 
+    @cached_property
+    def _lemmatised(self) -> set[str]:
+        return set().union(*self.lemmas.values())
+
     def count_keys(self, keys: list[str]) -> Array:
         """How often each word was seen in the model's text; 0 for one that it does not know."""
         counts = self.facts.counts(string_hashes(keys))
         for i in (counts == 0).nonzero()[0].tolist():
-            if any(keys[i] in table for table in self.lemmas.values()):
-                counts[i] = UNCOUNTED
+            counts[i] = UNCOUNTED * (keys[i] in self._lemmatised)
         return counts
 
     def save(self, path: StrPath) -> None:

@@ -17,12 +17,11 @@ def _for_entries(language: Language) -> tuple[Splitter, Cutter, Speller]:
 
 
 def split_words(text: str, language: Language) -> list[str]:
-    """The words of a short text, such as a lexicon entry, cut and repaired as far as the language's data can."""
     return split_texts([text], language)[0]
 
 
 def split_texts(texts: Sequence[str], language: Language) -> list[list[str]]:
-    """The same for many, which is far faster."""
+    """The words of each, cut and repaired as far as the language's data can. One call for many is far faster."""
     splitter, cutter, speller = _for_entries(language)
     split = [[chunk[start:end] for chunk in text.split() for start, end in splitter.spans(chunk)] for text in texts]
     typed = list({word for words in split for word in words})

@@ -7,15 +7,16 @@ has seen the words apart more often than together.
 import re
 import unicodedata
 from bisect import bisect_left
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from indicmwe.core.data import data_pattern
+from indicmwe.core.data import NOTHING, data_pattern
 from indicmwe.language.keys import VIRAMA_CLASS
 from indicmwe.tokens.known_words import KnownWords
-from indicmwe.tokens.splitter import Span, is_plain_word
+from indicmwe.tokens.spelling import matches_in_words
+from indicmwe.tokens.splitter import Span
 
 _ZERO_WIDTH = re.compile("[\u200b-\u200f\u2060\ufeff]+")
 _LONGEST = 40  # letters; more is no two or three words
@@ -43,39 +44,48 @@ class Cutter:
         self._openers, self._final_letters = listed["opening_words"], tables["final_letters"]
         self._non_joining = language.grammar["matching"]["non_joining_letters"]
         self._prefixes = set(language.grammar["words"]["separable_prefixes"].split())  # these make one word
+        inner_ends = [f"[{letter}](?=..)" for letter in self._final_letters]
+        inner_ends += [f"{word}(?<![^\\n]{word})(?=...)" for word in self._openers]
+        self._inner_end = re.compile("|".join(inner_ends) or NOTHING)
         self._doubtful = listed["doubtful_forms"]
         self._helpers = listed["helping_verbs"] | self._doubtful
         self._closers = listed["closing_words"] | listed["light_verbs"] | self._helpers
 
     @cached_property
-    def _looks_fused(self) -> Callable[[str], object]:
-        """A quick test on a word's ends, which few words pass."""
-        starts = {word[:2] for word in self._stems | self._openers if len(word) > 1}
-        starts |= {stem + form[0] for stem in self._stems if len(stem) == 1 for form in self._helpers}
-        ends = {(letter + word)[-3:] for word in self._closers for letter in self._non_joining}
-        is_inside = re.compile(f"[{self._final_letters}].." if self._final_letters else "(?!)").search
-        return lambda word: word[:2] in starts or word[-3:] in ends or is_inside(word)
+    def _telltale_ends(self) -> tuple[set[str], set[str]]:
+        """The first four letters of each verb chain, and the last three of a word with a function word after it."""
+        helpers = {form[:3] for form in self._helpers}
+        starts = {(stem + form)[:4] for stem in self._stems for form in helpers}
+        return starts, {(letter + word)[-3:] for word in self._closers for letter in self._non_joining}
+
+    def _candidates(self, spellings: list[str]) -> set[int]:
+        """A quick test, which few words pass."""
+        starts, ends = self._telltale_ends
+        found = {i for i, word in enumerate(spellings) if word[:4] in starts or word[-3:] in ends}
+        return found.union(_holding(self._inner_end, spellings))
 
     def pieces(self, words: list[str], spellings: list[str]) -> dict[int, list[Span]]:
         """The spans of the words in each typed word that holds several, by its index."""
-        found = {}
-        for i, typed in enumerate(words):
-            if typed != spellings[i] and _ZERO_WIDTH.search(typed) and len(spans := self._at_zero_width(typed)) > 1:
-                found[i] = spans
-        if self._always_after.search("\n".join(words)):
-            for i, typed in enumerate(words):
-                if (
-                    (mark := self._always_after.search(typed))
-                    and is_plain_word(typed[mark.end() :][:2])
-                    and len(typed) - mark.end() > 1
-                ):
-                    found.setdefault(i, [(0, mark.end()), (mark.end(), len(typed))])
-        if self._helpers or self._closers:
-            candidates = [i for i, fits in enumerate(map(self._looks_fused, spellings)) if fits and i not in found]
-            for i, cuts in zip(candidates, self._cuts([spellings[i] for i in candidates]), strict=True):
-                if cuts and (cuts := self._as_typed(words[i], spellings[i], cuts)):
-                    found[i] = list(pairwise([0, *cuts, len(words[i])]))
-        return found
+        candidates = list(self._candidates(spellings))
+        cuts = zip(candidates, self._cuts([spellings[i] for i in candidates]), strict=True)
+        typed_cuts = {i: self._as_typed(words[i], spellings[i], own) for i, own in cuts if own}
+        for i in _holding(self._always_after, words):
+            mark = self._always_after.search(words[i])
+            if mark and len(rest := words[i][mark.end() :]) > 1 and rest[0].isalpha():
+                typed_cuts[i] = [mark.end()]
+        spans = {i: list(pairwise([0, *own, len(words[i])])) for i, own in typed_cuts.items() if own}
+        with_marks = _holding(_ZERO_WIDTH, words)
+        for i, count in zip(with_marks, self._known.counts([words[i] for i in with_marks]), strict=True):
+            if not count and len(parts := self._at_zero_width(words[i])) > 1:
+                spans[i] = [span for start, end in parts for span in self._within(words[i], start, end)]
+        return spans
+
+    def _within(self, word: str, start: int, end: int) -> list[Span]:
+        """The spans in a part that may be fused in its turn."""
+        typed = word[start:end]
+        spelling = self._clean(typed)
+        cuts = self._as_typed(typed, spelling, next(self._cuts([spelling])))
+        return list(pairwise([start, *(start + cut for cut in cuts), end]))
 
     def may_be_fused(self, first: str, second: str) -> bool:
         """Whether it would help to know how often these two words are neighbours."""
@@ -147,7 +157,7 @@ class Cutter:
 
     def _as_typed(self, typed: str, spelling: str, cuts: Cuts) -> Cuts:
         """Vowel marks and the like stay with the letter before them."""
-        if typed == spelling:
+        if typed == spelling or not cuts:
             return cuts
         ends = {len(self._clean(typed[:end])): end for end in range(1, min(len(typed), 4 * _LONGEST))}
         return [ends[cut] for cut in cuts] if all(cut in ends for cut in cuts) else []
@@ -168,6 +178,8 @@ class Cutter:
         Gives each group's start and end, and its length if it is known.
         """
         marks = [match.span() for match in _ZERO_WIDTH.finditer(typed) if _may_part_words(typed, match)]
+        if not marks:
+            return []
         starts, ends = [0, *(end for _, end in marks)], [*(start for start, _ in marks), len(typed)]
         groups = [
             (first, last)
@@ -194,3 +206,7 @@ def _may_part_words(typed: str, mark: re.Match[str]) -> bool:
     """Not at either end, nor where it shapes a letter: after a virama, or before a vowel sign."""
     before, after = typed[mark.start() - 1 : mark.start()], typed[mark.end() : mark.end() + 1]
     return bool(before and after.isalpha()) and unicodedata.combining(before) != VIRAMA_CLASS
+
+
+def _holding(pattern: re.Pattern[str], words: list[str]) -> list[int]:
+    return list(dict.fromkeys(i for i, _ in matches_in_words(pattern, words)))

@@ -1,9 +1,11 @@
 """Repairs words as `rules/spelling.toml` describes, so that they are looked up as the words that were meant."""
 
 import re
-from bisect import bisect_right
-from itertools import accumulate, islice, product
+from itertools import islice, product
 
+import numpy as np
+
+from indicmwe.core.arrays import bounds_of
 from indicmwe.core.data import data_pattern
 from indicmwe.tokens.known_words import KnownWords
 
@@ -25,9 +27,10 @@ class Speller:
         text = "\n".join(["", *words, ""])
         if text.count("\n") != len(words) + 1:  # a token that came with a line break in it
             text = "\n".join(["", *(word.replace("\n", " ") for word in words), ""])
+        typed = text
         for pattern, replacement in self._respellings:
             text = pattern.sub(replacement, text)
-        repaired = text.split("\n")[1:-1]
+        repaired = list(words) if text == typed else text.split("\n")[1:-1]
         self._settle_ambiguous(repaired)
         self._mend_confused(repaired)
         return repaired
@@ -59,18 +62,24 @@ class Speller:
 
 def _choices(words: list[str], rules: list[tuple[re.Pattern[str], str]]) -> dict[int, dict[int, str]]:
     """For each word that a rule fits, the letters that may stand at each place."""
-    if not rules:
-        return {}
-    text, starts = "\n".join(words), list(accumulate([len(word) + 1 for word in words], initial=0))
     found: dict[int, dict[int, str]] = {}
     for pattern, letters in rules:
-        for match in pattern.finditer(text):
-            i = bisect_right(starts, match.start()) - 1
+        for i, at in matches_in_words(pattern, words):
             if len(words[i]) <= _LONGEST_WORD:
-                found.setdefault(i, {}).setdefault(match.start() - starts[i], letters)
+                found.setdefault(i, {}).setdefault(at, letters)
     return found
 
 
 def _variants(word: str, choices: dict[int, str]) -> list[str]:
     ways = product(*(choices.get(at, letter) for at, letter in enumerate(word)))
     return list(map("".join, islice(ways, _MOST_VARIANTS)))
+
+
+def matches_in_words(pattern: re.Pattern[str], words: list[str]) -> list[tuple[int, int]]:
+    """The index of the word, and the offset in it, of each match. One search of all words is far faster than many."""
+    offsets = np.array([match.start() for match in pattern.finditer("\n".join(words))], np.int64)
+    if not len(offsets):
+        return []
+    starts = bounds_of(np.fromiter(map(len, words), np.int64, len(words)) + 1)
+    indices = starts.searchsorted(offsets, "right") - 1
+    return list(zip(indices.tolist(), (offsets - starts[indices]).tolist(), strict=True))

@@ -14,13 +14,17 @@ Span = tuple[int, int]
 _LETTER = r"(?:(?!\p{Latin})[\p{L}\p{M}])"
 _LATIN = r"[\p{Latin}0-9]"
 _LONGEST_ABBREVIATION = 3  # characters, of one that is not listed
+_LONGEST_LISTED = 10
 INNER_ENTITY = re.compile("&(?:zwn?j|shy|#820[45]|#173);")  # an invisible mark within a word
 
 # Short cuts past the token pattern, for nearly all chunks. The range holds the Arabic and the Indic scripts.
 _COMMON = {c: unicodedata.category(c)[0] for c in map(chr, range(0x600, 0xE00))}
 _COMMON_LETTERS = "".join(c for c, category in _COMMON.items() if category in "LM")
 is_plain_word = re.compile(f"[{_COMMON_LETTERS}]+").fullmatch
-is_plain_mark = frozenset([*",?!)", *(c for c, category in _COMMON.items() if category == "P")]).__contains__
+_words_and_others = re.compile(f"([{_COMMON_LETTERS}]+)|(.)", re.DOTALL).findall
+# These marks start no protected span and end no abbreviation.
+_PLAIN_MARKS = ',;?!()"“”' + "".join(c for c, category in _COMMON.items() if category == "P")
+is_plain_mark = frozenset(_PLAIN_MARKS).__contains__
 
 
 def _any_of(texts: list[str]) -> str:
@@ -35,8 +39,10 @@ class Splitter:
         self._dots = [mark for mark in self._marks["abbreviation"] if mark not in self._marks["only_abbreviation"]]
         self._is_short_word = language.pattern("short_word").fullmatch
         self._is_joined_anyway = data_pattern(self._typed["joined_anyway"], language.file("spelling.toml")).search
+        self._joining_mark = data_pattern(self._typed["joining_mark"], language.file("spelling.toml"))
         self._sentence_ends = set(language.fold(self._typed["initials"]["sentence_ends"].split()))
         self._peels = {*self._marks["stops"], *self._marks["closers"], *",;:(["}
+        self._simple_marks = {*_PLAIN_MARKS, *"'‘’-"} - {*self._marks["abbreviation"]}
         self._key = lru_cache(1 << 14)(lambda word: language.fold([word])[0])
 
     @cached_property
@@ -60,12 +66,27 @@ class Splitter:
         return compile_verbose(pattern, f"{self._language.file('spelling.toml')} or protected.toml")
 
     def spans(self, chunk: str) -> list[Span]:
-        if is_plain_word(chunk) or is_plain_mark(chunk):
+        return self._simple_spans(chunk) or self._any_spans(chunk)
+
+    def _simple_spans(self, chunk: str) -> list[Span]:
+        """For the commonest chunks: a number, or plain words among single marks. None for the others."""
+        if chunk.isdecimal():
             return [(0, len(chunk))]
-        if is_plain_mark(chunk[-1]) and chunk[-1] not in self._marks["only_abbreviation"] and is_plain_word(chunk[:-1]):
-            return [(0, len(chunk) - 1), (len(chunk) - 1, len(chunk))]
+        spans: list[Span] = []
+        at, last_mark = 0, ""
+        for word, mark in _words_and_others(chunk):
+            if mark:
+                # A lone word's stop is never its dot; `initials.py` sees to those.
+                is_stop = len(spans) == 1 and at + 1 == len(chunk) and mark in self._dots and mark != "."
+                if mark == last_mark or not (mark in self._simple_marks or is_stop):
+                    return []
+            spans.append((at, at := at + len(word or mark)))
+            last_mark = mark
+        return spans
+
+    def _any_spans(self, chunk: str) -> list[Span]:
         spans = [match.span() for match in self._token.finditer(chunk)]
-        if len(spans) > 1 and self._typed["joining_mark"] and self._typed["joining_mark"] in chunk:
+        if len(spans) > 1 and self._joining_mark.search(chunk):
             spans = self._join_at_marks(chunk, spans)
         if len(spans) > 1 and any(dot in chunk for dot in self._dots):
             spans = self._attach_dots(chunk, spans)
@@ -97,7 +118,7 @@ class Splitter:
         for i, (start, end) in enumerate(spans):
             if joined and end <= joined[-1][1]:
                 continue
-            if i and chunk[start:end] == self._typed["joining_mark"] and is_plain_word(chunk[slice(*joined[-1])]):
+            if i and self._joining_mark.match(chunk, start) and is_plain_word(chunk[slice(*joined[-1])]):
                 ends = [stop for first, stop in spans[i + 1 : i + 2] if is_plain_word(chunk[first:stop])] + [end]
                 if stop := next((stop for stop in ends if self._is_word(chunk[joined[-1][0] : stop])), None):
                     joined[-1] = (joined[-1][0], stop)
@@ -111,7 +132,8 @@ class Splitter:
     def _attach_dots(self, chunk: str, spans: list[Span]) -> list[Span]:
         """An abbreviation keeps its dot. Among initials the language's own stop serves as one too."""
         words = [chunk[start:end] for start, end in spans]
-        keys, letters = list(map(self._key, words)), self._language.words("letter_names")
+        keys = [self._key(word) if len(word) <= _LONGEST_LISTED and not word.isascii() else "" for word in words]
+        letters = self._language.words("letter_names")
         has_initials = sum(key in letters for key in keys) > 1
         joined = spans[:1]
         for before, word, span in zip(keys, words[1:], spans[1:], strict=False):

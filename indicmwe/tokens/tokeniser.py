@@ -83,17 +83,15 @@ class Tokeniser:
         others = {i: self._splitter.spans(chunks[i]) for i, match in enumerate(map(is_plain_word, chunks)) if not match}
         words, owners, starts, lengths = _cut(chunks, np.zeros_like(lengths), lengths, others)
         types = self.vocabulary.intern(words)
-        # A word that is cut at a zero-width character may have a fused word in it.
-        for _ in range(2):
-            is_word = (self.vocabulary.flags[types] & (NATIVE | PROTECTED) == NATIVE).nonzero()[0].tolist()
-            spellings = list(map(self.vocabulary.spellings.__getitem__, types[is_word].tolist()))
-            fused = self._cutter.pieces([words[i] for i in is_word], spellings)
-            if not fused:
-                break
+        is_word = (self.vocabulary.flags[types] & (NATIVE | PROTECTED) == NATIVE).nonzero()[0].tolist()
+        spellings = list(map(self.vocabulary.spellings.__getitem__, types[is_word].tolist()))
+        if fused := self._cutter.pieces(list(map(words.__getitem__, is_word)), spellings):
             words, parents, starts, lengths = _cut(
                 words, starts, lengths, {is_word[i]: own for i, own in fused.items()}
             )
-            owners, types = owners[parents], self.vocabulary.intern(words)
+            owners, types = owners[parents], types[parents]
+            parts = np.isin(parents, [is_word[i] for i in fused]).nonzero()[0]
+            types[parts] = self.vocabulary.intern([words[i] for i in parts.tolist()])
         return Pieces(np.bincount(owners, minlength=len(chunks)), types, starts, lengths)
 
     def _peeled(self, batch: Batch) -> dict[int, list[Span]]:

@@ -1,6 +1,7 @@
 """Word types, interned once, so that whatever depends on the word alone is also worked out once."""
 
 from collections.abc import Callable, Hashable, Sequence
+from itertools import filterfalse
 from threading import RLock
 from typing import Protocol
 
@@ -37,7 +38,7 @@ class Inventory:
 
 
 class Vocabulary(Inventory):
-    def __init__(self, analyse: Callable[[list[str]], tuple[list[str], list[str], list[int]]]) -> None:
+    def __init__(self, analyse: Callable[[list[str]], tuple[list[str], list[str], Array]]) -> None:
         super().__init__()
         self._analyse = analyse
         self._ids = {"": EDGE}
@@ -55,7 +56,7 @@ class Vocabulary(Inventory):
 
     def intern(self, words: Sequence[str]) -> Array:
         ids = self._ids
-        if new := [word for word in dict.fromkeys(words) if word not in ids]:
+        if new := list(dict.fromkeys(filterfalse(ids.__contains__, words))):
             spellings, keys, flags = self._analyse(new)
             ids.update(zip(new, range(len(ids), len(ids) + len(new)), strict=True))
             self.words += new

@@ -1,9 +1,11 @@
 """Gives each new word type its clean spelling, key and flags."""
 
 import unicodedata
-from functools import cache
 
-from indicmwe.language.flags import FRAGMENT, HIDDEN, PROTECTED, PUNCTUATION
+import numpy as np
+
+from indicmwe.core.arrays import Array
+from indicmwe.language.flags import HIDDEN, PROTECTED, PUNCTUATION
 from indicmwe.tokens.known_words import KnownWords
 from indicmwe.tokens.protected import ESCAPES, NUMBERS, group_of, unescaped
 from indicmwe.tokens.spelling import Speller
@@ -14,19 +16,15 @@ class WordTypes:
     def __init__(self, known: KnownWords, splitter: Splitter) -> None:
         self._keys, self._speller, self._splitter = known.language.keys, Speller(known), splitter
 
-    def analyse(self, words: list[str]) -> tuple[list[str], list[str], list[int]]:
-        meant, protection = list(words), {}
-        for i, is_plain in enumerate(map(is_plain_word, words)):
-            if not is_plain and not is_plain_mark(words[i]):
+    def analyse(self, words: list[str]) -> tuple[list[str], list[str], Array]:
+        meant, protection = list(words), np.zeros(len(words), np.int32)
+        for i in [i for i, is_plain in enumerate(map(is_plain_word, words)) if not is_plain]:
+            if not (is_plain_mark(words[i]) or (words[i].isalnum() and words[i].isascii())):
                 meant[i], protection[i] = self._meant(words[i])
         spellings, keys, flags = self._keys.analyse(self._speller.repair(meant))
-        for i, added in protection.items():
-            # What the finders don't see counts as punctuation for all others, so that no word list or count has it.
-            flags[i] = added | PUNCTUATION if added & HIDDEN else flags[i] | added
-        for i, spelling in enumerate(spellings):
-            if spelling[:1] in _marks() and not flags[i] & HIDDEN:
-                flags[i] |= FRAGMENT
-        return spellings, keys, flags
+        # What the finders don't see counts as punctuation for all others, so that no word list or count has it.
+        flags[protection & HIDDEN > 0] = PUNCTUATION
+        return spellings, keys, flags | protection
 
     def _meant(self, word: str) -> tuple[str, int]:
         """What a token stands for, and its flags of protection."""
@@ -40,9 +38,3 @@ class WordTypes:
         if character and unicodedata.category(character)[0] not in "ZC":
             return character, PROTECTED
         return word, PROTECTED | HIDDEN
-
-
-@cache
-def _marks() -> frozenset[str]:
-    """The vowel signs and other marks of the Indic scripts."""
-    return frozenset(c for c in map(chr, range(0x900, 0xE00)) if unicodedata.category(c)[0] == "M")
