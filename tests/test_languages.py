@@ -174,9 +174,22 @@ def test_a_new_kind_needs_only_a_table_and_a_list_and_follows_edits_at_once(chec
         return [(mwe["text"], mwe["tag"]) for mwe in json.loads(line)["mwes"] if mwe["kind"] == "beast"]
 
     finder = (
-        '[finders.beasts]\nmethod = "lexicon"\nfile = "rules/{language}/beasts.tsv"\ntag = "MWE_NE"\nkind = "beast"'
+        '[finders.beasts]\nmethod = "lexicon"\nfile = "rules/{language}/beasts.tsv"\ntag = "MWE_IP"\nkind = "beast"'
     )
     with checkout.edited({"tagsets/mwe.toml": ("[finders.idioms]", f"{finder}\n\n[finders.idioms]")}):
-        for beast in ("नीला हाथी", "हरा घोड़ा"):
-            with checkout.edited({"rules/hi/beasts.tsv": f"expression\n{beast}\n"}):
-                assert tagged() == [(beast, "MWE_NE")]
+        with checkout.edited({"rules/hi/beasts.tsv": "expression\nनीला हाथी\n"}):
+            assert tagged() == [("नीला हाथी", "MWE_IP")]
+        with checkout.edited({"rules/hi/beasts.tsv": "expression\nहरा अश्व\n"}):
+            assert tagged() == []
+            with checkout.edited({"rules/hi/language.toml": ("equivalents = [", 'equivalents = ["अश्व घोड़ा", ')}):
+                assert tagged() == [("हरा घोड़ा", "MWE_IP")]
+
+
+def test_a_model_finds_nothing_in_a_sentence_of_another_script(marathi):
+    text = "राहुल शर्मा ने काम किया।"
+    tagger = indicmwe.load(marathi, engine="crf")
+    assert [len(found(tagger, line)) for line in (text, in_script(text, "Bengali"), "Rahul Sharma said so.")] == [
+        2,
+        0,
+        0,
+    ]

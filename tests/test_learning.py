@@ -7,6 +7,7 @@ from conftest import HI
 from languages import HINDI_CORPUS
 
 import indicmwe
+from indicmwe.core.progress import quiet
 from indicmwe.core.segment import Segment
 from indicmwe.crf.features import string_hashes
 from indicmwe.morphology import analyser
@@ -40,7 +41,7 @@ def test_the_cards_scores_are_of_sentences_that_were_not_learnt_from():
 
 def test_mwes_are_learnt_from_pos_tags_that_err_as_they_will_on_new_text():
     corpora = [Corpus("random", list(unlearnable(60)))]
-    model, examples = fit.analysed(corpora, fit.Recipe("hi", learn_pos=True), lambda message: None)
+    model, examples = fit.analysed(corpora, fit.Recipe("hi", learn_pos=True), quiet)
     by_heart = analyser.Analyser(model).analyse(corpora[0].segments, use_given_pos=False).pos
     assert (by_heart == examples.gold_pos).mean() > 0.9
     assert (examples.batch.pos == examples.gold_pos).mean() < 0.7
@@ -74,3 +75,39 @@ def test_the_vocabulary_stays_small_however_many_words_pass(hindi, monkeypatch):
     one = analyser.Analyser(hindi.model)
     sizes = [len(one.analyse([Segment(" ".join(words(100, 6, seed)))]).vocabulary) for seed in range(12)]
     assert 300 < max(sizes) < 450
+
+
+def test_a_small_corpus_gives_a_model_that_leans_towards_recall(monkeypatch):
+    gold = list(indicmwe.read(HINDI_CORPUS))
+
+    def recall():
+        return indicmwe.evaluate(gold[1::2], model=indicmwe.train(gold[::2], held_out=0), engine="crf").recall
+
+    leaning = recall()
+    monkeypatch.setattr("indicmwe.training.mwe_crf.background_shifts", lambda crf, *_, **__: [0] * len(crf.chains))
+    assert leaning > recall()
+
+
+def test_a_model_knows_which_mwes_it_has_seen():
+    gold = list(indicmwe.read(HINDI_CORPUS))
+    model = indicmwe.train(gold[:10], held_out=0)
+    own, all_ = (indicmwe.evaluate(part, model=model).as_dict()["slices"] for part in (gold[:10], gold))
+    assert own["seen"]["gold"] == own["all"]["gold"]
+    assert all_["unseen"]["gold"] > all_["all"]["gold"] / 2
+
+
+def test_a_corpus_of_verbal_mwes_does_not_teach_that_there_are_no_others():
+    gold = list(indicmwe.read(HINDI_CORPUS))
+    nameless = [line._replace(mwes=[mwe for mwe in line.mwes if mwe.tag != "MWE_NE"]) for line in gold]
+    tagger = indicmwe.load(indicmwe.train(gold, verbal_only=nameless * 8, held_out=0), engine="crf")
+    names, found = (
+        {(line.line, mwe.text) for line in lines for mwe in line.mwes if mwe.tag == "MWE_NE"}
+        for lines in (gold, tagger.pipe(gold))
+    )
+    assert len(names & found) > 0.8 * len(names)
+
+
+def test_marks_that_the_corpus_lacks_are_punctuation_all_the_same():
+    model, _ = fit.analysed([Corpus("no marks", list(unlearnable(10)))], fit.Recipe("hi", learn_pos=True), quiet)
+    batch = analyser.Analyser(model).analyse([Segment("कखग ; घङच")])
+    assert batch.has_pos("SYM").tolist() == [False, True, False]
