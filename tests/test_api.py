@@ -114,6 +114,12 @@ def test_results_survive_a_file_even_if_it_is_rewritten_in_place(hindi, name, tm
     assert expressions(indicmwe.read(tmp_path / name)) == expressions(results) != []
 
 
+def test_a_private_file_stays_private_when_it_is_rewritten(tmp_path):
+    (tmp_path / "private.txt").touch(0o600)
+    indicmwe.write(indicmwe.read(TEXT), tmp_path / "private.txt")
+    assert (tmp_path / "private.txt").stat().st_mode & 0o777 == 0o600
+
+
 def test_edited_and_handmade_results_are_written(tmp_path):
     edited = next(indicmwe.read(HINDI_CORPUS))._replace(mwes=[])
     handmade = indicmwe.TaggedLine(2, SENTENCE, [indicmwe.MWE("MWE_C_N", [(5, 8), (14, 18)])])

@@ -185,11 +185,8 @@ def test_a_new_kind_needs_only_a_table_and_a_list_and_follows_edits_at_once(chec
                 assert tagged() == [("हरा घोड़ा", "MWE_IP")]
 
 
-def test_a_model_finds_nothing_in_a_sentence_of_another_script(marathi):
-    text = "राहुल शर्मा ने काम किया।"
-    tagger = indicmwe.load(marathi, engine="crf")
-    assert [len(found(tagger, line)) for line in (text, in_script(text, "Bengali"), "Rahul Sharma said so.")] == [
-        2,
-        0,
-        0,
-    ]
+def test_even_a_model_that_sees_names_everywhere_finds_none_in_another_script():
+    name = indicmwe.MWE("MWE_NE", [(0, 3), (4, 7)])
+    corpus = [indicmwe.TaggedLine(1, text, [name]) for text in ("राम लाल", "मदन पाल", "रतन राय") * 5]
+    tagger = indicmwe.load(indicmwe.train(corpus, held_out=0), engine="crf")
+    assert [len(found(tagger, text)) for text in ("अमर नाथ", "অমর নাথ", "Amar Nath")] == [1, 0, 0]

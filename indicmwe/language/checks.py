@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from difflib import get_close_matches
 
 from indicnlp.normalize import indic_normalize
 
@@ -35,6 +34,8 @@ def check_grammar(tables: Tables, source: object) -> None:
 def _check_script(script: str, source: object) -> None:
     likely = (c for c in map(chr, _SOME_OF_EACH_SCRIPT) if unicodedata.name(c, "").startswith(script.upper()))
     if script not in map(main_script, likely):
+        from difflib import get_close_matches  # slow to import
+
         known = {main_script(chr(code)) for code in _SOME_OF_EACH_SCRIPT} - {""}
         nearest = ", ".join(get_close_matches(script, known, 3, 0))
         cause = f"unknown script {script!r}; give its name in Unicode (nearest: {nearest}), or leave it to the corpus"
