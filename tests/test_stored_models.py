@@ -23,8 +23,11 @@ WORD = (1 << 64) - 1
 
 
 @pytest.mark.parametrize("model", sorted(FIXTURES.glob("format-*.model")), ids=lambda path: path.stem)
-def test_a_model_of_each_format_gives_what_the_release_that_made_it_gave(model):
-    """They were trained on examples/hindi.cupt with --learn-pos. Never make them, or their .tsv files, again."""
+def test_a_model_of_each_format_gives_what_it_always_gave(model):
+    """They were trained on examples/hindi.cupt with --learn-pos, and one with --lang mr, which has no folder.
+
+    The .tsv files of formats 1 and 2 are from version 0.2.0. Never make a released format's files again.
+    """
     tagger = indicmwe.load(model, engine="crf", confidence=True)
     found = [(line, mwe) for line, _, mwes in tagger.pipe(HINDI) for mwe in mwes]
     rows = [row.split("\t") for row in model.with_suffix(".tsv").read_text(encoding="utf-8").splitlines()]
