@@ -50,7 +50,7 @@ FORMATS = {
     "type3": _training_columns(".type3"),
     "glossary": Format(".tsv", writer="glossary:GlossaryWriter", needs_analysis=True),
     "tbx": Format(".tbx", writer="glossary:GlossaryWriter", needs_analysis=True),
-    "spm": Format(".txt", writer="glossary:SymbolWriter"),
+    "spm": Format(".txt", writer="symbols:SymbolWriter"),
     "html": Format(".html", writer="html.tagged:HtmlWriter", needs_analysis=True),
 }
 INPUT_FORMATS = [name for name, format in FORMATS.items() if format.reader]

@@ -207,7 +207,7 @@ def test_a_blank_line_or_newdoc_starts_a_document(save, converted):
 def test_flat_formats_say_what_they_drop(converted, capsys):
     assert converted(MARKED, "joined") == "उसने काम नहीं किया।\n\nखेल शुरू_कर दिया a&#95;b\n"
     assert "dropped 1 with a gap and 1 overlapping" in capsys.readouterr().err
-    assert converted(MARKED, "spm", joiner="▁") == "शुरू▁कर\n"
+    assert converted(MARKED, "spm", joiner="▁") == "▁शुरू▁कर\n"
 
 
 def test_a_hyphen_is_no_gap(converted):
@@ -224,7 +224,7 @@ def test_undoing_a_joined_tsv_spares_the_english(converted):
 
 def test_factors_escape_pipes_and_can_do_without_underscores(converted):
     factors = converted("⟦काम किया|MWE_C_N⟧| a_b\n", "factors", joiner="-")
-    assert "_" not in factors and "|B-MWE-C-N " in factors and " &#124;|" in factors
+    assert "_" not in factors and "|mB-MWE-C-N " in factors and " &#124;|" in factors
     assert converted(factors, "inline", joiner="-") == "⟦काम किया|MWE_C_N⟧ | a _ b\n"
 
 
@@ -238,8 +238,8 @@ def test_training_files_come_with_their_template(converted, tmp_path):
 def test_a_glossary_counts_variants_and_stays_text(converted):
     text = "=1 <b> ⟦काम किया|MWE_C_N⟧।\nवह ⟦काम करता|MWE_C_N⟧ है। उसने ⟦काम किया|MWE_C_N⟧।\n"
     header, row = converted(text, "glossary").splitlines()
-    assert header == "\ufeffexpression\tvariants\ttag\tcount\tgloss\texample"
-    assert row.split("\t") == ["काम करना", "काम किया | काम करता", "MWE_C_N", "3", "", "'=1 <b> काम किया।"]
+    assert header == "\ufeffexpression\tvariants\ttag\tcount\tgloss\texample\tkind"
+    assert row.split("\t") == ["काम करना", "काम किया | काम करता", "MWE_C_N", "3", "", "'=1 <b> काम किया।", "light-verb"]
     tbx = ElementTree.fromstring(converted(text, "tbx"))
     assert [term.text for term in tbx.iter("term")] == ["काम करना", "काम किया", "काम करता"]
     assert tbx.find(".//descrip").text == "=1 <b> काम किया।"

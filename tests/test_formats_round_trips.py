@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from indicmwe.core.mwe import Label, MweTable
 from indicmwe.core.segment import Segment
 from indicmwe.formats import OUTPUT_FORMATS
+from indicmwe.language.flags import PROTECTED
 from indicmwe.readers.input_file import ReadOptions
 from indicmwe.readers.source import open_source
 from indicmwe.tasks.convert import annotated_batches
@@ -22,6 +23,7 @@ from indicmwe.writers.writer import WriteOptions, make_writer
 
 PIECES = [
     *["काम", "किया", "नहीं", "धीरे", "کام", "کیا", "a", "NN", "O", "12", "⟦(⟧", "⟦क|X⟧", "&#95;", "&amp;", "@@"],
+    *["<b>", "</b>", '<a href="x y_z">', "&nbsp;", "@-@", "%s", "&#124;", "&#38;", "&#", "95;", "\u200b"],
     *'    \t।-_|#&@⟦⟧"\\/<{*\u00a0\u2028\x85\x0c\u200d\u200f',
 ]
 line = st.lists(st.sampled_from(PIECES) | st.sampled_from(PIECES).map(" {} ".format), max_size=12).map("".join)
@@ -50,6 +52,7 @@ def with_mwes(segments, random, *, flat=False):
         else:
             draws = (random.sample(range(first, end), min(random.randint(1, 3), end - first)) for _ in range(3))
             members |= {tuple(sorted(draw)) for draw in draws}
+    members = {row for row in members if not any(batch.flags[i] & PROTECTED for i in row)}
     labels = [Label(random.choice(["MWE_C_N", "LVC.full"])) for _ in members]
     batch.mwes = MweTable.of(sorted(members), labels).in_text_order()
     return batch
@@ -88,7 +91,7 @@ def test_lines_out_equal_lines_in(texts, random):
         if format in ("inline", "text", "tokens", "joined", "factors", "jsonl"):
             assert output.count("\n") == len(texts)
         elif format == "tbx":
-            assert len(ElementTree.fromstring(output).findall(".//termEntry")) <= len(batch.mwes)
+            assert len(ElementTree.fromstring(output).findall(".//termEntry")) <= max(len(batch.mwes), 1)
 
 
 @few
@@ -116,6 +119,7 @@ def test_lossless_formats_round_trip(file, format, texts, random):
 @few
 @given(texts=lines, random=st.randoms())
 def test_flat_formats_round_trip_flat_mwes(file, format, texts, random):
+    texts = [text.replace("\t", " ") for text in texts]  # or they would be rows, whose other sides pass through
     batch = with_mwes(plain(texts), random, flat=True)
     assert annotation(read(file(written(batch, format)), format=format)) == annotation(batch)
 

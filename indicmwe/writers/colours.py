@@ -24,6 +24,7 @@ _PALETTE = [
     Colour(10, 160),
     Colour(175, 36),
     Colour(315, 164),
+    Colour(38, 173),
     Colour(35, 130),
 ]
 

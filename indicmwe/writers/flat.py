@@ -6,7 +6,7 @@ import numpy as np
 
 from indicmwe.core.arrays import Array, bounds_of, objects
 from indicmwe.core.mwe import MweTable
-from indicmwe.language.flags import HYPHEN
+from indicmwe.language.flags import HIDDEN, HYPHEN
 from indicmwe.tokens.batch import Batch
 
 
@@ -26,8 +26,8 @@ class Dropped(NamedTuple):
 
 
 def is_unbroken(batch: Batch) -> Array:
-    """For each MWE, whether nothing but hyphens stands between its members."""
-    table, solid = batch.mwes, batch.flags & HYPHEN == 0
+    """For each MWE, whether nothing but hyphens and what the finders see through, such as markup, stands between its members."""
+    table, solid = batch.mwes, batch.flags & (HYPHEN | HIDDEN) == 0
     before, held = bounds_of(solid), bounds_of(solid[table.members])
     return before[table.lasts + 1] - before[table.firsts] == np.diff(held[table.bounds])
 

@@ -1,8 +1,7 @@
-"""The distinct MWEs of a whole output, as TSV, TBX or SentencePiece user symbols."""
+"""The distinct MWEs of a whole output, as TSV or TBX."""
 
 import re
 from collections import Counter
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from html import escape
 from typing import NamedTuple
@@ -12,21 +11,22 @@ import numpy as np
 from indicmwe.finders.citation import describe
 from indicmwe.language.language import Language
 from indicmwe.tokens.batch import Batch
-from indicmwe.writers.flat import Dropped, flatten
-from indicmwe.writers.joined import join_words
+from indicmwe.writers.flat import Dropped
 from indicmwe.writers.tables import write_table
 from indicmwe.writers.writer import WriteOptions
 
 _CONTEXT_WORDS = 20  # on either side of an example's MWE
 _MOST_VARIANTS = 20
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+# The DTD wants at least one entry. This one has no term that a tool could ever suggest.
+_NO_ENTRY = '<termEntry><note>No MWE was found</note><langSet xml:lang="und"><tig><term/></tig></langSet></termEntry>\n'
 
 
 class Found(NamedTuple):
     """What one batch adds."""
 
     language: Language
-    counts: Counter[tuple[str, str, str, str]]  # citation form, text, tag, gloss
+    counts: Counter[tuple[str, str, str, str, str]]  # citation form, text, tag, kind, gloss
     examples: dict[str, str]  # by citation form
 
 
@@ -36,7 +36,7 @@ class Headword:
     example: str
     forms: Counter[str] = field(default_factory=Counter)
     variants: Counter[str] = field(default_factory=Counter)
-    tags: Counter[str] = field(default_factory=Counter)
+    labels: Counter[tuple[str, str]] = field(default_factory=Counter)
     gloss: str = ""
 
     @property
@@ -45,7 +45,15 @@ class Headword:
 
     @property
     def tag(self) -> str:
-        return self.tags.most_common(1)[0][0]
+        tags: Counter[str] = Counter()
+        for (tag, _), count in self.labels.items():
+            tags[tag] += count
+        return tags.most_common(1)[0][0]
+
+    @property
+    def kind(self) -> str:
+        """The commonest under that tag."""
+        return next(kind for (tag, kind), _ in self.labels.most_common() if tag == self.tag)
 
     def common_variants(self) -> list[str]:
         return [text for text, _ in self.variants.most_common(_MOST_VARIANTS)]
@@ -56,6 +64,7 @@ class GlossaryWriter:
 
     def __init__(self, options: WriteOptions) -> None:
         self._write, self.dropped = as_tbx if options.format == "tbx" else as_tsv, Dropped()
+        self._min_count = options.min_count
         self._found: dict[Language, Found] = {}
 
     def render(self, batch: Batch) -> Found:
@@ -65,7 +74,9 @@ class GlossaryWriter:
         spans = zip(batch.starts[firsts].tolist(), batch.ends[ends - 1].tolist(), strict=True)
         earliest = dict(reversed(list(zip([mwe.lemma for mwe in mwes], spans, strict=True))))
         examples = {lemma: batch.text[start:end] for lemma, (start, end) in earliest.items()}
-        return Found(batch.language, Counter((mwe.lemma, mwe.text, mwe.tag, mwe.gloss) for mwe in mwes), examples)
+        return Found(
+            batch.language, Counter((mwe.lemma, mwe.text, mwe.tag, mwe.kind, mwe.gloss) for mwe in mwes), examples
+        )
 
     def begin(self) -> bytes:
         return b""
@@ -80,23 +91,25 @@ class GlossaryWriter:
         entries: dict[str, Headword] = {}
         for language, counts, examples in self._found.values():
             keys = dict(zip(examples, language.fold(list(examples)), strict=True))
-            for (lemma, text, tag, gloss), count in counts.items():
+            for (lemma, text, tag, kind, gloss), count in counts.items():
                 entry = entries.get(keys[lemma]) or entries.setdefault(
                     keys[lemma], Headword(language.code, examples[lemma])
                 )
                 entry.forms[lemma] += count
                 entry.variants[" ".join(text.split())] += count
-                entry.tags[tag] += count
+                entry.labels[tag, kind] += count
                 entry.gloss = entry.gloss or gloss
-        ranked = sorted(entries.values(), key=lambda entry: -entry.forms.total())
+        frequent = (entry for entry in entries.values() if entry.forms.total() >= self._min_count)
+        ranked = sorted(frequent, key=lambda entry: -entry.forms.total())
         return self._write(ranked).encode(errors="backslashreplace")
 
 
 def as_tsv(entries: list[Headword]) -> str:
     rows = (
-        (e.expression, " | ".join(e.common_variants()), e.tag, e.forms.total(), e.gloss, e.example) for e in entries
+        (e.expression, " | ".join(e.common_variants()), e.tag, e.forms.total(), e.gloss, e.example, e.kind)
+        for e in entries
     )
-    return write_table(["expression", "variants", "tag", "count", "gloss", "example"], rows)
+    return write_table(["expression", "variants", "tag", "count", "gloss", "example", "kind"], rows)
 
 
 def as_tbx(entries: list[Headword]) -> str:
@@ -107,6 +120,7 @@ def as_tbx(entries: list[Headword]) -> str:
             "<martifHeader><fileDesc><sourceDesc><p>Multiword expressions found by indicmwe</p></sourceDesc></fileDesc>"
             "</martifHeader>\n<text><body>\n",
             *(_term_entry(number, entry) for number, entry in enumerate(entries, 1)),
+            "" if entries else _NO_ENTRY,
             "</body></text>\n</martif>\n",
         ]
     )
@@ -131,28 +145,3 @@ def _term_entry(number: int, entry: Headword) -> str:
         f"<note>{_xml(entry.tag)}; count {entry.forms.total()}</note></tig>\n"
         f"{''.join(variants)}  </langSet>\n</termEntry>\n"
     )
-
-
-class SymbolWriter:
-    """Each MWE as `joined` writes it, commonest first: a symbol with a plain space in it never matches."""
-
-    def __init__(self, options: WriteOptions) -> None:
-        self._joiner, self.dropped = options.joiner, Dropped()
-        self._counts: Counter[str] = Counter()
-
-    def render(self, batch: Batch) -> tuple[Iterable[str], Dropped]:
-        table, dropped = flatten(batch)
-        spans = zip(batch.starts[table.firsts].tolist(), batch.ends[table.lasts].tolist(), strict=True)
-        return Counter(batch.text[start:end] for start, end in spans), dropped
-
-    def begin(self) -> bytes:
-        return b""
-
-    def take(self, rendered: tuple[Iterable[str], Dropped]) -> bytes:
-        self._counts.update(rendered[0])
-        self.dropped = self.dropped.plus(rendered[1])
-        return b""
-
-    def end(self) -> bytes:
-        symbols = [join_words(text, self._joiner) + "\n" for text, _ in self._counts.most_common()]
-        return "".join(symbols).encode(errors="backslashreplace")

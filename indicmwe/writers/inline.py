@@ -20,6 +20,7 @@ from indicmwe.core import jit
 from indicmwe.core.arrays import Array, bounds_of, code_points, lengths_of, row_of_each
 from indicmwe.core.mwe import numbers_within
 from indicmwe.core.segment import Segment
+from indicmwe.language.flags import HIDDEN
 from indicmwe.readers.contexts import Frame, Original
 from indicmwe.tokens.batch import Batch
 from indicmwe.writers.contexts import with_texts
@@ -43,6 +44,9 @@ def find_runs(batch: Batch, *, in_place: bool = True) -> Runs:
     """`in_place`: as inline output has them, where each word of a POS-tagged file is a run of its own."""
     table = batch.mwes
     members, owners = table.members, row_of_each(table.bounds)
+    if (hidden := batch.flags[members] & HIDDEN > 0).any():  # markup that a flat format had inside an MWE
+        shown = ~hidden | np.logical_and.reduceat(hidden, table.bounds[:-1])[owners]
+        members, owners = members[shown], owners[shown]
     goes_on = np.zeros(len(members) + 1, bool)  # from the member before
     goes_on[1:-1] = (members[1:] == members[:-1] + 1) & (owners[1:] == owners[:-1])
     if in_place and any(segment.file_context for segment in batch.segments):

@@ -1,7 +1,8 @@
 """The user's own text with a joiner in place of each space inside an MWE: उसने काम_किया।
 
 So that this can be undone exactly, a joiner that the text itself holds is written as a character reference
-(`&#95;`), as are other kinds of space inside an MWE and the `&` of `&#`.
+(`&#95;`), as are other kinds of space inside an MWE, and the `&` of what would be taken for such a reference.
+Spaces inside markup stay, and so do the joiners in the English cells of a row with tabs.
 """
 
 import re
@@ -10,7 +11,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from indicmwe.core.arrays import bounds_of, code_points
+from indicmwe.core.arrays import Array, bounds_of, code_points
+from indicmwe.core.mwe import MweTable
+from indicmwe.language.flags import PROTECTED
+from indicmwe.language.scripts import has_non_latin_letters
+from indicmwe.readers.joined import references
 from indicmwe.tokens.batch import Batch
 from indicmwe.writers.contexts import in_frames
 from indicmwe.writers.flat import Dropped, flatten, is_unbroken
@@ -25,8 +30,8 @@ def reference(match: re.Match[str]) -> str:
 
 @cache
 def _reserved(joiner: str) -> re.Pattern[str]:
-    """An `&` at the end of a piece of text may have a `#` after it in the next."""
-    return re.compile(rf"&(?=#|\Z)|{re.escape(joiner[0])}")
+    """What begins like a reference at the end of a piece of text may go on in the next."""
+    return re.compile(rf"&(?={references(joiner).pattern[1:]}|#?[0-9]{{0,6}}\Z)|{re.escape(joiner[0])}")
 
 
 def _close_up(text: str, joiner: str) -> str:
@@ -46,8 +51,7 @@ def write_joined(batch: Batch, options: WriteOptions) -> tuple[str, Dropped]:
         tabs = bounds_of(code_points(text) == ord("\t"))
         unbroken &= tabs[batch.starts[batch.mwes.firsts]] == tabs[batch.ends[batch.mwes.lasts]]
     table, dropped = flatten(batch, unbroken)
-    table = table.take(table.sizes > 1)
-    spans = np.stack([batch.starts[table.firsts], batch.ends[table.lasts]], 1).ravel()
+    spans = _stretches(batch, table.take(table.sizes > 1))
     cuts, bounds = spans.tolist(), (2 * spans[::2].searchsorted(batch.offsets)).tolist()
     lines = []
     for (start, end), (first, last) in zip(pairwise(batch.offsets.tolist()), pairwise(bounds), strict=True):
@@ -55,5 +59,20 @@ def write_joined(batch: Batch, options: WriteOptions) -> tuple[str, Dropped]:
         if _reserved(joiner).search(text, start, end):
             pieces = [_reserved(joiner).sub(reference, piece) for piece in pieces]
         pieces[1::2] = [_close_up(piece, joiner) for piece in pieces[1::2]]
-        lines.append("".join(pieces))
+        line = "".join(pieces)
+        lines.append(_with_other_sides(text[start : end - 1], line, joiner) if "\t" in line else line)
     return in_frames(batch, lines), dropped
+
+
+def _stretches(batch: Batch, table: MweTable) -> Array:
+    """Where each stretch whose spaces are joined starts and ends: the MWEs, less the protected tokens in them."""
+    kept = table.members[batch.flags[table.members] & PROTECTED > 0]
+    edges = [batch.starts[table.firsts], batch.ends[table.lasts], batch.starts[kept], batch.ends[kept]]
+    return np.sort(np.concatenate(edges))
+
+
+def _with_other_sides(row: str, joined: str, joiner: str) -> str:
+    return "\t".join(
+        ours if has_non_latin_letters(cell) else references(joiner).sub(r"&#38;#\1;", cell)
+        for cell, ours in zip(row.split("\t"), joined.split("\t"), strict=True)
+    )

@@ -1,9 +1,8 @@
 """Plain and pretokenised text, a line for each segment."""
 
-from itertools import pairwise
-
 from indicmwe.tokens.batch import Batch
 from indicmwe.writers.contexts import in_frames
+from indicmwe.writers.rows import spaced_lines
 from indicmwe.writers.writer import WriteOptions
 
 
@@ -13,4 +12,4 @@ def write_text(batch: Batch, options: WriteOptions) -> str:
 
 def write_tokens(batch: Batch, options: WriteOptions) -> str:
     words = batch.words()
-    return in_frames(batch, [" ".join(words[first:end]) for first, end in pairwise(batch.segment_bounds.tolist())])
+    return in_frames(batch, spaced_lines(batch, lambda first, end: " ".join(words[first:end])))

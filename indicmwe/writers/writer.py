@@ -14,7 +14,7 @@ from indicmwe.writers.flat import Dropped
 @dataclass(frozen=True)
 class WriteOptions:
     format: str = "inline"
-    joiner: str = "_"  # between the words of an MWE in `joined` and `spm`; in place of `_` in a factor
+    joiner: str = "_"  # between the words of an MWE in `joined` and `spm`; `-` gives factors for Marian
     converting: bool = False  # the MWEs came with the input, and a sentence may have come unannotated
     min_count: int = 1  # of an MWE in `spm`, `glossary` and `tbx`
     coloured: bool = False  # `inline`, for a terminal
