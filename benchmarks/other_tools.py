@@ -47,7 +47,7 @@ def through_sentencepiece(corpora, language, folder):
         num_threads=1,
     )
     model = sentencepiece.SentencePieceProcessor(str(folder / "pieces.model"))
-    whole = sum(symbol in model.encode(symbol, out_type=str) for symbol in wanted)
+    whole = sum(symbol in model.encode(symbol[1:], out_type=str) for symbol in wanted)
     decoded.write_text("".join(f"{a}\t{model.decode(model.encode(b))}\n" for a, b in rows), encoding="utf-8")
     run("indicmwe", "convert", decoded, "--from", "joined", "--column", 2, "--to", "text", "-o", folder / "undone")
     same = sum(a == b for a, b in zip(lines_of(folder / "undone"), lines_of(pairs), strict=True))

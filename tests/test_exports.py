@@ -51,13 +51,14 @@ def test_marian_trains_on_factors(hindi, tmp_path):
     text = tagged(hindi, [*HINDI, AWKWARD], "factors", joiner="-")
     assert "काम|pNN|mB-MWE-C-N " in text
     words, tags, labels = (sorted(set(column)) for column in zip(*(t.split("|") for t in text.split()), strict=True))
-    vocabulary = ["_lemma", "_p", *(f"|{tag} : _p" for tag in tags), "_m", *(f"|{label} : _m" for label in labels)]
+    vocabulary = ["_lemma", "_p", *(f"{tag} : _p" for tag in tags), "_m", *(f"{label} : _m" for label in labels)]
     vocabulary += ["</s> : _lemma", "<unk> : _lemma", *(f"{word} : _lemma _has_p _has_m" for word in words)]
     (tmp_path / "hi.fsv").write_text("\n".join(vocabulary) + "\n", encoding="utf-8")
     (tmp_path / "train.hi").write_text(text, encoding="utf-8")
     (tmp_path / "train.en").write_text("a b\n" * text.count("\n"))
     options = "-t train.hi train.en -v hi.fsv en.yml --type transformer --dim-emb 8 --transformer-heads 1 --after 1e"
     options += " --transformer-dim-ffn 8 --cpu-threads 1 --workspace 64 --max-length 200"
+    options += " --embedding-fix-src"  # only a GPU can update factored embeddings
     command = [sys.executable, "-m", "pymarian", "train", *options.split()]
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8", errors="replace")
     assert result.returncode == 0 and (tmp_path / "model.npz").exists(), result.stderr[-2000:]
@@ -153,19 +154,19 @@ def test_a_stray_tab_in_prose_spares_no_word_its_factors(hindi):
         ('सेव <img alt="x y"> करें', 'सेव_<img alt="x y">_करें'),
         ("&#124; सेव %s करें", "&#124; सेव_%s_करें"),
         ("सेव&nbsp;करें", None),
-        ("सेव\u200bकरें", None),
+        ("काम\u200bकिया", None),
         ("सेव @-@ करें", "सेव_@-@_करें"),
     ],
 )
 def test_markup_neither_loses_an_mwe_nor_is_marked(file, text, joined):  # noqa: F811
-    batch = marked(text, "सेव", "करें")
+    batch = marked(text, "सेव", "करें", "काम", "किया")
     assert written(batch, "joined") == (joined or text) + "\n"
     inline = written(batch, "inline")
     for format in ["bio", "factors", "cupt", "conllu", "jsonl", *["joined"] * bool(joined)]:
         again = read(file(written(batch, format)), format=format)
         assert len(again.mwes) == 1 and again.words() == batch.words()
         runs = re.findall(r"⟦(.*?)\|", written(again, "inline"))
-        assert " ".join(runs).replace("\u200b", " ").replace("@-@", "").split() == ["सेव", "करें"]
+        assert " ".join(runs).replace("\u200b", " ").replace("@-@", "").split() in (["सेव", "करें"], ["काम", "किया"])
     assert written(read(file(inline), only_unmark=True), "text") == text + "\n"
 
 

@@ -15,6 +15,7 @@ from indicmwe.core.mwe import Label, MweTable
 from indicmwe.core.segment import Segment
 from indicmwe.formats import OUTPUT_FORMATS
 from indicmwe.language.flags import PROTECTED
+from indicmwe.model.file import load_model
 from indicmwe.readers.input_file import ReadOptions
 from indicmwe.readers.source import open_source
 from indicmwe.tasks.convert import annotated_batches
@@ -29,7 +30,7 @@ PIECES = [
 line = st.lists(st.sampled_from(PIECES) | st.sampled_from(PIECES).map(" {} ".format), max_size=12).map("".join)
 lines = st.lists(line, min_size=1, max_size=5)
 few = settings(max_examples=40)
-TOKENISER = Tokeniser(HI)
+TOKENISER = Tokeniser(HI, load_model("hi").count_keys)
 
 
 @pytest.fixture(scope="module")

@@ -47,14 +47,6 @@ def recognise_container(file: InputFile) -> str:
     tabbed = 2 * sum("\t" in line for line in lines) > len(lines)
     if tabbed and name.endswith(".tsv") and any(map(has_non_latin_letters, lines)):
         return "tsv"
-    # A joiner in a cell of English was not put there by us, and undoing the whole line would take it out.
-    cells = (cell for line in lines if has_non_latin_letters(line) for cell in line.split("\t"))
-    if (
-        tabbed
-        and options.format == "joined"
-        and any(options.joiner in c and not has_non_latin_letters(c) for c in cells)
-    ):
-        return "tsv"
     return "text"
 
 

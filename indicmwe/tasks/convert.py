@@ -25,6 +25,7 @@ from indicmwe.readers.input_file import ReadOptions
 from indicmwe.readers.lines import is_stream
 from indicmwe.readers.source import Source, expand_paths
 from indicmwe.tokens.batch import Batch
+from indicmwe.tokens.known_words import CountKeys
 from indicmwe.tokens.tokeniser import Tokeniser
 from indicmwe.writers.columns import TRAINING_COLUMNS, crfpp_template
 from indicmwe.writers.flat import Dropped
@@ -123,14 +124,21 @@ def convert_files(
         warn(message)
 
 
+@cache
+def _bundled_counts(code: str) -> CountKeys | None:
+    """The words that a model knows decide how a typed word is cut, here as when the text was tagged."""
+    return as_model(code).count_keys if code in bundled_codes() else None
+
+
 def annotated_batches(
     segments: Iterable[Segment], language: Language, analyse: Callable[[list[Segment]], Batch] | None = None
 ) -> Iterator[Batch]:
     """Without `analyse`, such as a tagger's, the batches have tokens but no POS or lemmas of ours."""
-    tokeniser = Tokeniser(language)
+    count_keys = None if analyse else _bundled_counts(language.code)
+    tokeniser = Tokeniser(language, count_keys)
     for group in in_batches(segments):
         if len(tokeniser.vocabulary) > _MAX_REMEMBERED_WORDS:
-            tokeniser = Tokeniser(language)
+            tokeniser = Tokeniser(language, count_keys)
         batch = (analyse or tokeniser.batch)(group)
         table = batch.mwes = batch.annotated_mwes()
         # Where we would end a sentence inside an MWE, the annotation knows better.

@@ -26,7 +26,7 @@ class Dropped(NamedTuple):
 
 
 def is_unbroken(batch: Batch) -> Array:
-    """For each MWE, whether nothing but hyphens and what the finders see through, such as markup, stands between its members."""
+    """For each MWE, whether nothing but hyphens and hidden spans, such as markup, stands between its members."""
     table, solid = batch.mwes, batch.flags & (HYPHEN | HIDDEN) == 0
     before, held = bounds_of(solid), bounds_of(solid[table.members])
     return before[table.lasts + 1] - before[table.firsts] == np.diff(held[table.bounds])
