@@ -225,7 +225,7 @@ def test_an_accepted_row_is_tagged(extract, tmp_path):
         ("", ["f"], "empty"),
         ("वह।", ["f"], "fits a pattern"),
         ("plain English text", ["f"], "POS tags"),
-        ("", [HINDI, EXAMPLES / "urdu.txt"], "the text is Urdu, but the model is for Hindi"),
+        ("", [HINDI, EXAMPLES / "urdu.txt", "--model", "hi"], "the text is Urdu, but the model is for Hindi"),
         ("", [HINDI, "--method", "ambf"], "give --gold"),
         ("", [HINDI, "--method", "best"], "choose from ranker"),
         ("", [HINDI, "--save", "t.json"], "--gold"),

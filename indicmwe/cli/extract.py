@@ -14,7 +14,6 @@ _METHODS = (
     "ranker (the default); mec, mrv, ambf, csbf, hdf1 or hdf2, which need --gold; or one score: frequency, dice, "
     "pmi, log_likelihood, t_score, log_dice or context."
 )
-_SPREADSHEET_ROWS = 1_048_575
 
 
 def extract(
@@ -43,7 +42,7 @@ def extract(
     lang: Annotated[
         str | None, Option(help="A language code, such as hi, ur or en; recognised from the text if left out.")
     ] = None,
-    model: Annotated[Path | None, Option(help="A model made by `indicmwe train`.")] = None,
+    model: Annotated[str | None, Option(help="A model made by `indicmwe train`.")] = None,
     input_format: InputFormat = None,
     column: Column = None,
     field: Field = None,
@@ -54,16 +53,18 @@ def extract(
     Example: indicmwe extract corpus.txt -o review.tsv
     """
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # on matrices this small, threads only wait for each other
-    from indicmwe.extraction.gold_file import is_review_list
+    from indicmwe.extraction.decisions import check_replaceable
     from indicmwe.readers.source import expand_paths
     from indicmwe.tasks.extract import extract
     from indicmwe.writers.output import check_outputs
+    from indicmwe.writers.tables import SPREADSHEET_ROWS
 
     if (save or plot) and not gold:
         raise InputError("--save and --plot show what is learnt from --gold, which is missing")
     paths, extras = expand_paths(files), [path for path in (save, plot) if path]
     check_outputs([output, *extras], [*paths, gold, thresholds, rules, model], keeps_decisions=True)
     check_outputs(extras, [keep])
+    check_replaceable(output)
     result = extract(
         paths,
         method=method,
@@ -73,7 +74,7 @@ def extract(
         sort=sort,
         top=top,
         min_count=min_count,
-        keep=[path for path in (output if output and is_review_list(output) else None, keep) if path],
+        keep=keep or (),
         rules=rules,
         context_share=context_share,
         lang=lang,
@@ -94,5 +95,5 @@ def extract(
     note(f"listed {len(result):,} of {result.candidates:,} candidates in {result.tokens:,} tokens{hint}")
     if result.decisions:
         note(f"kept {len(result.decisions):,} earlier decisions")
-    if len(result) > _SPREADSHEET_ROWS:
-        note(f"a spreadsheet opens only {_SPREADSHEET_ROWS:,} rows; use --top or --min-count")
+    if len(result) > SPREADSHEET_ROWS:
+        note(f"a spreadsheet opens only {SPREADSHEET_ROWS:,} rows; use --top or --min-count")

@@ -25,7 +25,7 @@ def redup(
     plot: Annotated[Path | None, Option(help="Write an HTML page of the threshold sweeps on --gold.")] = None,
     min_count: Annotated[int, Option(min=1, help="Leave out rarer pairs.")] = 1,
     lang: Lang = None,
-    model: Annotated[Path | None, Option(help="Take POS and lemmas from a model made by `indicmwe train`.")] = None,
+    model: Annotated[str | None, Option(help="Take POS and lemmas from a model made by `indicmwe train`.")] = None,
     input_format: InputFormat = None,
     column: Column = None,
     field: Field = None,
@@ -35,6 +35,7 @@ def redup(
 
     Example: indicmwe redup corpus.txt -o pairs.tsv
     """
+    from indicmwe.extraction.decisions import check_replaceable
     from indicmwe.readers.source import expand_paths
     from indicmwe.tasks.redup import redup
     from indicmwe.writers.output import check_outputs
@@ -42,7 +43,8 @@ def redup(
     if plot and not gold:
         raise InputError("--plot shows what is learnt from --gold, which is missing")
     paths = expand_paths(files)
-    check_outputs([output, plot] if plot else [output], [*paths, gold, model])
+    check_outputs([output, plot] if plot else [output], [*paths, gold, model], keeps_decisions=True)
+    check_replaceable(output)
     with ProgressBar("reading") as bar:
         result = redup(
             paths,

@@ -8,11 +8,13 @@ import numpy as np
 
 from indicmwe.core.arrays import Array, bounds_of, objects, ranges
 from indicmwe.core.mwe import Label, MweTable
+from indicmwe.core.tagset import DEFAULT_COMPOUND
 from indicmwe.extraction.association import association_scores, look_up, row_hashes
 from indicmwe.extraction.context import ContextSpace
 from indicmwe.extraction.english import ENGLISH
 from indicmwe.extraction.matched_text import MAX_WORDS, MatchedText
 from indicmwe.finders.citation import citation_forms
+from indicmwe.finders.lexicon.file import IDIOM, expression_keys
 from indicmwe.finders.rules.finder import bare_stems
 from indicmwe.language.flags import DOTTED, PUNCTUATION
 from indicmwe.morphology.analyser import set_pos
@@ -31,16 +33,26 @@ class Candidates:
         self._number_words()
         firsts, variant_of = _groups(row_hashes(seen.words))
         self._variants, self._variant_counts = seen.words[firsts], np.bincount(variant_of)
-        _, self._of_variant = _groups(self._identities(self._variants))
+        uninflected = (self._forms == self._lemmas)[self._variants].all(1)
+        merit = self._variant_counts * np.where(uninflected, _UNINFLECTED_BONUS, 1)
+        _, groups = _groups(self._identities(self._variants))
+        heads = _best_of_each(groups, merit)
+        rules = seen.rules[firsts[heads]]
+        tags = self._commonest_tags(groups[variant_of], rules)
+        expressions = self._citation_forms(self._variants[heads], tags)
+
+        # Groups can share a citation form (खरा उतरा, खरे उतरे), and are then one row, led by the largest.
+        self._index: dict[str, int] = {}
+        keys = expression_keys(expressions.tolist(), corpus.language)
+        merged = np.array([self._index.setdefault(key, len(self._index)) for key in keys], np.int32)
+        leaders = _best_of_each(merged, np.bincount(groups[variant_of]))
+        self._words, self.rules = self._variants[heads[leaders]], rules[leaders]
+        self.tags, self._expressions, self._of_variant = tags[leaders], expressions[leaders], merged[groups]
         self._of_occurrence = self._of_variant[variant_of]
         self.counts = np.bincount(self._of_occurrence)
-        uninflected = (self._forms == self._lemmas)[self._variants].all(1)
-        heads = _best_of_each(self._of_variant, self._variant_counts * np.where(uninflected, _UNINFLECTED_BONUS, 1))
-        self._words, self.rules = self._variants[heads], seen.rules[firsts[heads]]
         self.ngrams = self._lemmas[self._words]
         self.sizes = (self.ngrams > 0).sum(1)
         self.patterns = objects([rule.name for rule in corpus.rules])[self.rules]
-        self.tags = objects([rule.tag for rule in corpus.rules])[self.rules]
         self._contexts: dict[float, Array] = {}
 
     def __len__(self) -> int:
@@ -70,6 +82,14 @@ class Candidates:
         units, last = self._leading[words], (np.arange(len(words)), (words > 0).sum(1) - 1)
         units[last] = self._lemmas[words[last]]
         return row_hashes(units)
+
+    def _commonest_tags(self, groups: Array, rules: Array) -> Array:
+        """For each group of occurrences, the tag that `tag` most often gives it, or else that of its rule."""
+        given, names = self.corpus.occurrences.tags, objects(self.corpus.tags)
+        votes = np.zeros((len(rules), len(names)), np.int32)
+        np.add.at(votes, (groups[given > 0], given[given > 0]), 1)
+        winners = votes.argmax(1)
+        return np.where(winners > 0, names[winners], objects([rule.tag for rule in self.corpus.rules])[rules])
 
     @cached_property
     def association(self) -> dict[str, Array]:
@@ -101,15 +121,21 @@ class Candidates:
         fitting = [words for words in self.corpus.gold if len(words) <= MAX_WORDS]
         too_long = {tuple(self._lemmas[list(words)]) for words in self.corpus.gold if len(words) > MAX_WORDS}
         gold = np.unique(self._identities(_padded(fitting)))
-        marked = np.isin(self._identities(self._words), gold)
-        return marked, len(gold) - int(marked.sum()) + len(too_long)
+        ours = self._identities(self._variants)
+        marked = np.bincount(self._of_variant, np.isin(ours, gold)) > 0
+        return marked, int((~np.isin(gold, ours)).sum()) + len(too_long)
+
+    def find_cited(self, expressions: Sequence[str]) -> Array:
+        """The index of each expression that is a citation form; -1 for the others."""
+        return np.array([self._index.get(key, -1) for key in expression_keys(expressions, self.corpus.language)], int)
 
     def find(self, expressions: Sequence[str]) -> Array:
         """The index of each expression, given in its citation form or any form that was seen; -1 if it is none."""
         found = self._find([expression.split() for expression in expressions])
         others = (found < 0).nonzero()[0]  # these may have hyphens or other marks in them
         found[others] = self._find(split_texts([expressions[i] for i in others.tolist()], self.corpus.language))
-        return found
+        cited = self.find_cited(expressions)
+        return np.where(cited >= 0, cited, found)
 
     def _find(self, expressions: list[list[str]]) -> Array:
         _, keys, flags = self.corpus.language.keys.analyse(list(chain.from_iterable(expressions)))
@@ -126,18 +152,23 @@ class Candidates:
 
     def expressions(self, which: Array) -> list[str]:
         """Citation forms."""
-        readings, words = self.corpus.readings, self._words[which]
-        ids, bounds = words[words > 0], bounds_of(self.sizes[which])
+        return self._expressions[which].tolist()
+
+    def _citation_forms(self, words: Array, tags: Array) -> Array:
+        readings = self.corpus.readings
+        ids, bounds = words[words > 0], bounds_of((words > 0).sum(1))
         if self.corpus.language.code == ENGLISH:
             lemmas = objects(readings.lemmas)[ids].tolist()
-            return [" ".join(lemmas[start:end]) for start, end in pairwise(bounds.tolist())]
+            return objects([" ".join(lemmas[start:end]) for start, end in pairwise(bounds.tolist())])
         types, vocabulary = readings.types[ids], readings.vocabulary
         batch = Batch(
             self.corpus.language, [], "", bounds, vocabulary, types, vocabulary.flags[types], ids, ids, bounds, bounds
         )  # no text
         set_pos(batch, readings.pos[ids], readings)
-        labels = objects([Label(rule.tag) for rule in self.corpus.rules])[self.rules[which]]
-        return citation_forms(batch, MweTable(np.arange(len(ids)), bounds, labels))
+        # An idiom otherwise has its citation form from its lexicon entry.
+        label_of = {tag: Label(DEFAULT_COMPOUND if tag == IDIOM else tag) for tag in set(tags.tolist())}
+        labels = objects(list(map(label_of.get, tags.tolist())))
+        return objects(citation_forms(batch, MweTable(np.arange(len(ids)), bounds, labels)))
 
     def variants(self, which: Array) -> list[list[str]]:
         """The ways in which each was written, commonest first."""

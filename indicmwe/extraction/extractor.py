@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from indicmwe.core.errors import InputError
+from indicmwe.core.mwe import NO_MWES, MweTable
 from indicmwe.core.segment import Segment
 from indicmwe.extraction.candidates import Candidates
 from indicmwe.extraction.english import ENGLISH, English
@@ -13,7 +14,12 @@ from indicmwe.finders.rules.file import Rule, bundled_rules, read_rules
 from indicmwe.language.language import Language, load_language
 from indicmwe.morphology.lemmatiser import Lemmatiser
 from indicmwe.pipeline import Tagger
+from indicmwe.tokens.batch import Batch
 from indicmwe.tokens.vocabulary import LemmaSource
+
+
+class NoCandidates(InputError):
+    """No error, where the corpus has some in another language."""
 
 
 class Extractor:
@@ -23,19 +29,23 @@ class Extractor:
         self.language = tagger.model.language if tagger else load_language(ENGLISH)
         self.rules = rules or bundled_rules(self.language, "candidates")
         self._lemmatiser: LemmaSource
+        self._whole_tagger = Tagger(tagger.model) if tagger else None
         if tagger:
             self._annotate, self._lemmatiser = tagger.annotate, Lemmatiser(self.language, tagger.model.lemmas)
         else:
             self._lemmatiser = english = English()
             self._annotate = english.annotate
 
+    def _tagged(self, segments: list[Segment]) -> tuple[Batch, MweTable]:
+        return self._annotate(segments), self._whole_tagger.annotate(segments).mwes if self._whole_tagger else NO_MWES
+
     def candidates(self, files: Iterable[Iterable[Segment]], source: object = None) -> Candidates:
-        corpus = collect(map(self._annotate, in_document_batches(files)), self.language, self.rules, self._lemmatiser)
+        corpus = collect(map(self._tagged, in_document_batches(files)), self.language, self.rules, self._lemmatiser)
         if not len(corpus.tokens):
-            raise InputError("the corpus is empty", source)
+            raise NoCandidates("the corpus is empty", source)
         if not len(corpus.occurrences.rules):
             cause = f"no run of {MIN_WORDS} to {MAX_WORDS} words among its {len(corpus.tokens):,} tokens fits a pattern"
-            raise InputError(cause, source)
+            raise NoCandidates(cause, source)
         return Candidates(corpus)
 
 

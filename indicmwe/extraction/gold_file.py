@@ -1,22 +1,20 @@
 """The file given as `--gold`, which is an annotated corpus or a list of expressions."""
 
 import os
-import re
 from collections.abc import Sequence
-from itertools import chain, islice
-from pathlib import Path
+from itertools import chain
 
 from indicmwe.core.errors import InputError
-from indicmwe.core.files import StrPath
+from indicmwe.core.files import StrPath, suffix_of
 from indicmwe.core.segment import Segment
 from indicmwe.finders.lexicon.file import Entry, read_lexicon
 from indicmwe.language.language import Language
 from indicmwe.readers.corpus import AnyCorpus, open_one
 from indicmwe.readers.input_file import ReadOptions
-from indicmwe.readers.lines import is_stream, read_lines
+from indicmwe.readers.lines import is_stream
+from indicmwe.readers.sheets import is_workbook
 from indicmwe.readers.source import Source, open_source
-
-_REVIEW_HEADER = re.compile("(?=.*expression).*accept", re.IGNORECASE)
+from indicmwe.readers.tables import is_review_list
 
 
 def open_gold(path: AnyCorpus, language: Language) -> Source | list[Entry]:
@@ -26,13 +24,13 @@ def open_gold(path: AnyCorpus, language: Language) -> Source | list[Entry]:
     if is_stream(path):
         raise InputError("the gold must be a file, not a folder or a pipe", path)
     try:
-        corpus = None if is_review_list(Path(path)) else _annotated_corpus(path, options)
+        corpus = None if is_workbook(path) or is_review_list(path) else _annotated_corpus(path, options)
     except InputError:
         # A list has columns of its own, which the corpus readers cannot make sense of.
-        if not Path(path).name.lower().removesuffix(".gz").endswith((".tsv", ".csv")):
+        if suffix_of(path) not in (".tsv", ".csv"):
             raise
         corpus = None
-    return corpus or read_lexicon(path)
+    return corpus or read_lexicon(path, script=language.script)
 
 
 def _annotated_corpus(path: StrPath, options: ReadOptions) -> Source | None:
@@ -58,7 +56,3 @@ def decided_entries(entries: Sequence[Entry], source: object = None) -> list[Ent
     if not any(entry.accept for entry in decided):
         raise InputError("the gold has no annotated MWEs, listed expressions or rows with yes under `accept`", source)
     return decided
-
-
-def is_review_list(path: Path) -> bool:
-    return path.is_file() and any(map(_REVIEW_HEADER.match, islice(read_lines(path), 30)))

@@ -32,6 +32,7 @@ class Occurrences(NamedTuple):
     confidence: Array  # the CRF's, if it tags just these words; else 0
     inside: Array  # the CRF makes them part of a longer MWE
     contested: Array  # the CRF has another use for the first or last of them
+    tags: Array  # what `tag` gives just these words, as an index into the text's `tags`
 
 
 @dataclass
@@ -45,6 +46,7 @@ class MatchedText:
     gold: list[tuple[int, ...]]  # the readings of each distinct annotated MWE of two words or more
     texts: list[str]  # of the batches
     sentence_offsets: Array  # where each sentence starts in the texts, end to end
+    tags: list[str]  # the first is empty, for none
 
     def examples(self, offsets: Array) -> Iterator[str]:
         """The sentence at each offset, cut short at a space if it is long."""
@@ -73,15 +75,16 @@ def in_document_batches(files: Iterable[Iterable[Segment]]) -> Iterator[list[Seg
 
 
 def collect(
-    batches: Iterable[Batch], language: Language, rules: Sequence[Rule], lemmatiser: LemmaSource
+    batches: Iterable[tuple[Batch, MweTable]], language: Language, rules: Sequence[Rule], lemmatiser: LemmaSource
 ) -> MatchedText:
-    """The batches' own MWEs are taken as the CRF's evidence."""
+    """The batches' own MWEs are taken as the CRF's evidence. With each comes what `tag` finds in it."""
     # A tagger forgets its vocabulary now and then, so the corpus has one of its own.
     matcher, readings = RuleMatcher(rules), Readings(Vocabulary(language.keys.analyse), lemmatiser, len(language.pos))
     parts: dict[str, list[Array]] = defaultdict(list)
     gold: dict[tuple[int, ...], None] = {}
     texts, tokens_read, characters_read = [], 0, 0
-    for batch in batches:
+    tag_ids = {"": 0}
+    for batch, tagged in batches:
         tokens = _own_readings(batch, readings)
         found = matcher.matches(batch, _numbers_and_dates(batch))
         sizes = np.bitwise_count(found.members)
@@ -89,7 +92,7 @@ def collect(
         annotated = np.array([segment.mwes is not None for segment in batch.segments])
         words, lasts = _member_readings(found, tokens)
         offsets = characters_read + batch.starts[found.firsts]
-        evidence = _evidence(batch, found, lasts)
+        evidence = *_evidence(batch, found, lasts), _tags(batch, tagged, found, tag_ids)
         rows = Occurrences(
             words, found.rules.astype(np.int16), offsets, batch.per_token(annotated)[found.firsts], *evidence
         )
@@ -111,8 +114,9 @@ def collect(
     documents = np.union1d(joined("documents"), [0, tokens_read])
     occurrences = Occurrences(*map(joined, Occurrences._fields))
     mwes = [words for words in gold if len(words) >= MIN_WORDS]
+    tokens, sentences = joined("tokens"), joined("sentences")
     return MatchedText(
-        language, list(rules), readings, joined("tokens"), documents, occurrences, mwes, texts, joined("sentences")
+        language, list(rules), readings, tokens, documents, occurrences, mwes, texts, sentences, list(tag_ids)
     )
 
 
@@ -148,22 +152,36 @@ def _member_readings(found: Matches, tokens: Array) -> tuple[Array, Array]:
 
 def _without_punctuation(batch: Batch, table: MweTable) -> MweTable:
     words = (batch.flags[table.members] & PUNCTUATION == 0).nonzero()[0]
-    return MweTable(table.members[words], words.searchsorted(table.bounds), table.labels)
+    table = MweTable(table.members[words], words.searchsorted(table.bounds), table.labels)
+    return table.take(table.sizes > 0)
+
+
+def _same_words(found: Matches, table: MweTable) -> tuple[Array, Array]:
+    """The indices of the matches that are MWEs of the table, and of those MWEs."""
+    if not len(table):
+        return np.zeros(0, np.int64), np.zeros(0, np.int64)
+    bits = 1 << np.minimum(table.members - table.firsts[row_of_each(table.bounds)], _SPAN_BITS - 1)
+    keys = table.firsts << _SPAN_BITS | np.bitwise_or.reduceat(bits, table.bounds[:-1])
+    return np.intersect1d(found.firsts << _SPAN_BITS | found.members, keys, return_indices=True)[1:]
+
+
+def _tags(batch: Batch, tagged: MweTable, found: Matches, ids: dict[str, int]) -> Array:
+    tagged, tags = _without_punctuation(batch, tagged), np.zeros(len(found.firsts), np.uint8)
+    ours, theirs = _same_words(found, tagged)
+    tags[ours] = [ids.setdefault(tag, len(ids)) for tag in tagged.take(theirs).tags()]
+    return tags
 
 
 def _evidence(batch: Batch, found: Matches, lasts: Array) -> tuple[Array, Array, Array]:
-    """The last three columns of `Occurrences`."""
+    """The three columns of `Occurrences` that come from the CRF."""
     confidence = np.zeros(len(lasts), np.float32)
     tagged = _without_punctuation(batch, batch.mwes)
     tagged = tagged.take(tagged.sizes.argsort(kind="stable"))
     rows = row_of_each(tagged.bounds)
     longest = np.full(len(batch), -1)  # the longest MWE that has each token
     np.maximum.at(longest, tagged.members, rows)
-    if len(tagged) and len(lasts):
-        bits = 1 << np.minimum(tagged.members - tagged.firsts[rows], _SPAN_BITS - 1)
-        keys = tagged.firsts << _SPAN_BITS | np.bitwise_or.reduceat(bits, tagged.bounds[:-1])
-        _, ours, theirs = np.intersect1d(found.firsts << _SPAN_BITS | found.members, keys, return_indices=True)
-        given = [label.confidence for label in tagged.labels[theirs].tolist()]
-        confidence[ours] = [1 if value is None else value for value in given]
+    ours, theirs = _same_words(found, tagged)
+    given = [label.confidence for label in tagged.labels[theirs].tolist()]
+    confidence[ours] = [1 if value is None else value for value in given]
     first, last, untagged = longest[found.firsts], longest[lasts], confidence == 0
     return confidence, untagged & (first >= 0) & (first == last), untagged & (first != last)

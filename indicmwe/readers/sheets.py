@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from indicmwe.core.errors import InputError
-from indicmwe.core.files import StrPath
+from indicmwe.core.files import StrPath, suffix_of
 from indicmwe.readers.lines import display_name, read_lines
 
 MAX_ROWS = 2_000_000
@@ -109,7 +109,7 @@ def _likeliest_delimiter(lines: list[str], path: StrPath) -> str:
     rows = {n: _QUOTED.sub('"', line.strip(" ")) for n, line in enumerate(lines, 1) if line.strip()[:1] not in "#"}
     if any("\t" in row.strip() for row in rows.values()):
         return "\t"
-    suffixes = [suffix.lower() for suffix in Path(path).suffixes]
+    suffix = suffix_of(path)
 
     def evidence(delimiter: str) -> tuple[int, int, int]:
         holding = [row for row in rows.values() if delimiter in row]
@@ -118,12 +118,12 @@ def _likeliest_delimiter(lines: list[str], path: StrPath) -> str:
         return (
             unspaced * (2 * unspaced > len(rows)),
             sum(bool(beside_latin.search(row)) for row in holding),
-            len(holding) * (".csv" in suffixes),
+            len(holding) * (suffix == ".csv"),
         )
 
     if any(evidence(best := max(";,", key=evidence))):
         return best
-    if len(rows) >= _ALL_WITH_COMMAS and ".tsv" not in suffixes and all("," in row for row in rows.values()):
+    if len(rows) >= _ALL_WITH_COMMAS and suffix != ".tsv" and all("," in row for row in rows.values()):
         cause = "every row has a comma; name the file .csv if a gloss follows it, or .tsv if it is in the expression"
         raise InputError(cause, display_name(path), min(rows))
     return "\t"

@@ -68,6 +68,16 @@ def _is_like_entry(cells: list[str]) -> bool:
     return sum(map(bool, cells)) > 1 and has_non_latin_letters("".join(cells))
 
 
+def is_review_list(path: StrPath) -> bool:
+    """Whether the file holds decisions, or has the columns of `extract` or `redup` and so may hold notes."""
+    with suppress(InputError, OSError):
+        for sheet in read_sheets(path, header_width, _ROWS_PROBED) if Path(path).is_file() else ():
+            headings, _ = _under_header(sheet.rows, header_width)
+            if "accept" in map(role_of, headings) or "dice" in headings:
+                return True
+    return holds_decisions(path)
+
+
 def holds_decisions(path: StrPath) -> bool:
     """Whether the file is a list with a reviewer's answer in it. Of any other file only the start is read."""
     with suppress(InputError, OSError):

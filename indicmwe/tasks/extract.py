@@ -1,64 +1,69 @@
 """Lists a corpus's likely MWEs."""
 
-from collections.abc import Iterable, Iterator
-from functools import partial
-from itertools import chain
-from pathlib import Path
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, islice
 from typing import Any
 
 from indicmwe.core.errors import InputError, check_choice
 from indicmwe.core.files import StrPath, all_of
 from indicmwe.core.progress import Progress, quiet
 from indicmwe.core.segment import Segment
-from indicmwe.extraction.candidate_list import ORDERS, CandidateList, Listing, Row, read_decisions
+from indicmwe.extraction.candidate_list import COLUMNS, ORDERS, CandidateList, Listing
 from indicmwe.extraction.candidates import Candidates
+from indicmwe.extraction.decisions import Row, read_decisions
 from indicmwe.extraction.english import ENGLISH
-from indicmwe.extraction.extractor import Extractor, rules_for
+from indicmwe.extraction.extractor import Extractor, NoCandidates, rules_for
 from indicmwe.extraction.gold import Gold, gold_of_annotation, gold_of_list
-from indicmwe.extraction.gold_file import is_review_list, open_gold
+from indicmwe.extraction.gold_file import open_gold
+from indicmwe.extraction.languages import FileSegments, by_language
 from indicmwe.extraction.methods import Learnt, learn, score_on
-from indicmwe.extraction.selector import METHODS, RANKER, Selector, load_selector, untrained_selector
+from indicmwe.extraction.selector import METHODS, RANKER, SCORES, load_selector, untrained_selector
 from indicmwe.extraction.sweep_page import sweep_page
-from indicmwe.extraction.thresholds import Sweep
-from indicmwe.language.language import load_language
+from indicmwe.language.language import Language, load_language
 from indicmwe.language.recognition import ALL_LATIN, check_language
 from indicmwe.language.scripts import has_non_latin_letters, main_script
 from indicmwe.model.choice import AnyModel, ModelChoice
+from indicmwe.model.file import Model
 from indicmwe.pipeline import Options, Tagger
 from indicmwe.readers.corpus import AnyCorpus, open_corpus, read_options
 from indicmwe.readers.source import Source
 from indicmwe.writers.output import write_text_file
+from indicmwe.writers.tables import save_table
 
 
 class Extraction:
     """Ranked candidates. Iterating gives a dictionary for each, with `expression`, `tag`, `count`, `score` and more."""
 
-    def __init__(
-        self,
-        candidates: Candidates,
-        selector: Selector,
-        listing: Listing,
-        decisions: list[Row],
-        sweeps: dict[str, Sweep],
-    ) -> None:
-        self._make_list = partial(CandidateList, candidates, selector, listing)
-        self._list, self._selector, self._sweeps = self._make_list(decisions), selector, sweeps
-        self.decisions = decisions
-        self.candidates, self.tokens = len(candidates), len(candidates.corpus.tokens)
-        self.below_threshold = self._list.below_threshold
+    def __init__(self, lists: list[CandidateList], kept: Sequence[StrPath], learnt: Learnt) -> None:
+        """There is a list for each language."""
+        self._lists, self._kept, self._selector, self._sweeps = lists, kept, learnt.selector, learnt.sweeps
+        self._decisions = read_decisions(kept)
+        self.candidates = sum(len(one.candidates) for one in lists)
+        self.tokens = sum(len(one.candidates.corpus.tokens) for one in lists)
+        self.below_threshold = sum(one.below_threshold for one in lists)
+
+    @property
+    def decisions(self) -> list[Row]:
+        return self._decisions.rows
 
     def __len__(self) -> int:
-        return len(self._list.listed)
+        return sum(len(one.listed) for one in self._lists)
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
-        return self._list.rows()
+        return chain.from_iterable(islice(rows, len(one.listed)) for one, rows in self._rows())
+
+    def _rows(self) -> Iterator[tuple[CandidateList, Iterator[dict[str, Any]]]]:
+        blank = dict.fromkeys([*COLUMNS, *self._decisions.columns], "")
+        shares = self._decisions.by_language([one.candidates.corpus.language for one in self._lists])
+        for one, decisions in zip(self._lists, shares, strict=True):
+            yield one, (blank | row for row in one.rows(decisions))
 
     def save(self, path: StrPath | None) -> None:
-        """Write the review list. Decisions in an earlier list of that name are kept."""
-        decisions = _distinct([*(read_decisions(path) if path and is_review_list(Path(path)) else ()), *self.decisions])
-        if decisions != self.decisions:
-            self.decisions, self._list = decisions, self._make_list(decisions)
-        write_text_file(path, self._list.text(), keeps_decisions=bool(path and is_review_list(Path(path))))
+        """Write the review list, as TSV, .csv or .xlsx. Decisions in an earlier list of that name are kept."""
+        self._decisions = read_decisions(self._kept, path)
+        header = list(dict.fromkeys([*COLUMNS, *self._decisions.columns]))
+        cells = (list(row.values()) for _, rows in self._rows() for row in rows)
+        save_table(path, header, cells, self._decisions.sheets)
 
     def save_thresholds(self, path: StrPath) -> None:
         """Write what was learnt from `gold`, for `extract(thresholds=path)`."""
@@ -100,37 +105,72 @@ def extract(
     if saved and (gold is not None or context_share or method != saved.method):
         cause = f"it holds all settings of {saved.method}; drop --gold, --method and --context-share"
         raise InputError(cause, thresholds)
-    decisions = _distinct([row for path in all_of(keep) for row in read_decisions(path)])
+    kept = all_of(keep)
+    read_decisions(kept)  # so that a mistake in them is told before the work is done
 
     models = ModelChoice(model, None if lang == ENGLISH and not model else lang)
     reading = read_options(models.language or lang, input_format, column, field, pos_tagset)
     sources = open_corpus(corpus, reading)
     first = _first_with_letters(sources)
-    is_english = not models.model and (lang == ENGLISH or _is_tagged_english(first))
-    tagger = None if is_english else Tagger(models.model_for(first.sample, first.name), Options("crf", confidence=True))
-    language = tagger.model.language if tagger else load_language(ENGLISH)
-    extractor = Extractor(tagger, rules_for(language, method, str(rules) if rules else None))
-    if saved and saved.language != language.code:
-        raise InputError(f"it was learnt for {saved.language}, but the corpus is {language.code}", thresholds)
+    if not saved and gold is None:
+        untrained_selector(method, ENGLISH)  # which refuses a method that needs gold
 
-    def checked(source: Source) -> Iterator[Segment]:
+    def checked(source: Source, language: Language) -> Iterator[Segment]:
         if warning := check_language(source.sample, language, source.name, is_named=bool(lang)):
             progress(warning)
         return source.segments
 
-    selector = saved if saved or gold is not None else untrained_selector(method, language.code, context_share)
-    candidates = extractor.candidates(map(checked, chain([first], sources)), first.name)
-    if gold is None:
-        assert selector
-        return Extraction(candidates, selector, listing, decisions, {})
+    parts: Iterable[tuple[Model | None, FileSegments]] = by_language(first, sources, models, progress)
+    if not models.model and (lang == ENGLISH or _is_tagged_english(first)):
+        parts = [(None, (checked(source, load_language(ENGLISH)) for source in chain([first], sources)))]
+    found = _candidates(parts, method, rules, first.name)
 
-    # An annotated corpus is learnt from on its own candidates; a list judges those of the corpus.
-    if isinstance(given := open_gold(gold, language), Source):
-        known = gold_of_annotation(extractor.candidates([checked(given)], given.name), given.name)
+    # What is learnt holds for one language; any other gets what it would get without it.
+    languages = list(found)
+    if gold is None:
+        learnt = Learnt(saved or untrained_selector(method, languages[0].code, context_share), {}, [])
+        if learnt.selector.language not in [language.code for language in languages]:
+            cause = f"it was learnt for {learnt.selector.language}, but the corpus is {languages[0].code}"
+            raise InputError(cause, thresholds)
     else:
-        known = gold_of_list(candidates, given, gold)
-    learnt = _learn(method, known, context_share, progress)
-    return Extraction(candidates, learnt.selector, listing, decisions, learnt.sweeps)
+        given = open_gold(gold, languages[0])
+        sample = given.sample if isinstance(given, Source) else " ".join(entry.expression for entry in given[:1000])
+        language = next((one for one in languages if one.script == main_script(sample)), languages[0])
+        extractor, candidates = found[language]
+        # An annotated corpus is learnt from on its own candidates; a list judges those of the corpus.
+        if isinstance(given, Source):
+            known = gold_of_annotation(extractor.candidates([checked(given, language)], given.name), given.name)
+        else:
+            known = gold_of_list(candidates, given, gold)
+        learnt = _learn(method, known, context_share, progress)
+
+    lists = []
+    for language, (_, candidates) in found.items():
+        selector = learnt.selector
+        if language.code != selector.language:
+            other_method = method if method in SCORES else RANKER
+            progress(f"the lines in {language.name} are listed apart, by {other_method}")
+            selector = untrained_selector(other_method, language.code, context_share)
+        lists.append(CandidateList(candidates, selector, listing))
+    return Extraction(lists, kept, learnt)
+
+
+def _candidates(
+    parts: Iterable[tuple[Model | None, FileSegments]], method: str, rules: StrPath | None, source: str
+) -> dict[Language, tuple[Extractor, Candidates]]:
+    """Of each language that has any, the one with most first."""
+    found, problems = [], []
+    for model, files in parts:
+        language = model.language if model else load_language(ENGLISH)
+        tagger = Tagger(model, Options("crf", confidence=True)) if model else None
+        extractor = Extractor(tagger, rules_for(language, method, str(rules) if rules else None))
+        try:
+            found.append((extractor, extractor.candidates(files, source)))
+        except NoCandidates as problem:
+            problems.append(problem)
+    if not found:
+        raise problems[0]
+    return {pair[0].language: pair for pair in sorted(found, key=lambda pair: -len(pair[1]))}
 
 
 def _first_with_letters(sources: Iterator[Source]) -> Source:
@@ -150,10 +190,6 @@ def _is_tagged_english(source: Source) -> bool:
     if not first.tags:
         raise InputError(f"{ALL_LATIN}; English must come with POS tags, as word/TAG or CoNLL-U", source.name, 1)
     return True
-
-
-def _distinct(rows: list[Row]) -> list[Row]:
-    return list({tuple(row.items()): row for row in rows}.values())
 
 
 def _learn(method: str, gold: Gold, context_share: float | None, progress: Progress) -> Learnt:

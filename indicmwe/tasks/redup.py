@@ -3,13 +3,15 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from dataclasses import field as default
-from functools import cache
+from itertools import chain
 
 from indicmwe.core.errors import InputError, check_choice
 from indicmwe.core.files import StrPath
 from indicmwe.core.progress import OnTokens
 from indicmwe.core.segment import in_batches
+from indicmwe.extraction.decisions import read_decisions, with_decisions
 from indicmwe.extraction.gold_file import open_gold
+from indicmwe.extraction.languages import by_language
 from indicmwe.extraction.reduplication.listing import Reduplication, detect, list_reduplications
 from indicmwe.extraction.sweep_page import sweep_page
 from indicmwe.extraction.thresholds import Sweep
@@ -19,7 +21,7 @@ from indicmwe.readers.corpus import AnyCorpus, open_corpus, read_options
 from indicmwe.readers.source import Source
 from indicmwe.tokens.batch import Batch
 from indicmwe.writers.output import write_text_file
-from indicmwe.writers.tables import write_table
+from indicmwe.writers.tables import save_table
 
 
 @dataclass
@@ -37,8 +39,11 @@ class Reduplications:
         return iter(self.rows)
 
     def save(self, path: StrPath | None) -> None:
-        """Write the list as a table."""
-        write_text_file(path, [write_table(Reduplication._fields, self.rows)])
+        """Write the list, as TSV, .csv or .xlsx. Decisions in an earlier list of that name are kept."""
+        decisions = read_decisions(replaced=path)
+        header = list(dict.fromkeys([*Reduplication._fields, *decisions.columns]))
+        rows = with_decisions((row._asdict() for row in self.rows), decisions)
+        save_table(path, header, ([row.get(name, "") for name in header] for row in rows), decisions.sheets)
 
     def save_plot(self, path: StrPath) -> None:
         """Write an HTML page of the threshold sweeps on `gold`."""
@@ -98,10 +103,9 @@ def redup(
 
 
 def _analysed(sources: Iterable[Source], models: ModelChoice, progress: OnTokens) -> Iterator[Batch]:
-    analyser_for, tokens = cache(Analyser), 0
-    for source in sources:
-        analyser = analyser_for(models.model_for(source.sample, source.name))
-        for batch in map(analyser.analyse, in_batches(source.segments)):
+    sources, tokens = iter(sources), 0
+    for model, files in by_language(next(sources), sources, models):
+        for batch in map(Analyser(model).analyse, chain.from_iterable(map(in_batches, files))):
             tokens += len(batch)
             progress(len(batch))
             yield batch

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from itertools import chain
 from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
@@ -103,9 +104,10 @@ def _answer(column: str, cell: str, source: str, line: int) -> bool | None:
 
 def expression_keys(expressions: Sequence[str], language: Language) -> list[str]:
     """What stays the same however an expression is spelt, spaced or hyphenated."""
-    return [
-        " ".join(key.replace("-", " ").split()) for key in language.fold([" ".join(e.split()) for e in expressions])
-    ]
+    split = [expression.replace("-", " ").split() for expression in expressions]
+    words = list(set(chain.from_iterable(split)))
+    key_of = dict(zip(words, language.fold(words), strict=True))
+    return [" ".join(map(key_of.__getitem__, row)) for row in split]
 
 
 def without_contradictions(entries: Sequence[Entry], language: Language) -> list[Entry]:
