@@ -8,7 +8,7 @@ from typing import Any
 
 from indicmwe.core.errors import InputError, check_choice
 from indicmwe.core.files import StrPath, all_of
-from indicmwe.core.mwe import NO_MWES
+from indicmwe.core.mwe import NO_MWES, MweTable
 from indicmwe.core.segment import Segment, in_batches
 from indicmwe.core.tagged_line import TaggedLine, Text, segment_of
 from indicmwe.core.tagset import mwe_tags
@@ -166,6 +166,10 @@ class Tagger:
 
     def annotate(self, segments: list[Segment]) -> Batch:
         batch = self.analyse(segments)
-        with GROWTH:
-            batch.mwes = in_whole_batch(batch, self._team.find(for_finders(batch))) if len(batch.visible) else NO_MWES
+        batch.mwes = self.find(batch)
         return batch
+
+    def find(self, batch: Batch) -> MweTable:
+        """The MWEs in a batch that any tagger with this model has analysed."""
+        with GROWTH:
+            return in_whole_batch(batch, self._team.find(for_finders(batch))) if len(batch.visible) else NO_MWES

@@ -132,7 +132,7 @@ def test_averaging_joins_the_features_and_pruning_keeps_the_bias():
     assert mean.transitions.tolist() == [[0.5]]
 
 
-def test_decoder_gives_crfsuites_own_labels():
+def test_decoder_gives_crfsuites_own_labels(tmp_path):
     random = np.random.default_rng(0)
     words = [first + second for first in "कखगघचछ" for second in ("", "ा", "ीन", "ोंर")]
     batch = Tokeniser(HI).batch([Segment(" ".join(random.choice(words, random.integers(1, 9)))) for _ in range(150)])
@@ -148,7 +148,7 @@ def test_decoder_gives_crfsuites_own_labels():
     )
 
     numbers = trainer.number_features(problem)[1]
-    reference, rows = trainer.run_crfsuite(problem, numbers), numbers.T.astype(str).tolist()
+    reference, rows = trainer.run_crfsuite(problem, numbers, tmp_path / "crf"), numbers.T.astype(str).tolist()
     theirs = [
         label for start, end in pairwise(batch.sentence_bounds) for label in reference.predict_single(rows[start:end])
     ]

@@ -75,7 +75,7 @@ def counts(figures, name="all"):
     return tuple(figures["slices"][name][key] for key in ("right", "predicted", "gold"))
 
 
-WORDS = ["काम", "किया", "کام", "work", "12", "-", "–", ".", "...", "।", "₨", "+", "डॉ.", ":", "\u200d"]
+WORDS = ["काम", "किया", "चला", "کام", "work", "12", "-", "–", ".", "...", "।", "₨", "+", "डॉ.", ":", "\u200d"]
 TAGS = ["MWE_C_N", "MWE_NE", "LVC.full"]
 
 
@@ -91,19 +91,22 @@ def annotated_twice(draw):
 
 
 def assert_agrees(ours, theirs):
-    assert (ours["unjudged"], ours["predicted"]) == (theirs["unjudged"], theirs["predicted"])
+    assert (ours["unjudged"] - ours["unjudged_single_words"], ours["predicted"]) == (
+        theirs["unjudged"],
+        theirs["predicted"],
+    )
     in_gold = {name: row for name, row in ours["slices"].items() if row["gold"]}
     assert {name: {key: row[key] for key in ("gold", "p", "r", "f1")} for name, row in in_gold.items()} == theirs[
         "slices"
     ]
 
 
-@given(st.lists(annotated_twice(), min_size=1, max_size=5), st.booleans())
-def test_agrees_with_the_reference_scorer(save, reference, pairs, punctuation):
+@given(st.lists(annotated_twice(), min_size=1, max_size=5), st.booleans(), st.booleans())
+def test_agrees_with_the_reference_scorer(save, reference, pairs, punctuation, lenient):
     files = [save(name, cupt(*side)) for name, side in zip("gp", zip(*pairs, strict=True), strict=True)]
-    theirs = reference(*files, punctuation)
+    theirs = reference(*files, punctuation, lenient)
     assume(theirs["slices"])
-    assert_agrees(evaluate(*files, punctuation=punctuation).as_dict(), theirs)
+    assert_agrees(evaluate(*files, punctuation=punctuation, lenient=lenient).as_dict(), theirs)
 
 
 def test_the_papers_arithmetic(score):

@@ -116,6 +116,19 @@ def test_the_tag_is_the_one_that_tag_gives(hindi, tmp_path):
 
 
 @pytest.mark.parametrize("command", [indicmwe.extract, indicmwe.redup])
+def test_markup_is_never_listed_and_hides_nothing(tmp_path, command):
+    texts = "रेल मंत्री धीरे धीरे काम करते हैं।", "रेल <b>मंत्री</b> धीरे <i>धीरे</i> %s काम करते हैं।"
+    clean, marked = (
+        [
+            (row["expression"], row["tag"]) if isinstance(row, dict) else row[:3]
+            for row in command(written(tmp_path / "in", text))
+        ]
+        for text in texts
+    )
+    assert clean and marked == clean
+
+
+@pytest.mark.parametrize("command", [indicmwe.extract, indicmwe.redup])
 def test_each_language_of_a_mixed_file_is_listed_as_it_would_be_alone(tmp_path, command):
     hindi, urdu = (path.read_text(encoding="utf-8").splitlines() for path in (HINDI, URDU))
     mixed = written(tmp_path / "in.txt", "".join(f"{a}\n{b}\n" for a, b in zip(hindi, urdu, strict=True)))

@@ -7,6 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from indicmwe.cli.options import Column, Field, InputFormat, Joiner, Lang, Output, TagsetName
+from indicmwe.cli.output import note
 from indicmwe.cli.progress import ProgressBar
 from indicmwe.core.errors import InputError
 
@@ -27,11 +28,19 @@ def evaluate(
         list[Path] | None, Option(help="A corpus whose MWEs count as seen, in place of the model's; repeatable.")
     ] = None,
     punctuation: Annotated[bool, Option("--punctuation", help="Count punctuation members, as PARSEME does.")] = False,
+    strict: Annotated[
+        bool, Option("--strict", help="Give PARSEME's figures: judge every prediction, and count punctuation.")
+    ] = False,
+    lenient: Annotated[
+        bool, Option("--lenient", help="Forgive the treebanks' half hosts and unmarked verb pairs.")
+    ] = False,
     resamples: Annotated[int, Option(min=0, max=10_000, help="For the bootstrap intervals; 0 gives none.")] = 1000,
     gold_pos: Annotated[bool, Option("--gold-pos", help="Let the tagger use the gold's POS.")] = False,
     engine: Annotated[str, Option(help="hybrid, crf, rules or transformer.")] = "hybrid",
     lexicon: Annotated[list[Path] | None, Option(help="A list of expressions to tag with; repeatable.")] = None,
     rules: Annotated[list[Path] | None, Option(help="A file of rules to tag with; repeatable.")] = None,
+    tags: Annotated[list[str] | None, Option(help="Tag only these tags and kinds; or all.")] = None,
+    without: Annotated[list[str] | None, Option(help="Tag without these tags and kinds.")] = None,
     confidence: Annotated[bool, Option("--confidence", help="Report how well confidences are calibrated.")] = False,
     min_confidence: Annotated[float, Option(min=0, max=1, help="Drop the model's MWEs below this confidence.")] = 0.0,
     lang: Lang = None,
@@ -64,11 +73,15 @@ def evaluate(
             more_gold=more_gold or (),
             train=train or None,
             punctuation=punctuation,
+            strict=strict,
+            lenient=lenient,
             resamples=resamples,
             gold_pos=gold_pos,
             engine=engine,
             lexicons=lexicon or (),
             rules=rules or (),
+            tags=tags or (),
+            without=without or (),
             confidence=confidence,
             min_confidence=min_confidence,
             lang=lang,
@@ -80,6 +93,9 @@ def evaluate(
             joiner=joiner,
             progress=bar.advance,
         )
+    if as_json or output or page_alone:  # or else they are in plain sight
+        for caution in result.cautions:
+            note(caution)
     if html:
         result.save_page(html)
     if not page_alone:

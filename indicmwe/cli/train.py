@@ -82,6 +82,8 @@ def train(
         checkpoint.unlink(missing_ok=True)
     if "held_out" in model.card:
         note(held_out_summary(model.card["held_out"]))
+    elif lexicon:
+        note("the labels came from a list, so no scores were taken; `indicmwe evaluate` gives them on annotated text")
     elif held_out:
         note("too few MWEs to hold any out, so no scores were taken")
     note(f"wrote {output}; its licence: {model.card['licence']}")

@@ -1,9 +1,11 @@
 """Fits chains with CRFsuite and packs their weights into a `Crf`."""
 
 import ctypes
+import os
 import re
 import sys
 from collections.abc import Sequence
+from contextlib import closing, suppress
 from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,6 +21,7 @@ from indicmwe.crf.weights import Chain, Crf, padded_width
 
 MAX_LABELS = 255
 _SMALL_CORPUS = 40_000  # tokens; below this L-BFGS is quick enough, and better than SGD
+_SPARE_BYTES = 1 << 16  # more than a disk block
 _TRUST = 8  # the value of a trusted feature
 
 
@@ -87,7 +90,7 @@ def number_features(problem: Problem) -> tuple[Array, Array]:
     return np.concatenate(kept), numbers
 
 
-def run_crfsuite(problem: Problem, numbers: Array) -> Any:
+def run_crfsuite(problem: Problem, numbers: Array, model_file: Path) -> Any:
     from sklearn_crfsuite import CRF
 
     count, values = int(numbers.max()), problem.feature_values()
@@ -100,10 +103,11 @@ def run_crfsuite(problem: Problem, numbers: Array) -> Any:
             rows = np.hstack([rows, (rows + count) * (rows > 0)])
         return [list(filter(None, token)) for token in names[rows].tolist()]
 
+    settings = {"c2": problem.penalty, "all_possible_transitions": True, "model_filename": str(model_file)}
     if problem.is_small:
-        crf = CRF("lbfgs", c2=problem.penalty, max_iterations=80, all_possible_transitions=True)
+        crf = CRF("lbfgs", max_iterations=80, **settings)
     else:
-        crf = CRF("l2sgd", c2=problem.penalty, max_iterations=problem.passes, all_possible_transitions=True)
+        crf = CRF("l2sgd", max_iterations=problem.passes, **settings)
         crf.set_params(calibration_eta=problem.rate, calibration_candidates=1, calibration_max_trials=1)
     # CRFsuite shuffles with the C library's generator, which it never seeds.
     ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None).srand(1)
@@ -112,14 +116,23 @@ def run_crfsuite(problem: Problem, numbers: Array) -> Any:
     return crf.fit((features(*span) for span in sentences), (gold[start:end] for start, end in sentences))
 
 
-def _learnt_weights(crf: Any) -> tuple[Array, Array]:
+def _learnt_weights(problem: Problem, numbers: Array) -> tuple[Array, Array]:
     """Rows of label, next label and weight, and rows of feature, label and weight.
 
     The library's own `state_features_` parses the same dump line by line, which takes as long as the training.
     """
-    with TemporaryDirectory() as folder:
-        crf.tagger_.dump(f"{folder}/dump")
-        dump = Path(folder, "dump").read_text(encoding="ascii")
+    try:
+        with TemporaryDirectory() as folder:
+            model_file, dump_file = Path(folder, "model"), Path(folder, "dump")
+            crf = run_crfsuite(problem, numbers, model_file)
+            _check_room_after(model_file)
+            with closing(crf.tagger_) as tagger, suppress(RuntimeError):  # which says nothing of the cause
+                tagger.dump(str(dump_file))
+            dump = dump_file.read_text(encoding="ascii")
+            _check_room_after(dump_file)
+    except OSError as error:
+        cause = f"training ran out of temporary space ({error.strerror}); set TMPDIR to a folder with more room"
+        raise InputError(cause) from error
     steps, cells = (
         np.array(re.sub(r"\(\d\)|-->|:", "", dump.partition(f"\n{name} = {{")[2].partition("}")[0]).split(), float)
         for name in ("TRANSITIONS", "STATE_FEATURES")
@@ -127,14 +140,21 @@ def _learnt_weights(crf: Any) -> tuple[Array, Array]:
     return steps.reshape(-1, 3), cells.reshape(-1, 3)
 
 
+def _check_room_after(path: Path) -> None:
+    """CRFsuite ignores a failed write, and crashes on reading the stump. A file that can still grow was not cut."""
+    with path.open("r+b") as file:
+        end = file.seek(0, os.SEEK_END)
+        file.write(bytes(_SPARE_BYTES))
+        file.truncate(end)
+
+
 def fit(problem: Problem) -> Fitted:
     labels = len(problem.labels)
     if labels > MAX_LABELS:
         raise InputError(f"the {problem.name} layer needs {labels} labels; the limit is {MAX_LABELS}")
     keys, numbers = number_features(problem)
-    crf = run_crfsuite(problem, numbers)
     transitions, weights = np.zeros((labels, labels)), np.zeros((len(keys) + 1, labels), np.float32)
-    steps, cells = _learnt_weights(crf)
+    steps, cells = _learnt_weights(problem, numbers)
     transitions[steps[:, 0].astype(int), steps[:, 1].astype(int)] = steps[:, 2]
     cells = cells[cells[:, 0] <= len(keys)]
     weights[cells[:, 0].astype(int), cells[:, 1].astype(int)] = cells[:, 2]

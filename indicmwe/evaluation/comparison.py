@@ -11,9 +11,11 @@ from indicmwe.core.errors import InputError
 from indicmwe.core.mwe import MweTable
 from indicmwe.core.progress import OnTokens
 from indicmwe.core.segment import Segment
+from indicmwe.evaluation.learnt import LearntSentences
 from indicmwe.evaluation.mistakes import Mistake, Mistakes
 from indicmwe.evaluation.same_text import project, project_mask, same_text_batches
-from indicmwe.evaluation.scores import ScoredMwes, Scores, annotated_tokens, scored_items
+from indicmwe.evaluation.scores import Convention, ScoredMwes, Scores, annotated_tokens, scored_items
+from indicmwe.model.file import Model
 from indicmwe.readers.source import Source
 from indicmwe.tokens.batch import Batch
 
@@ -23,15 +25,17 @@ MakeBatch = Callable[[list[Segment]], Batch]
 @dataclass
 class GoldResult:
     name: str
-    scores: Scores = field(default_factory=Scores)
+    scores: Scores
+    learnt: LearntSentences | None  # None if no model is scored
     mistakes: Mistakes = field(default_factory=Mistakes)
 
     def listed_mistakes(self) -> list[Mistake]:
-        return self.mistakes.listed(self.scores.unjudged_tags)
+        return self.mistakes.listed(self.scores.never_marked)
 
     def as_dict(self, resamples: int) -> dict[str, Any]:
-        errors = self.mistakes.counts(self.scores.unjudged_tags)
-        return {"gold_file": self.name, **self.scores.as_dict(resamples), "errors": errors}
+        errors = self.mistakes.counts(self.scores.never_marked)
+        learnt = {"learnt_sentences": self.learnt.count()} if self.learnt else {}
+        return {"gold_file": self.name, **self.scores.as_dict(resamples), "errors": errors, **learnt}
 
 
 @dataclass
@@ -60,17 +64,24 @@ def compare(
     predictions: Source | MakeBatch,
     analyse: MakeBatch,
     *,
-    punctuation: bool = False,
+    convention: Convention,
+    model: Model | None = None,
     seen: Array | None = None,
     progress: OnTokens = lambda tokens: None,
 ) -> Comparison:
-    """`predictions` is a file, or a function that tags the first gold's segments. `analyse` tokenises the others."""
+    """`predictions` is a file, or a function that tags the first gold's segments. `analyse` tokenises the others.
+
+    `model` is the one that made the predictions, if that is known.
+    """
     pairs = combinations(range(len(golds)), 2)
-    result = Comparison([GoldResult(gold.name) for gold in golds], {pair: Scores(judge_all=True) for pair in pairs})
+    each = [
+        GoldResult(g.name, Scores(strict=convention.strict), LearntSentences(model) if model else None) for g in golds
+    ]
+    result = Comparison(each, {pair: Scores(strict=True) for pair in pairs})
     has_mwes = [False] * len(golds)
 
     def items(batch: Batch, table: MweTable) -> ScoredMwes:
-        return scored_items(batch, table, punctuation=punctuation, seen=seen)
+        return scored_items(batch, table, convention, seen)
 
     for stretches in same_text_batches([*golds, predictions] if isinstance(predictions, Source) else golds):
         if isinstance(predictions, Source):
@@ -83,7 +94,9 @@ def compare(
         for i, (gold, batch) in enumerate(zip(result.golds, batches, strict=True)):
             wanted, given = items(batch, tables[i]), items(batch, project(predicted.mwes, predicted, batch))
             gold.scores.add(batch, wanted, given)
-            gold.mistakes.add(batch, wanted, given, gold.scores.unjudged_tags)
+            gold.mistakes.add(batch, wanted, given, gold.scores.never_marked)
+            if gold.learnt:
+                gold.learnt.add(batch, annotated_tokens(batch)[batch.sentence_bounds[:-1]])
             has_mwes[i] |= bool(wanted)
         for (i, j), scores in result.agreement.items():
             batch = _annotated_in_both(batches[i], batches[j])

@@ -1,6 +1,6 @@
 """The arithmetic that turns counts into scores. All scores are percentages, but for kappa and calibration."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -27,6 +27,26 @@ def percentages(right: Array | int, predicted: Array | int, gold: Array | int) -
         "r": 100 * right / np.maximum(gold, 1),
         "f1": 200 * right / np.maximum(gold + predicted, 1),
     }
+
+
+def paired_tokens(gold: list[tuple[int, ...]], predicted: list[tuple[int, ...]]) -> Counts:
+    """PARSEME's token-based count: MWEs are paired one to one so that they share the most tokens."""
+    from scipy.sparse import coo_array
+    from scipy.sparse.csgraph import min_weight_full_bipartite_matching
+
+    gold_at = defaultdict(list)
+    for i, members in enumerate(gold):
+        for token in members:
+            gold_at[token].append(i)
+    shared = Counter((i, j) for j, members in enumerate(predicted) for token in members for i in gold_at[token])
+    right = 0
+    if shared:
+        # Each gold MWE also has a partner of its own that shares nothing, so that all can be paired.
+        weights = {(i, len(predicted) + i): 0 for i in range(len(gold))} | shared
+        graph = coo_array((np.array(list(weights.values())) + 1, np.array(list(weights), np.int32).T)).tocsr()
+        rows, columns = min_weight_full_bipartite_matching(graph, maximize=True)
+        right = sum(shared[pair] for pair in zip(rows.tolist(), columns.tolist(), strict=True))
+    return Counts(right, sum(map(len, predicted)), sum(map(len, gold)))
 
 
 def bootstrap_intervals(

@@ -1,7 +1,7 @@
 """Wrong and missed MWEs, sorted by kind and kept with the words around them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Set
 from typing import NamedTuple
 
 import numpy as np
@@ -28,39 +28,39 @@ class Mistake(NamedTuple):
 
 
 class Mistakes:
-    """Each mistake is held with the tag that may yet excuse it, since later gold can put that tag to use."""
+    """Each mistake is held with the kind and tag that may excuse it, since later gold can put them to use."""
 
     def __init__(self) -> None:
-        self._kept: list[tuple[Mistake, str]] = []
-        self._counts: Counter[tuple[str, str]] = Counter()
+        self._kept: list[tuple[Mistake, tuple[str, ...]]] = []
+        self._counts: Counter[tuple[str, tuple[str, ...]]] = Counter()
 
-    def add(self, batch: Batch, gold: ScoredMwes, predicted: ScoredMwes, unjudged_tags: Collection[str]) -> None:
-        found = sorted(_find(gold, predicted, unjudged_tags), key=lambda entry: min(entry[1] + entry[2]))
+    def add(self, batch: Batch, gold: ScoredMwes, predicted: ScoredMwes, never_marked: Set[str]) -> None:
+        found = sorted(_find(gold, predicted, never_marked), key=lambda entry: min(entry[1] + entry[2]))
         for kind, wanted, given in found:
-            excuse = predicted[given[0]].tag if kind == "spurious" else ""
+            excuse = predicted[given[0]].names if kind == "spurious" else ()
             self._counts[kind, excuse] += 1
             if len(self._kept) < MAX_KEPT:
                 sides = {m: gold[m] for m in wanted}, {m: predicted[m] for m in given}
                 self._kept.append((_in_context(kind, batch, *sides), excuse))
 
-    def listed(self, unjudged_tags: Collection[str]) -> list[Mistake]:
-        return [mistake for mistake, excuse in self._kept if excuse not in unjudged_tags]
+    def listed(self, never_marked: Set[str]) -> list[Mistake]:
+        return [mistake for mistake, excuse in self._kept if never_marked.isdisjoint(excuse)]
 
-    def counts(self, unjudged_tags: Collection[str]) -> dict[str, int]:
+    def counts(self, never_marked: Set[str]) -> dict[str, int]:
         counts = dict.fromkeys(KINDS, 0)
         for (kind, excuse), count in self._counts.items():
-            counts[kind] += count * (excuse not in unjudged_tags)
+            counts[kind] += count * (never_marked.isdisjoint(excuse))
         return counts
 
 
 def _find(
-    gold: ScoredMwes, predicted: ScoredMwes, unjudged_tags: Collection[str]
+    gold: ScoredMwes, predicted: ScoredMwes, never_marked: Set[str]
 ) -> Iterator[tuple[str, list[Members], list[Members]]]:
     """A missed MWE and the wrong predictions that share a token with it are one mistake."""
     spurious = predicted.keys() - gold.keys()
     wrong_at = defaultdict(list)
     for members in spurious:
-        for token in members if predicted[members].tag not in unjudged_tags else ():
+        for token in members if never_marked.isdisjoint(predicted[members].names) else ():
             wrong_at[token].append(members)
     for members, item in gold.items():
         if members not in predicted:

@@ -1,8 +1,10 @@
 """Lines up several annotations of one text, however each file cuts it into lines, sentences and tokens.
 
-Files hold the same text when they have the same letters: all characters but white space and invisible marks.
+Files hold the same text when they have the same letters: all characters but white space and invisible marks,
+in any normal form.
 """
 
+import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
@@ -19,11 +21,12 @@ from indicmwe.readers.source import Source
 from indicmwe.tokens.batch import Batch
 
 _INVISIBLE = regex.compile(r"\p{Cf}+")
+_ATTACHED = regex.compile(r"(?<=[\p{L}\p{M}\p{N}])\p{P}++$")
 
 
 def _letters(text: str) -> str:
     letters = "".join(text.split())
-    return letters if letters.isprintable() else _INVISIBLE.sub("", letters)
+    return unicodedata.normalize("NFD", letters if letters.isprintable() else _INVISIBLE.sub("", letters))
 
 
 class _Cursor:
@@ -53,10 +56,10 @@ class _Cursor:
             return 1, ""
         words = self.segment.words or self.segment.text.split()
         index = int(bounds_of([len(_letters(word)) for word in words])[1:].searchsorted(self.at, "right"))
-        return _line_of(self.segment, min(index, len(words) - 1)), " ".join(words[index : index + 4])[:60]
+        return line_of_word(self.segment, min(index, len(words) - 1)), " ".join(words[index : index + 4])[:60]
 
 
-def _line_of(segment: Segment, word: int) -> int:
+def line_of_word(segment: Segment, word: int) -> int:
     file_context = segment.file_context
     if isinstance(file_context, Rows):
         return segment.line + [i for i, row in enumerate(file_context.rows) if row.partition("\t")[0].isdigit()][word]
@@ -113,12 +116,21 @@ def _letter_bounds(batch: Batch) -> Array:
     return bounds_of(batch.vocabulary.facts(_letter_bounds, lengths)[batch.types])
 
 
+def _attached_marks(batch: Batch, tokens: Array) -> Array:
+    """The letters of punctuation at the end of each (किया।), which is no part of its word."""
+    words, closes = batch.vocabulary.words, np.isin(tokens + 1, batch.sentence_bounds).tolist()
+    found = (_ATTACHED.search(_letters(words[i])) for i in batch.types[tokens].tolist())
+    marks = [match[0] if match else "" for match in found]
+    # Within a sentence, a dot is an abbreviation's own.
+    return np.array([len(own if last else own.lstrip(".")) for own, last in zip(marks, closes, strict=True)], np.int64)
+
+
 def project(table: MweTable, source: Batch, target: Batch) -> MweTable:
     """The MWEs of one batch on the tokens of another with the same text. Each token that is touched is a member."""
     if source is target or source.words() == target.words():
         return table
     ours, theirs = _letter_bounds(source), _letter_bounds(target)
-    starts, ends = ours[table.members], ours[table.members + 1]
+    starts, ends = ours[table.members], ours[table.members + 1] - _attached_marks(source, table.members)
     firsts = theirs[1:].searchsorted(starts, "right")
     sizes = np.where(ends > starts, theirs[:-1].searchsorted(ends) - firsts, 0)
     pairs = np.unique(row_of_each(table.bounds).repeat(sizes) * len(target) + ranges(firsts, sizes))

@@ -7,16 +7,25 @@ import unicodedata
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from indicmwe.core.arrays import Array
-from indicmwe.core.mwe import MweTable
+from indicmwe.core.data import Tables, data_path, over_defaults, read_toml
+from indicmwe.core.mwe import Label, MweTable
 from indicmwe.core.segment import UNTAGGED
-from indicmwe.core.tagset import mwe_tags
+from indicmwe.core.tagset import FinderSettings, MweTag, finder_settings, mwe_tags
 from indicmwe.crf.features import string_hashes
-from indicmwe.evaluation.measures import OUTSIDE, Counts, bootstrap_intervals, calibration, confusion_figures
+from indicmwe.evaluation.measures import (
+    OUTSIDE,
+    Counts,
+    bootstrap_intervals,
+    calibration,
+    confusion_figures,
+    paired_tokens,
+)
 from indicmwe.finders.citation import citation_forms
 from indicmwe.tokens.batch import Batch
 
@@ -29,6 +38,20 @@ class ScoredMwe(NamedTuple):
     tag: str
     slices: tuple[str, ...]
     confidence: float | None
+    kind: str = ""  # only one that a gold may never mark
+
+    @property
+    def names(self) -> tuple[str, str]:
+        """It is not judged if the gold never marks one of these."""
+        return self.kind, self.tag
+
+
+class Convention(NamedTuple):
+    """How MWEs are counted."""
+
+    punctuation: bool = False  # its tokens are members
+    strict: bool = False  # as PARSEME: every prediction is judged, and a token counts once for each MWE that has it
+    lenient: bool = False  # see `rules/lenient.toml`
 
 
 ScoredMwes = dict[tuple[int, ...], ScoredMwe]  # by their members
@@ -43,6 +66,7 @@ class Outcome(NamedTuple):
     matched: bool = False
     same_tag: bool = False
     several_tokens: bool = True
+    kind: str = ""
 
     def counts(self) -> Iterator[tuple[str, Counts]]:
         """What it adds to each slice."""
@@ -56,25 +80,54 @@ def identities(batch: Batch, table: MweTable) -> Array:
     return string_hashes(batch.language.fold(citation_forms(batch, table)))
 
 
-def scored_items(batch: Batch, table: MweTable, *, punctuation: bool = False, seen: Array | None = None) -> ScoredMwes:
+@cache
+def _seldom_annotated_kinds() -> frozenset[str]:
+    return frozenset(finder.kind for finder in finder_settings().values() if finder.seldom_annotated and finder.kind)
+
+
+def _seldom_annotated_kind(label: Label) -> str:
+    """A list's kind also stands for those of its rows that have a finer one."""
+    of_list = finder_settings().get(label.finder, FinderSettings()).kind
+    kinds = (label.kind, of_list, mwe_tags().get(label.tag, MweTag()).kind)
+    return next((kind for kind in kinds if kind in _seldom_annotated_kinds()), "")
+
+
+def scored_items(batch: Batch, table: MweTable, convention: Convention, seen: Array | None = None) -> ScoredMwes:
     """MWEs in segments that the gold has not annotated are left out."""
     table = table.take(annotated_tokens(batch)[table.firsts])
     if not len(table):
         return {}
     words, verbs = batch.words(), _verbs(batch)
-    counted = [True] * len(batch) if punctuation else (~_punctuation(batch)).tolist()
+    counted = [True] * len(batch) if convention.punctuation else (~_punctuation(batch)).tolist()
     known = np.isin(identities(batch, table), seen).tolist() if seen is not None else []
-    items = {}
+    items, opens = {}, set(batch.sentence_bounds.tolist()) if convention.lenient else set()
     for index, (members, label) in enumerate(zip(table.member_lists(), table.labels.tolist(), strict=True)):
-        if not (members := [m for m in members if counted[m]]):
+        members = [m for m in members if counted[m]]
+        if members and convention.lenient:
+            members = _forgiven(members, words, verbs, opens)
+        if not members:
             continue
         slices = ["all", "verbal" if verbs[members[-1]] else "nominal"]
         if any(words[m].strip("-.") for m in set(range(members[0], members[-1])).difference(members)):
             slices.append("gappy")
         if known:
             slices.append("seen" if known[index] else "unseen")
-        items[tuple(members)] = ScoredMwe(label.tag, tuple(slices), label.confidence)
+        items[tuple(members)] = ScoredMwe(label.tag, tuple(slices), label.confidence, _seldom_annotated_kind(label))
     return items
+
+
+def _forgiven(members: list[int], words: list[str], verbs: list[bool], sentence_starts: set[int]) -> list[int]:
+    habits, first = _treebank_habits(), members[0]
+    if len(members) == 2 and words[first] in habits["unmarked_first_words"]:
+        return []
+    follows_hyphen = sentence_starts.isdisjoint((first, first - 1)) and words[first - 1] in habits["hyphens"]
+    return [first - 2, *members] if follows_hyphen and len(members) > 1 and verbs[members[-1]] else members
+
+
+@cache
+def _treebank_habits() -> Tables:
+    path = data_path("rules", "lenient.toml")
+    return over_defaults({"hyphens": [], "unmarked_first_words": []}, read_toml(path), path)
 
 
 def annotated_tokens(batch: Batch) -> Array:
@@ -104,12 +157,14 @@ def _verbs(batch: Batch) -> list[bool]:
 class Scores:
     """Takes one batch at a time and keeps a few bytes of each MWE.
 
-    Whether a prediction with a `seldom_annotated` tag is judged is known only when all the gold has been seen, so
-    outcomes are recorded as they come and counted at the end.
+    Whether a prediction of a `seldom_annotated` tag or kind is judged is known only when all the gold has been seen,
+    so outcomes are recorded as they come and counted at the end.
     """
 
-    def __init__(self, *, judge_all: bool = False) -> None:
-        self.unjudged_tags = {name for name, tag in mwe_tags().items() if tag.seldom_annotated and not judge_all}
+    def __init__(self, *, strict: bool = False) -> None:
+        seldom = {name for name, tag in mwe_tags().items() if tag.seldom_annotated} | _seldom_annotated_kinds()
+        self.never_marked = set() if strict else seldom  # tags and kinds, so far
+        self._paired_tokens = np.zeros(len(Counts._fields), np.int64) if strict else None
         self.sentences = self.unannotated = 0
         self._outcome_ids: dict[Outcome, int] = {}
         self._outcomes, self._their_sentences = array("i"), array("i")
@@ -117,7 +172,9 @@ class Scores:
         self._tokens: Counter[tuple[str, tuple[Outcome, ...]]] = Counter()  # by gold tag and the predictions on it
 
     def add(self, batch: Batch, gold: ScoredMwes, predicted: ScoredMwes) -> None:
-        self.unjudged_tags.difference_update(item.tag for item in gold.values())
+        self.never_marked.difference_update(*(item.names for item in gold.values()))
+        if self._paired_tokens is not None:
+            self._paired_tokens += paired_tokens(list(gold), list(predicted))
         tag_of_token: dict[int, str] = {}
         predictions: dict[int, tuple[Outcome, ...]] = defaultdict(tuple)
         outcomes, firsts = [], []
@@ -130,7 +187,8 @@ class Scores:
         for members, item in sorted(predicted.items()):
             match = gold.get(members)
             same_tag = match is not None and match.tag == item.tag
-            outcome = Outcome(False, item.tag, (match or item).slices, match is not None, same_tag, len(members) > 1)
+            slices = (match or item).slices
+            outcome = Outcome(False, item.tag, slices, match is not None, same_tag, len(members) > 1, item.kind)
             outcomes.append(outcome)
             firsts.append(members[0])
             for token in members:
@@ -150,7 +208,7 @@ class Scores:
         self.unannotated += int((~annotated).sum())
 
     def _judged(self, outcome: Outcome) -> bool:
-        return outcome.matched or outcome.tag not in self.unjudged_tags
+        return outcome.matched or self.never_marked.isdisjoint((outcome.kind, outcome.tag))
 
     def _worth(self) -> tuple[list[str], Array]:
         """The slices, and what each outcome adds to them: (outcomes, slices, the fields of Counts)."""
@@ -187,17 +245,23 @@ class Scores:
             intervals = bootstrap_intervals(outcomes, sentences, self.sentences, worth, resamples)
             for name, interval in zip(names, intervals, strict=True):
                 slices[name]["interval"] = interval
-        unjudged = [
-            i for outcome, i in self._outcome_ids.items() if outcome.several_tokens and not self._judged(outcome)
-        ]
+        unjudged, single_words = Counter[str](), 0
+        for outcome, count in zip(self._outcome_ids, frequencies.tolist(), strict=True):
+            if not self._judged(outcome):
+                unjudged[outcome.kind if outcome.kind in self.never_marked else outcome.tag] += count
+                single_words += count * (not outcome.several_tokens)
         result = {
             "slices": slices,
-            "unjudged": int(frequencies[unjudged].sum()),
+            "unjudged": unjudged.total(),
+            "unjudged_single_words": single_words,
+            "unjudged_by_name": dict(unjudged.most_common()),
             "predicted": slices["all"]["predicted"],
             "sentences": self.sentences,
             "unannotated": self.unannotated,
             **confusion_figures(self.confusion()),
         }
+        if self._paired_tokens is not None:
+            result["tokens"] = Counts(*self._paired_tokens.tolist()).as_dict()
         if rated := [(c, o.matched, o.same_tag, n) for (o, c), n in self._confidences.items() if self._judged(o)]:
             result["calibration"] = calibration(*np.array(rated, float).T)
         return result
@@ -208,5 +272,5 @@ def score_batches(batches: Iterable[Batch], *, punctuation: bool = False, seen: 
     scores = Scores()
     for batch in batches:
         tables = batch.annotated_mwes(), batch.mwes
-        scores.add(batch, *(scored_items(batch, table, punctuation=punctuation, seen=seen) for table in tables))
+        scores.add(batch, *(scored_items(batch, table, Convention(punctuation), seen) for table in tables))
     return scores

@@ -20,10 +20,27 @@ def headline(figures: Figures) -> str:
     return f"F1 {whole['f1']:.1f}{interval} on {whole['gold']:,} MWEs in {figures['sentences']:,} sentences"
 
 
+def cautions(figures: Figures) -> list[str]:
+    """Why the score may not mean what it seems to."""
+    lines = []
+    if not figures["predicted"] + figures["unjudged"]:
+        lines.append("The predictions hold no MWE at all; check that they are the tagged text, with its marks.")
+    if learnt := figures.get("learnt_sentences"):
+        seen = f"The model has seen {learnt:,} of these {figures['sentences']:,} sentences in training"
+        lines.append(seen + (", so it will score lower on new text." if 100 * learnt >= figures["sentences"] else "."))
+    return lines
+
+
 def remarks(figures: Figures) -> list[str]:
-    lines = ["Errors: " + ", ".join(f"{count:,} {kind}" for kind, count in figures["errors"].items()) + "."]
+    lines = cautions(figures)
+    if figures.get("learnt_sentences", 0) is None:
+        lines.append("The model has no record of its sentences, so it may have learnt from some of these.")
+    lines.append("Errors: " + ", ".join(f"{count:,} {kind}" for kind, count in figures["errors"].items()) + ".")
     if figures["unjudged"]:
-        lines.append(f"Not judged, since the gold never uses their tag: {figures['unjudged']:,} predictions.")
+        each = ", ".join(f"{count:,} {name}" for name, count in figures["unjudged_by_name"].items())
+        lines.append(
+            f"Not judged, since the gold never uses their tag or kind: {figures['unjudged']:,} predictions ({each})."
+        )
     if figures["unannotated"]:
         lines.append(f"Left out, since the gold does not annotate them: {figures['unannotated']:,} sentences.")
     return lines

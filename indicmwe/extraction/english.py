@@ -6,6 +6,7 @@ from indicmwe.language.language import load_language
 from indicmwe.morphology.analyser import set_pos
 from indicmwe.morphology.pos import given_pos
 from indicmwe.tokens.batch import Batch
+from indicmwe.tokens.seen import as_seen
 from indicmwe.tokens.tokeniser import Tokeniser
 from indicmwe.tokens.vocabulary import Readings
 
@@ -25,10 +26,12 @@ class English:
         for segment in segments:
             if segment.text.strip() and set(segment.tags or ()) <= {UNTAGGED}:
                 raise InputError("English text must come with POS tags, as word/TAG or CoNLL-U", line=segment.line)
-        batch = self._tokeniser.batch(segments)
+        batch = as_seen(self._tokeniser.batch(segments))
         pos = given_pos(batch).likeliest
         pos[pos < 0] = self.language.pos.ids["UNK"]
-        lemmas = [lemma for segment in segments for lemma in segment.lemmas or [UNTAGGED] * len(segment.words or ())]
+        lemmas = [
+            lemma for segment in batch.segments for lemma in segment.lemmas or [UNTAGGED] * len(segment.words or ())
+        ]
         for key, tag, lemma in zip(batch.keys(), pos.tolist(), lemmas, strict=True):
             if lemma != UNTAGGED and tag != self.language.pos.ids["NNP"]:
                 self._lemmas.setdefault((key, tag), lemma)

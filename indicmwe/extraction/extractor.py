@@ -15,6 +15,7 @@ from indicmwe.language.language import Language, load_language
 from indicmwe.morphology.lemmatiser import Lemmatiser
 from indicmwe.pipeline import Tagger
 from indicmwe.tokens.batch import Batch
+from indicmwe.tokens.seen import as_seen, onto_view
 from indicmwe.tokens.vocabulary import LemmaSource
 
 
@@ -37,7 +38,8 @@ class Extractor:
             self._annotate = english.annotate
 
     def _tagged(self, segments: list[Segment]) -> tuple[Batch, MweTable]:
-        return self._annotate(segments), self._whole_tagger.annotate(segments).mwes if self._whole_tagger else NO_MWES
+        batch = self._annotate(segments)
+        return as_seen(batch), onto_view(batch, self._whole_tagger.find(batch) if self._whole_tagger else NO_MWES)
 
     def candidates(self, files: Iterable[Iterable[Segment]], source: object = None) -> Candidates:
         corpus = collect(map(self._tagged, in_document_batches(files)), self.language, self.rules, self._lemmatiser)

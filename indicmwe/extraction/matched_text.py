@@ -12,7 +12,7 @@ from indicmwe.core.mwe import MweTable
 from indicmwe.core.segment import Segment, in_batches
 from indicmwe.finders.rules.file import Rule
 from indicmwe.finders.rules.finder import Matches, RuleMatcher
-from indicmwe.language.flags import NUMBER, PUNCTUATION
+from indicmwe.language.flags import HYPHEN, NUMBER, PROTECTED, PUNCTUATION
 from indicmwe.language.language import Language
 from indicmwe.tokens.batch import Batch
 from indicmwe.tokens.vocabulary import LemmaSource, Readings, Vocabulary
@@ -86,7 +86,7 @@ def collect(
     tag_ids = {"": 0}
     for batch, tagged in batches:
         tokens = _own_readings(batch, readings)
-        found = matcher.matches(batch, _numbers_and_dates(batch))
+        found = matcher.matches(batch, _numbers_and_dates(batch) | (batch.flags & (PROTECTED | HYPHEN) == PROTECTED))
         sizes = np.bitwise_count(found.members)
         found = Matches(*(column[(sizes >= MIN_WORDS) & (sizes <= MAX_WORDS)] for column in found))
         annotated = np.array([segment.mwes is not None for segment in batch.segments])

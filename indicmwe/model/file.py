@@ -37,6 +37,7 @@ class Model:
     seen: Array  # sorted hashes of the training MWEs, to tell seen from unseen ones
     transformer: dict[str, Any] = field(default_factory=dict)  # its files, if it decides in place of a CRF
     checksum: str = ""  # of the file it was read from
+    sentences: Array | None = None  # sorted hashes of the annotated sentences it learnt from; None if not recorded
 
     @property
     def has_our_tags(self) -> bool:
@@ -69,6 +70,8 @@ class Model:
             **_crf_members("pos", self.pos),
             **{f"transformer/{name}": content for name, content in self.transformer.items()},
         }
+        if self.sentences is not None:
+            members["sentences.npy"] = self.sentences
         for index, crf in enumerate(self.mwe_crfs):
             members |= _crf_members(f"mwe{index}", crf)
         write_archive(file, members)
@@ -93,6 +96,7 @@ def load_model(name: StrPath) -> Model:
             members["seen.npy"],
             _folder(members, "transformer"),
             checksum,
+            members.get("sentences.npy"),
         )
     except InputError:
         raise

@@ -14,8 +14,8 @@ from indicmwe.core.progress import OnTokens
 from indicmwe.core.segment import in_batches
 from indicmwe.evaluation.comparison import Comparison, MakeBatch, compare
 from indicmwe.evaluation.page import scores_page
-from indicmwe.evaluation.scores import identities
-from indicmwe.evaluation.tables import headline, scores_text
+from indicmwe.evaluation.scores import Convention, identities
+from indicmwe.evaluation.tables import cautions, headline, scores_text
 from indicmwe.language.recognition import bundled_codes, language_of_text
 from indicmwe.model.choice import AnyModel, ModelChoice
 from indicmwe.model.file import Model
@@ -36,6 +36,7 @@ class Evaluation:
         self.f1: float = whole["f1"]
         self.precision: float = whole["p"]
         self.recall: float = whole["r"]
+        self.cautions = cautions(self._figures)  # such as that the model has learnt from the gold
 
     def as_dict(self) -> dict[str, Any]:
         """All figures, as `indicmwe evaluate --json` prints them."""
@@ -60,11 +61,15 @@ def evaluate(
     more_gold: Sequence[AnyCorpus] = (),
     train: AnyCorpus | None = None,
     punctuation: bool = False,
+    strict: bool = False,
+    lenient: bool = False,
     resamples: int = 1000,
     gold_pos: bool = False,
     engine: str = "hybrid",
     lexicons: Iterable[StrPath] | StrPath = (),
     rules: Iterable[StrPath] | StrPath = (),
+    tags: Iterable[str] | str = (),
+    without: Iterable[str] | str = (),
     confidence: bool = False,
     min_confidence: float = 0.0,
     lang: str | None = None,
@@ -83,7 +88,8 @@ def evaluate(
     """
     if [str(path) for path in (gold, predicted, *more_gold) if isinstance(path, str | os.PathLike)].count("-") > 1:
         raise InputError("only one file can be standard input")
-    options = tagging_options(engine, lexicons, rules, (), confidence, min_confidence, "given" if gold_pos else "model")
+    pos = "given" if gold_pos else "model"
+    options = tagging_options(engine, lexicons, rules, tags, confidence, min_confidence, pos, without)
     if predicted is not None and replace(options, confidence=False) != Options(use_given_pos=False):
         raise InputError("options for tagging have no effect on predictions that are given")
     if isinstance(model, Tagger):
@@ -96,20 +102,22 @@ def evaluate(
 
     predictions: Source | MakeBatch
     analyse: MakeBatch = Tokeniser(language).batch
-    seen: Array | None = None
+    scored: Model | None = None
     if predicted is None:
         tagger = Tagger(models.model_for(golds[0].sample, golds[0].name), options)
-        predictions, analyse, seen = tagger.annotate, tagger.analyse, tagger.model.seen
+        predictions, analyse, scored = tagger.annotate, tagger.analyse, tagger.model
     else:
         predictions = open_one(predicted, replace(reading, format=predicted_format), annotated=True)
         # Citation forms need lemmas, and the verbal slice needs POS, which a .cupt file has of its own.
         needs_analysis = train is not None or any(source.format != "cupt" for source in golds)
         if model or (needs_analysis and language.code in bundled_codes()):
             chosen = models.model_for(golds[0].sample, golds[0].name)
-            analyse, seen = _analyser(chosen), chosen.seen if model else None
+            analyse, scored = _analyser(chosen), chosen if model else None
+    seen = scored.seen if scored else None
     if train is not None:
         seen = _seen_in(open_corpus(train, replace(reading, format=None), annotated=True), analyse)
-    comparison = compare(golds, predictions, analyse, punctuation=punctuation, seen=seen, progress=progress)
+    convention = Convention(punctuation or strict, strict, lenient)
+    comparison = compare(golds, predictions, analyse, convention=convention, model=scored, seen=seen, progress=progress)
     return Evaluation(comparison, resamples)
 
 

@@ -68,6 +68,8 @@ def train(
     )
     corpora = inputs.plain(corpus) if lexicons else inputs.annotated(corpus)
     verbal, text = inputs.annotated(verbal_only, verbal_only=True), inputs.plain(unlabelled)
+    base_model = donor.model if donor and base else None
+    inputs.tags.check(base_model.card["tags"] if base_model else (), progress)
     language = _language(
         inputs.samples, donor.language if donor else load_language(lang) if lang else None, lang, progress
     )
@@ -78,7 +80,6 @@ def train(
         corpora += inputs.labelled_by_teacher(text, as_model(teacher), corpora)
 
     facts = WordFacts.of(learn_clusters(segments_of(text), language)) if text and learn_pos else None
-    base_model = donor.model if donor and base else None
     recipe = Recipe(language.code, str(features), base_model, learn_pos, facts, tuning, held_out, jobs or -1)
     return fit_model(corpora, recipe, progress)
 

@@ -1,10 +1,10 @@
 """Corpora to learn from, and the part of them that is held out."""
 
 from dataclasses import dataclass, replace
-from hashlib import sha256
 from typing import Any
 
 from indicmwe.core.segment import Segment
+from indicmwe.evaluation.learnt import corpus_digest
 
 _BLOCK = 10  # sentences held out together, since neighbours share their names and topics
 
@@ -18,10 +18,11 @@ class Corpus:
     auxiliary: bool = False  # its conventions differ from those to be learnt; only what carries over is used
     repeats: int = 1  # how many times each sentence counts
     teacher_card: dict[str, Any] | None = None  # of the model that annotated it; no scores are taken on it
+    from_lists: bool = False  # annotated by a lexicon, so a score on it would only measure agreement with that
 
     @property
     def is_gold(self) -> bool:
-        return not (self.verbal_only or self.auxiliary or self.teacher_card)
+        return not (self.verbal_only or self.auxiliary or self.teacher_card or self.from_lists)
 
     def sample(self) -> str:
         """Enough of its text to tell its script by."""
@@ -29,10 +30,10 @@ class Corpus:
 
     def description(self) -> dict[str, Any]:
         """Its entry in a model's card."""
-        digest = sha256("\n".join(segment.text for segment in self.segments).encode()).hexdigest()
-        entry = {"name": self.name, "licence": self.licence, "sentences": len(self.segments), "sha256": digest[:16]}
+        digest = corpus_digest(self.segments)
+        entry = {"name": self.name, "licence": self.licence, "sentences": len(self.segments), "sha256": digest}
         gives = "POS" if all(s.mwes is None for s in self.segments) else "verbal MWEs" if self.verbal_only else "MWEs"
-        use = "labelled by a teacher model" if self.teacher_card else gives
+        use = "labelled by a teacher model" if self.teacher_card else "labelled by a list" if self.from_lists else gives
         return entry | {"use": use}
 
 

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 
 from indicmwe.core.arrays import Array, lengths_of
-from indicmwe.core.segment import Segment
+from indicmwe.core.segment import UNTAGGED, Segment
 from indicmwe.finders.learned import layers
+from indicmwe.language.flags import PUNCTUATION
 from indicmwe.morphology.pos import given_pos
 from indicmwe.tokens.batch import Batch
 from indicmwe.training.corpus import Corpus
@@ -22,6 +23,9 @@ class Examples:
         self._segment = batch.segment_of(batch.sentence_bounds[:-1])
         self._corpus = np.arange(len(corpora)).repeat([len(c.segments) * c.repeats for c in corpora])[self._segment]
         self.gold_pos = given_pos(batch).likeliest
+        # A stop that came attached to a tagged word has no tag of its own.
+        tagged = batch.per_token(np.array([set(s.tags or ()) > {UNTAGGED} for s in batch.segments], bool))
+        self.gold_pos[tagged & (self.gold_pos < 0) & (batch.flags & PUNCTUATION > 0)] = batch.language.pos.ids["SYM"]
 
     def sentences_where(self, corpus_property: str) -> Array:
         return np.array([bool(getattr(corpus, corpus_property)) for corpus in self.corpora])[self._corpus]

@@ -10,7 +10,8 @@ from indicmwe import __version__
 from indicmwe.core.errors import InputError
 from indicmwe.core.progress import Progress, quiet
 from indicmwe.crf.word_facts import WordFacts
-from indicmwe.evaluation.scores import identities, score_batches
+from indicmwe.evaluation.learnt import sentence_hashes
+from indicmwe.evaluation.scores import annotated_tokens, identities, score_batches
 from indicmwe.finders.learned.finder import crf_finder
 from indicmwe.language.language import load_language
 from indicmwe.language.pos import current_pos
@@ -19,6 +20,7 @@ from indicmwe.model.file import Model, load_model
 from indicmwe.morphology.analyser import Analyser, set_pos
 from indicmwe.morphology.lemmatiser import Lemmatiser
 from indicmwe.pipeline import Options, Tagger
+from indicmwe.tokens.seen import as_seen
 from indicmwe.tokens.tokeniser import Tokeniser
 from indicmwe.tokens.vocabulary import Readings
 from indicmwe.training.corpus import Corpus, hold_out
@@ -26,6 +28,7 @@ from indicmwe.training.examples import Examples, segments_of
 from indicmwe.training.lemmas import with_learnt_endings
 from indicmwe.training.morphology import learn_lemma_table, learn_pos
 from indicmwe.training.mwe_crf import learn_mwe_crf, read_templates
+from indicmwe.training.privacy import without_long_numbers
 
 if TYPE_CHECKING:
     from indicmwe.training.transformer import FineTuning
@@ -88,7 +91,11 @@ def _fit(corpora: Sequence[Corpus], recipe: Recipe, progress: Progress) -> Model
     else:
         base = crf_finder(model.mwe_crfs, model.facts, model.language.pos)
         model.mwe_crfs.append(learn_mwe_crf(examples, templates, model.facts, base, recipe.jobs, progress, recipe.runs))
-    gold = mwes.take(~examples.per_token(examples.sentences_where("teacher_card"))[mwes.firsts])
+    untaught = ~examples.sentences_where("teacher_card")
+    gold = mwes.take(examples.per_token(untaught)[mwes.firsts])
+    if model.sentences is not None:
+        annotated = untaught & annotated_tokens(batch)[batch.sentence_bounds[:-1]]
+        model.sentences = np.union1d(model.sentences, sentence_hashes(batch)[annotated])
     model.seen = np.union1d(model.seen, identities(batch, gold))
     model.card |= {
         "made_by": f"indicmwe {__version__}",
@@ -106,25 +113,26 @@ def analysed(corpora: Sequence[Corpus], recipe: Recipe, progress: Progress) -> t
     """A model with all that comes before its own MWEs, and the corpora with predicted POS and lemmas."""
     nothing_seen = np.zeros(0, np.uint64)
     card: dict[str, Any] = {"licence": _OWN_LICENCE, "corpora": []}
+    segments = list(map(without_long_numbers, segments_of(corpora)))
     if recipe.learn_pos:
         progress("learning POS and lemmas")
         language = language_of_text(corpora[0].sample(), load_language(recipe.language))
-        facts, batch = recipe.facts or WordFacts(), Tokeniser(language).batch(segments_of(corpora))
+        facts, batch = recipe.facts or WordFacts(), as_seen(Tokeniser(language).batch(segments))
         examples = Examples(corpora, batch)
         crf, pos = learn_pos(examples, facts, recipe.jobs, progress)
         lemmas = learn_lemma_table(examples)
         batch.language = language = with_learnt_endings(language, lemmas)
         set_pos(batch, pos, Readings(batch.vocabulary, Lemmatiser(language, lemmas), len(language.pos)))
-        return Model(language, crf, lemmas, facts, [], card, nothing_seen), examples
+        return Model(language, crf, lemmas, facts, [], card, nothing_seen, sentences=nothing_seen), examples
     donor = recipe.base or load_model(recipe.language)
     if donor.transformer and not recipe.transformer:
         raise InputError("a transformer cannot be a CRF's base; use it as --teacher, or add --engine transformer")
     _credit(card, donor.card, "through the base model" if recipe.base else "through the bundled POS tagger and lemmas")
     model = replace(donor, card=card, mwe_crfs=list(donor.mwe_crfs), checksum="")
     if not recipe.base:
-        model.mwe_crfs, model.seen = [], nothing_seen
+        model.mwe_crfs, model.seen, model.sentences = [], nothing_seen, nothing_seen
     analyser = Analyser(model)
-    return model, Examples(corpora, analyser.analyse(segments_of(corpora), use_given_pos=False))
+    return model, Examples(corpora, as_seen(analyser.analyse(segments, use_given_pos=False)))
 
 
 def _credit(card: dict[str, Any], other: dict[str, Any], use: str) -> None:

@@ -13,6 +13,7 @@ from indicmwe.readers.corpus import AnyCorpus, open_corpus
 from indicmwe.readers.input_file import ReadOptions
 from indicmwe.training.corpus import Corpus
 from indicmwe.training.examples import segments_of
+from indicmwe.training.inventory import TagCounts
 from indicmwe.training.machine_labels import new_sentences, with_mwes_of
 
 
@@ -20,12 +21,14 @@ class Inputs:
     def __init__(self, options: ReadOptions, licence: str = "not stated", progress: Progress = quiet) -> None:
         self._options, self._licence, self._progress = options, licence, progress
         self.samples: dict[str, str] = {}  # of the text of each file so far
+        self.tags = TagCounts()
 
     def _read(self, given: AnyCorpus | None, *, annotated: bool) -> list[Corpus]:
         corpora = []
         for source in open_corpus(given, self._options, annotated=annotated) if given is not None else ():
             self.samples[source.name] = source.sample
-            segments = [replace(segment, file_context=None) for segment in source.segments if segment.text.strip()]
+            read = self.tags.noting(source.segments, source.name) if annotated else source.segments
+            segments = [replace(segment, file_context=None) for segment in read if segment.text.strip()]
             if not segments:
                 raise InputError("the corpus is empty", source.name)
             corpora.append(Corpus(Path(source.name).name, segments, self._licence))
@@ -50,7 +53,7 @@ class Inputs:
 
     def labelled_by_lexicon(self, text: Sequence[Corpus], model: Model, lexicons: Sequence[StrPath]) -> list[Corpus]:
         tagger = Tagger(model, Options("rules", lexicons=tuple(lexicons)))
-        return [replace(c, segments=with_mwes_of(tagger, c.segments, self._progress)) for c in text]
+        return [replace(c, segments=with_mwes_of(tagger, c.segments, self._progress), from_lists=True) for c in text]
 
     def labelled_by_teacher(self, text: Sequence[Corpus], teacher: Model, gold: Sequence[Corpus]) -> list[Corpus]:
         tagger, corpora = Tagger(teacher, Options("crf")), []

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from indicmwe.language.language import Language
 from indicmwe.model.file import LemmaTable
 from indicmwe.morphology.inflection import inflection
+from indicmwe.training.privacy import may_be_stored
 
 _NUKTA_CLASS = 7  # Unicode's combining class for it, in every script
 _LEAST_LEMMAS = 4  # that must take an ending before it counts as one
@@ -53,6 +54,8 @@ def learn_lemmas(language: Language, tokens: Iterable[tuple[str, int, str]]) -> 
 def _is_usable(word: str, lemma: str, language: Language) -> bool:
     """Some treebanks give a code or a transliteration in place of a lemma."""
     if not word[:1].isalpha() or word.endswith(language.keys.abbreviation_marks):
+        return False
+    if not (may_be_stored(word) and may_be_stored(lemma)):
         return False
     return word.isascii() or not lemma.isascii()
 

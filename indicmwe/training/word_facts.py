@@ -10,6 +10,7 @@ from indicmwe.core.segment import Segment
 from indicmwe.crf.features import AFTER, BEFORE, sentence_margins
 from indicmwe.language.language import Language
 from indicmwe.tokens.tokeniser import Tokeniser
+from indicmwe.training.privacy import may_be_stored
 
 CLUSTERS = {"cluster": 800, "broad_cluster": 100}
 _CONTEXT_WORDS = 3000
@@ -24,11 +25,11 @@ def learn_clusters(segments: list[Segment], language: Language) -> dict[str, dic
     from sklearn.preprocessing import normalize
     from sklearn.utils.extmath import randomized_svd
 
-    batch = Tokeniser(language).batch(segments)
+    batch = Tokeniser(language).batch(segments).visible
     keys, key_of_type = np.unique(np.array(batch.vocabulary.keys, object), return_inverse=True)
     tokens = key_of_type[batch.types]
     counts = np.bincount(tokens, minlength=len(keys))
-    words = np.flatnonzero(counts >= _LEAST_COUNT)
+    words = np.flatnonzero((counts >= _LEAST_COUNT) & np.array(list(map(may_be_stored, keys)), bool))
     if len(words) < 4 * _DIMENSIONS:
         return {}
     company = _positive_pmi(tokens, counts, sentence_margins(batch.sentence_bounds))[words]

@@ -8,10 +8,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indicmwe.core.mwe import Label, MweTable
+from indicmwe.core.mwe import NO_MWES, Label, MweTable
 from indicmwe.finders.reduplication.finder import DASH, ReduplicationFinder
 from indicmwe.finders.reduplication.listed import TYPES
 from indicmwe.tokens.batch import Batch
+from indicmwe.tokens.seen import as_seen, onto_view
+from indicmwe.tokens.view import for_finders, in_whole_batch
 
 _EXAMPLE_TOKENS = 10  # on either side of a pair
 _finder = cache(ReduplicationFinder)
@@ -50,7 +52,7 @@ def jaccard_distance(first: str, second: str) -> float:
 
 def detect(batch: Batch) -> MweTable:
     """What `tag` finds, less the hyphenated compounds that are no reduplication."""
-    found = _finder(batch.language).find(batch)
+    found = in_whole_batch(batch, _finder(batch.language).find(for_finders(batch))) if len(batch.visible) else NO_MWES
     return found.take(np.array([label.kind in TYPES for label in found.labels.tolist()], bool))
 
 
@@ -58,11 +60,11 @@ def list_reduplications(batches: Iterable[Batch], find: Callable[[Batch], MweTab
     """Each distinct pair in analysed batches, the most frequent first."""
     frequencies: Counter[str] = Counter()
     tallies: dict[tuple[str, ...], _Tally] = {}
-    for batch in batches:
+    for whole in batches:
+        batch, found = as_seen(whole), onto_view(whole, find(whole))
         keys, spellings, counts = batch.vocabulary.keys, batch.vocabulary.spellings, np.bincount(batch.types)
         for word, count in zip(counts.nonzero()[0].tolist(), counts[counts > 0].tolist(), strict=True):
             frequencies[keys[word]] += count
-        found = find(batch)
         places = zip(found.firsts.tolist(), found.lasts.tolist(), *batch.sentences_round(found.firsts), strict=True)
         for label, (first, last, start, stop) in zip(found.labels.tolist(), places, strict=True):
             if last > first + 1:  # a word said three times is listed as a pair
@@ -73,7 +75,7 @@ def list_reduplications(batches: Iterable[Batch], find: Callable[[Batch], MweTab
             if pair not in tallies:
                 example = _example(batch, first, last, start, stop)
                 tallies[pair] = _Tally(example, _two_words(spellings, batch, first, last))
-            tallies[pair].forms[batch.text[batch.starts[first] : batch.ends[last]]] += 1
+            tallies[pair].forms[_written(batch, first, last)] += 1
             tallies[pair].labels[label] += 1
     rows = [_row(tally, sum(frequencies[word] for word in pair)) for pair, tally in tallies.items()]
     return sorted(rows, key=lambda row: (-row.count, row.expression))
@@ -83,6 +85,17 @@ def _two_words(of_type: list[str], batch: Batch, first: int, last: int) -> tuple
     if first == last:
         return tuple(DASH.split(of_type[batch.types[first]]))
     return of_type[batch.types[first]], of_type[batch.types[last]]
+
+
+def _written(batch: Batch, first: int, last: int) -> str:
+    """With a space in place of any markup between the words."""
+    pieces = [batch.text[batch.starts[first] : batch.ends[first]]]
+    for token in range(first + 1, last + 1):
+        pieces += [
+            " " * int(batch.ends[token - 1] < batch.starts[token]),
+            batch.text[batch.starts[token] : batch.ends[token]],
+        ]
+    return "".join(pieces)
 
 
 def _example(batch: Batch, first: int, last: int, start: int, stop: int) -> str:
