@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
+import numpy as np
+
 from indicmwe.core.errors import InputError
 from indicmwe.core.mwe import NO_MWES, MweTable
 from indicmwe.core.segment import Segment
@@ -15,6 +17,8 @@ from indicmwe.language.language import Language, load_language
 from indicmwe.morphology.lemmatiser import Lemmatiser
 from indicmwe.pipeline import Tagger
 from indicmwe.tokens.batch import Batch
+from indicmwe.tokens.protected import MARKUP, group_of
+from indicmwe.language.flags import HIDDEN
 from indicmwe.tokens.seen import as_seen, onto_view
 from indicmwe.tokens.vocabulary import LemmaSource
 
@@ -39,7 +43,7 @@ class Extractor:
 
     def _tagged(self, segments: list[Segment]) -> tuple[Batch, MweTable]:
         batch = self._annotate(segments)
-        return as_seen(batch), onto_view(batch, self._whole_tagger.find(batch) if self._whole_tagger else NO_MWES)
+        return _cut_at_stand_ins(batch), onto_view(batch, self._whole_tagger.find(batch) if self._whole_tagger else NO_MWES)
 
     def candidates(self, files: Iterable[Iterable[Segment]], source: object = None) -> Candidates:
         corpus = collect(map(self._tagged, in_document_batches(files)), self.language, self.rules, self._lemmatiser)
@@ -49,6 +53,16 @@ class Extractor:
             cause = f"no run of {MIN_WORDS} to {MAX_WORDS} words among its {len(corpus.tokens):,} tokens fits a pattern"
             raise NoCandidates(cause, source)
         return Candidates(corpus)
+
+
+def _cut_at_stand_ins(batch: Batch) -> Batch:
+    """The view, in which a URL or placeholder ends a sentence: the words on either side are no expression."""
+    seen = as_seen(batch)
+    if batch.view:
+        hidden = (batch.flags & HIDDEN).nonzero()[0]
+        parts = np.array([group_of(batch.vocabulary.words[i]) != MARKUP for i in batch.types[hidden].tolist()], bool)
+        seen.sentence_bounds = np.union1d(seen.sentence_bounds, batch.view.places.searchsorted(hidden[parts]))
+    return seen
 
 
 def rules_for(language: Language, method: str, choice: str | None = None) -> list[Rule]:
