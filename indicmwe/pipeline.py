@@ -13,12 +13,13 @@ from indicmwe.core.segment import Segment, in_batches
 from indicmwe.core.tagged_line import TaggedLine, Text, segment_of
 from indicmwe.core.tagset import mwe_tags
 from indicmwe.finders.citation import tagged_lines
+from indicmwe.finders.kinds import known_kinds
 from indicmwe.finders.learned.finder import LearnedFinder, ModelFinder, crf_finder
 from indicmwe.finders.lexicon.file import read_lexicon, without_contradictions
 from indicmwe.finders.lexicon.tags import with_tags
 from indicmwe.finders.rules.file import read_rules
 from indicmwe.finders.selection import Selection
-from indicmwe.finders.team import Team, UserLists
+from indicmwe.finders.team import Team, Trained, UserLists
 from indicmwe.language.recognition import check_language
 from indicmwe.model.file import Model
 from indicmwe.morphology.analyser import Analyser
@@ -82,12 +83,12 @@ class Tagger:
         self._lists = lists or self._read_lists()
         valid_tags = mwe_tags() if model.has_our_tags else model.card["tags"]
         self._check_tags(valid_tags)
-        selection = Selection(self.options.tags, self.options.without, valid_tags)
+        kinds = [*known_kinds(model.language), *(row.kind for rows in self._lists for row in rows if row.kind)]
+        selection = Selection(self.options.tags, self.options.without, valid_tags, kinds)
         self._analyser = self._analyser_class()(model)
         engine = "hybrid" if engine == "transformer" else engine
-        self._team = Team(
-            model.language, engine, self._model_finder(), self._lists, selection, bundled=model.has_our_tags
-        )
+        trained = Trained(self._model_finder(), model.seen, model.has_our_tags)
+        self._team = Team(model.language, engine, trained, self._lists, selection)
 
     def _read_lists(self) -> UserLists:
         entries = []

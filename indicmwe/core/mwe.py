@@ -85,11 +85,6 @@ class MweTable:
         """A mask of the MWEs with one of these tags."""
         return np.fromiter(map(set(tags).__contains__, self.tags()), bool, len(self))
 
-    def by_finder(self) -> dict[str, "MweTable"]:
-        """The MWEs under each name that their labels have as `finder`."""
-        names = objects([label.finder for label in self.labels.tolist()])
-        return {name: self.take(names == name) for name in dict.fromkeys(names.tolist())}
-
     def take(self, which: Array) -> "MweTable":
         """The MWEs at these indices, or under this mask."""
         sizes = self.sizes[which]

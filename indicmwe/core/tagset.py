@@ -8,8 +8,11 @@ from indicmwe.core.errors import check_choice
 
 DEFAULT_COMPOUND = "MWE_C_N"
 _CHOICES = {
-    "matching": ("compound", "verbs", "idiom", "exact"),
-    "method": ("lexicon", "rules", "abbreviations", "reduplication", "model", "user lexicon", "user rules"),
+    "matching": ("compound", "verbs", "idiom", "term", "postposition", "exact"),
+    "method": (
+        *("lexicon", "rules", "templates", "abbreviations", "reduplication", "headlines", "model"),
+        *("user lexicon", "user rules"),
+    ),
     "overlap": ("never", "always", "across layers"),
 }
 
@@ -18,6 +21,7 @@ class MweTag(NamedTuple):
     definition: str = ""
     examples: dict[str, list[str]] = {}  # by language
     kind: str = ""
+    other_kinds: list[str] = []
     first: str = ""
     matching: str = "compound"
     seldom_annotated: bool = False
@@ -33,6 +37,10 @@ class FinderSettings(NamedTuple):
     overlap: str = "never"
     engines: list[str] = ["hybrid", "rules"]
     replaces: list[str] = []
+    yields_to: list[str] = []
+    single_words: bool = False
+    whole_hosts: bool = False
+    on_request: bool = False
     seldom_annotated: bool = False
 
 
@@ -48,6 +56,8 @@ def _section(name: str, defaults: Tables) -> dict[str, Tables]:
             check_choice(key, given[key], choices[key], path)
         for engine in given.get("engines", ()):
             check_choice("engine", engine, ("hybrid", "crf", "rules"), path)
+        for rival in given.get("yields_to", ()):
+            check_choice("finder or tag", rival, [*section, *choices["tag"]], path)
     return section
 
 
@@ -66,3 +76,9 @@ def finder_settings() -> dict[str, FinderSettings]:
 def compound_tag(first_pos: str) -> str:
     """Of a compound whose first word has this POS tag."""
     return next((name for name, tag in mwe_tags().items() if first_pos in tag.first.split()), DEFAULT_COMPOUND)
+
+
+@cache
+def list_of_kind(kind: str) -> FinderSettings | None:
+    """The finder of a kind that only a list can give, since corpora seldom annotate it."""
+    return next((s for s in finder_settings().values() if s.seldom_annotated and s.kind == kind), None)

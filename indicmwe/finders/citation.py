@@ -7,12 +7,13 @@ from itertools import pairwise, repeat
 
 import numpy as np
 
-from indicmwe.core.arrays import Array, lengths_of, objects
+from indicmwe.core.arrays import Array, objects
 from indicmwe.core.mwe import MWE, MweTable
 from indicmwe.core.tagged_line import TaggedLine
-from indicmwe.core.tagset import mwe_tags
+from indicmwe.finders.kinds import is_izafat, kind_of_tag, kinds_of
 from indicmwe.language.flags import HYPHEN, NUMBER, PUNCTUATION
 from indicmwe.language.language import Language
+from indicmwe.morphology.lemmatiser import dictionary_of
 from indicmwe.tokens.batch import Batch
 
 
@@ -23,14 +24,13 @@ def describe(batch: Batch, table: MweTable) -> list[MWE]:
     members, bounds = table.members, table.bounds.tolist()
     origin = batch.offsets[batch.segment_of(members)]
     spans = list(zip((batch.starts[members] - origin).tolist(), (batch.ends[members] - origin).tolist(), strict=True))
-    tags, sources, kinds, lemmas, glosses, confidences, _ = zip(*table.labels.tolist(), strict=True)
-    kind_of_tag = _kind_of_tag()
+    tags, sources, _, lemmas, glosses, confidences, _ = zip(*table.labels.tolist(), strict=True)
     columns = (
         tags,
         [spans[start:end] for start, end in pairwise(bounds)],
         _texts(batch, table),
         [given or own for given, own in zip(lemmas, citation_forms(batch, table), strict=True)],
-        [given or kind_of_tag.get(tag, own) for given, tag, own in zip(kinds, tags, _kinds(batch, table), strict=True)],
+        kinds_of(batch, table),
         sources,
         glosses,
         confidences,
@@ -41,11 +41,6 @@ def describe(batch: Batch, table: MweTable) -> list[MWE]:
 def mwes_by_segment(batch: Batch) -> list[list[MWE]]:
     mwes = describe(batch, batch.mwes)
     return [mwes[start:end] for start, end in pairwise(batch.mwes.firsts.searchsorted(batch.segment_bounds).tolist())]
-
-
-@cache
-def _kind_of_tag() -> dict[str, str]:
-    return {name: tag.kind for name, tag in mwe_tags().items() if tag.kind}
 
 
 def _texts(batch: Batch, table: MweTable) -> list[str]:
@@ -64,73 +59,53 @@ def _join(parts: list[str], bounds: Array) -> list[str]:
 
 
 def citation_forms(batch: Batch, table: MweTable) -> list[str]:
-    """The last word of a compound, and a light verb's host, take their dictionary forms; hyphens are left out."""
-    members, lasts = table.members, table.bounds[1:] - 1
-    spellings, readings = batch.vocabulary.spellings, batch.readings
-    if readings is None:
-        parts = [spellings[i] for i in batch.types[members].tolist()]
-    else:
-        verb = batch.language.pos.mask("verb")[batch.pos[members]]
-        inflects = np.array([label.tag not in _kind_of_tag() for label in table.labels.tolist()], bool)
-        wanted = np.zeros(len(members), bool)
-        wanted[lasts[inflects]] = True
-        wanted[lasts[inflects & verb[lasts] & ~verb[lasts - 1] & (lengths_of(table.bounds) > 1)] - 1] = True
-        lemmas, lemma_keys, keys = readings.lemmas, readings.lemma_keys, batch.vocabulary.keys
-        to_be = _copulas(batch.language)
-        rows = zip(batch.types[members].tolist(), batch.reading_ids[members].tolist(), wanted.tolist(), strict=True)
-        # A word that is its own lemma takes the lemma's standard spelling in any case.
-        parts = [
-            to_be.get(lemmas[reading], lemmas[reading])
-            if want or lemma_keys[reading] == keys[word]
-            else spellings[word]
-            for word, reading, want in rows
-        ]
+    """The head of a compound, and a light verb's host, take their dictionary forms; hyphens are left out."""
+    members, vocabulary, readings = table.members, batch.vocabulary, batch.readings
+    types = batch.types[members].tolist()
+    parts = [vocabulary.spellings[i] for i in types]
+    if readings is not None and len(table):
+        ids, pos = batch.reading_ids[members].tolist(), batch.pos[members].tolist()
+        dictionary, class_of, to_be = (
+            dictionary_of(readings, batch.language),
+            batch.language.pos.class_of,
+            _copulas(batch.language),
+        )
+        for i, inflects in enumerate(_inflected(batch, table).tolist()):
+            key, lemma = vocabulary.keys[types[i]], readings.lemmas[ids[i]]
+            if inflects and class_of[pos[i]] in ("noun", "adjective"):
+                parts[i] = dictionary.citation_form(key, parts[i], lemma, class_of[pos[i]])
+            elif inflects or readings.lemma_keys[ids[i]] == key:  # its own lemma gives a word its standard spelling
+                parts[i] = to_be.get(lemma, lemma)
     words = (batch.flags[members] & HYPHEN == 0).nonzero()[0]
     return _join(objects(parts)[words].tolist(), words.searchsorted(table.bounds))
+
+
+def _inflected(batch: Batch, table: MweTable) -> Array:
+    """A mask of the members that take their dictionary forms. Those of a name, and the like, don't."""
+    members, lasts, mask = table.members, table.bounds[1:] - 1, batch.language.pos.mask
+    pos = batch.pos[members]
+    is_verb, is_adjective = mask("verb")[pos], mask("adjective")[pos]
+    inflects = np.array([label.tag not in kind_of_tag() for label in table.labels.tolist()], bool)
+    inflects &= ~is_izafat(batch, table) & mask("noun", "adjective", "verb")[pos[lasts]]
+    wanted = np.zeros(len(members), bool)
+    wanted[lasts[inflects]] = True
+    wanted[lasts[inflects & is_verb[lasts] & ~is_verb[lasts - 1] & (table.sizes > 1)] - 1] = True
+
+    # What agrees with a nominal head follows it: बड़े भाइयों, दिल के दौरे, छोटी-मोटी, लड़के-लड़कियाँ.
+    vocabulary, endings = batch.vocabulary, tuple(batch.language.grammar["oblique_endings"].split())
+    is_oblique = vocabulary.facts(
+        _inflected, lambda start: np.array([k.endswith(endings) for k in vocabulary.keys[start:]])
+    )
+    head = lasts.repeat(table.sizes)
+    agrees = (is_adjective | mask("PSP")[pos]) & is_oblique[batch.types[members]] & mask("NN")[pos[head]]
+    agrees |= is_adjective & is_adjective[head]
+    agrees[:-1] |= (batch.flags[members[1:]] & HYPHEN > 0) & (pos == pos[head])[:-1]
+    return wanted | (agrees & wanted[head] & ~is_verb[head])
 
 
 @cache
 def _copulas(language: Language) -> dict[str, str]:
     return dict.fromkeys(language.words("copulas"), str(language.grammar["to_be"])) if language.grammar["to_be"] else {}
-
-
-@cache
-def _kinds_by_pos(language: Language) -> Array:
-    """(first word's POS, last word's POS)."""
-
-    def kind(first: str, last: str) -> str:
-        return f"{first}-{last}" if last != "verb" else "vector-verb" if first == "verb" else "light-verb"
-
-    classes = language.pos.class_of
-    return np.array([[kind(first, last) for last in classes] for first in classes], object)
-
-
-def _kinds(batch: Batch, table: MweTable) -> list[str]:
-    if batch.readings is None:
-        return [""] * len(table)
-    kinds = _kinds_by_pos(batch.language)[batch.pos[table.firsts], batch.pos[table.lasts]]
-    kinds[_is_izafat(batch, table)] = "izafat"
-    return kinds.tolist()
-
-
-def _is_izafat(batch: Batch, table: MweTable) -> Array:
-    """The first word bears the mark (وزیرِ اعظم), or the link is a word between hyphens (सज़ा-ए-मौत)."""
-    language, vocabulary = batch.language, batch.vocabulary
-    marks, links = tuple(language.grammar["izafat_marks"]), language.words("izafat")
-
-    def describe(start: int) -> Array:
-        words = zip(vocabulary.words[start:], vocabulary.spellings[start:], vocabulary.keys[start:], strict=True)
-        return np.array(
-            [(word.endswith(marks) or spelt.endswith(marks), key in links) for word, spelt, key in words], bool
-        )
-
-    is_marked, is_link = vocabulary.facts(_is_izafat, describe).T
-    thirds = table.members[np.minimum(table.bounds[:-1] + 2, table.bounds[1:] - 1)]
-    izafat = is_marked[batch.types[table.firsts]] | is_link[batch.types[thirds]]
-    mask, first_pos, last_pos = language.pos.mask, batch.pos[table.firsts], batch.pos[table.lasts]
-    if language.grammar["izafat_is_unwritten"]:
-        izafat |= mask("NN")[first_pos] & mask("JJ")[last_pos]
-    return izafat & ~mask("verb")[last_pos]
 
 
 def frozen_postpositions(batch: Batch) -> Array:

@@ -1,6 +1,7 @@
 """The one place where the finders' claims are settled.
 
-Claims are taken in order of trust, and an MWE is dropped if
+First an MWE is dropped if it is inside or across one that its finder `yields_to`. Then claims are taken in order of
+trust, and an MWE is dropped if
 
 1. one taken before it has the same words, hyphens aside; or
 2. it shares a word with one taken before it from the same claim, unless that claim's MWEs may overlap; or
@@ -9,7 +10,7 @@ Claims are taken in order of trust, and an MWE is dropped if
 So MWEs of different finders may nest and overlap: a light verb inside an idiom, an abbreviation inside a name.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -17,7 +18,7 @@ import numpy as np
 from indicmwe.core import jit
 from indicmwe.core.arrays import Array
 from indicmwe.core.mwe import MweTable
-from indicmwe.core.tagset import mwe_tags
+from indicmwe.core.tagset import FinderSettings, mwe_tags
 from indicmwe.finders.learned.layers import LAYERS, layer_of
 from indicmwe.language.flags import HYPHEN
 from indicmwe.tokens.batch import Batch
@@ -37,6 +38,35 @@ _TOKEN = np.dtype([("taken_by", np.int32), ("last_here", np.int32), ("hidden_by"
 class Claim(NamedTuple):
     mwes: MweTable
     may_overlap: bool = False
+
+
+def give_way(batch: Batch, found: dict[str, MweTable], finders: Mapping[str, FinderSettings]) -> None:
+    """The most trusted finder goes first, and what it gives up hides nothing later."""
+    tagged: dict[tuple[str, str], MweTable] = {}
+
+    def with_tag(tag: str) -> list[MweTable]:
+        # Lists that yield are left out: a chance match in one must not hide anything.
+        names = [name for name in found if not (finders[name].yields_to and finders[name].method == "lexicon")]
+        for name in names:
+            if (name, tag) not in tagged:
+                tagged[name, tag] = found[name].take(found[name].tagged(tag))
+        return [tagged[name, tag] for name in names]
+
+    for name, settings in finders.items():
+        if name not in found or not settings.yields_to:
+            continue
+        rivals = [found[rival] for rival in settings.yields_to if rival in found]
+        rivals += [table for rival in settings.yields_to if rival in mwe_tags() for table in with_tag(rival)]
+        if len(all_rivals := MweTable.concatenate(rivals)):
+            found[name] = found[name].take(~_is_outrun(batch, found[name], all_rivals))
+
+
+def _is_outrun(batch: Batch, mwes: MweTable, rivals: MweTable) -> Array:
+    """Whether a rival holds the first word and goes on before it, or holds the last and goes on after it."""
+    goes_back, goes_on = np.zeros((2, len(batch)), bool)
+    goes_back[np.delete(rivals.members, rivals.bounds[:-1])] = True
+    goes_on[np.delete(rivals.members, rivals.bounds[1:] - 1)] = True
+    return goes_back[mwes.firsts] | goes_on[mwes.lasts]
 
 
 def claims_of(batch: Batch, found: MweTable, overlap: str) -> list[Claim]:

@@ -3,18 +3,23 @@
 from pathlib import Path
 from typing import NamedTuple, Protocol
 
+from indicmwe.core.arrays import Array
 from indicmwe.core.data import data_path
 from indicmwe.core.mwe import MweTable
 from indicmwe.core.tagset import FinderSettings, finder_settings
 from indicmwe.finders.abbreviations import AbbreviationFinder
-from indicmwe.finders.conflicts import claims_of, settle
+from indicmwe.finders.conflicts import claims_of, give_way, settle
+from indicmwe.finders.headlines import HeadlineFinder
+from indicmwe.finders.hosts import with_whole_hosts
 from indicmwe.finders.lexicon.bundled import bundled_lexicon
 from indicmwe.finders.lexicon.file import Entry
+from indicmwe.finders.lexicon.finder import Lexicon
 from indicmwe.finders.lexicon.user import UserLexicon
 from indicmwe.finders.reduplication.finder import ReduplicationFinder
 from indicmwe.finders.rules.file import Rule, read_rules
 from indicmwe.finders.rules.finder import RuleMatcher
 from indicmwe.finders.selection import Selection
+from indicmwe.finders.templates import TemplateFinder
 from indicmwe.language.language import Language
 from indicmwe.tokens.batch import Batch
 
@@ -29,72 +34,93 @@ class UserLists(NamedTuple):
     rules: list[Rule]
 
 
+class Trained(NamedTuple):
+    """What a model brings."""
+
+    finder: Finder | None
+    seen: Array  # as in `Model`
+    has_our_tags: bool  # if not, only it and the user's lists are asked
+
+
 class Team:
     """A finder made of finders, whose conflicts it settles."""
 
-    def __init__(
-        self,
-        language: Language,
-        engine: str,
-        model: Finder | None,
-        user: UserLists,
-        selection: Selection,
-        *,
-        bundled: bool,
-    ) -> None:
-        """Without `bundled`, which a model with tags of its own needs, only it and the user's lists are asked."""
+    def __init__(self, language: Language, engine: str, model: Trained, user: UserLists, selection: Selection) -> None:
         self._language, self._model, self._user, self._selection = language, model, user, selection
         self._user_lexicon = UserLexicon(user.entries, language) if user.entries else None
         self._settings = {
             name: settings
             for name, settings in finder_settings().items()
-            if engine in settings.engines and (bundled or settings.method in ("model", "user lexicon", "user rules"))
+            if engine in settings.engines
+            and (model.has_our_tags or settings.method in ("model", "user lexicon", "user rules"))
+            and not selection.switches_off(settings)
         }
         self._replaced = [tag for s in self._settings.values() if self._own_file(s).is_file() for tag in s.replaces]
-        # Each finder with the names that it answers to. All lexicons are one finder, which takes one pass.
-        self._finders: dict[Finder, list[str]] = {}
-        for name, settings in self._settings.items():
-            if finder := self._make(settings):
-                self._finders.setdefault(finder, []).append(name)
+        self._widens_hosts = model.has_our_tags and engine != "crf"
+        self._finders = {name: finder for name, s in self._settings.items() if (finder := self._make(s))}
+        # All bundled lists are one lexicon, which takes one pass.
+        self._lexicons: list[Lexicon | UserLexicon] = [self._user_lexicon] if self._user_lexicon else []
+        if any(s.method == "lexicon" and self._own_file(s).is_file() for s in self._settings.values()):
+            self._lexicons.append(bundled_lexicon(language))
 
     def _own_file(self, settings: FinderSettings) -> Path:
         return data_path(settings.file.replace("{language}", self._language.code))
 
     def _make(self, settings: FinderSettings) -> Finder | None:
+        path = self._own_file(settings)
         match settings.method:
             case "model":
-                return self._model
-            case "user lexicon":
-                return self._user_lexicon
+                return self._model.finder
+            case "lexicon" | "user lexicon":
+                return None
             case "user rules":
                 return RuleMatcher(self._user.rules) if self._user.rules else None
-            case "lexicon":
-                return bundled_lexicon(self._language) if self._own_file(settings).is_file() else None
             case "abbreviations":
                 return AbbreviationFinder(self._language)
             case "reduplication":
                 return ReduplicationFinder(self._language)
+            case "templates":
+                return TemplateFinder(path, self._language, settings) if path.is_file() else None
+            case "headlines":
+                return HeadlineFinder(self._language, self._model.seen)
         # A lexicon is a person's verdict on what the broad patterns of the rules engine would propose.
         if "hybrid" not in settings.engines and any(entry.accept is not None for entry in self._user.entries):
             return None
-        path = self._own_file(settings)
         path = path if path.is_file() else data_path("rules", path.name)
         return RuleMatcher(read_rules(path, self._language)) if path.is_file() else None
 
     def find(self, batch: Batch) -> MweTable:
-        found: dict[str, MweTable] = {}
-        for finder, names in self._finders.items():
-            table = finder.find(batch)
-            if finder is self._model and self._replaced:
-                table = table.take(~table.tagged(*self._replaced))
-            found |= table.by_finder() if self._settings[names[0]].method.endswith("lexicon") else {names[0]: table}
+        found = self._unlisted(batch)
+        found |= self._listed(batch, MweTable.concatenate(self._of_method(found, "model")))
+        give_way(batch, found, self._settings)
         claims = [
             claim
             for name, settings in self._settings.items()
-            if name in found
+            if name in found and self._selection.reports(settings)
             for claim in claims_of(batch, found[name], settings.overlap)
         ]
         mwes = settle(batch, claims)
         if self._user_lexicon:
             mwes = self._user_lexicon.without_rejected(batch, mwes)
         return self._selection.apply(batch, mwes)
+
+    def _unlisted(self, batch: Batch) -> dict[str, MweTable]:
+        found = {name: table for name, finder in self._finders.items() if len(table := finder.find(batch))}
+        pairs = MweTable.concatenate(self._of_method(found, "reduplication"))
+        for name, table in found.items():
+            if self._settings[name].method == "model" and self._replaced:
+                table = table.take(~table.tagged(*self._replaced))
+            widens = self._settings[name].whole_hosts and self._widens_hosts
+            found[name] = with_whole_hosts(batch, table, pairs) if widens else table
+        return found
+
+    def _listed(self, batch: Batch, learned: MweTable) -> dict[str, MweTable]:
+        return {
+            name: table if self._settings[name].single_words else table.take(table.sizes > 1)
+            for lexicon in self._lexicons
+            for name, table in lexicon.find_by_list(batch, learned).items()
+            if name in self._settings
+        }
+
+    def _of_method(self, found: dict[str, MweTable], method: str) -> list[MweTable]:
+        return [table for name, table in found.items() if self._settings[name].method == method]

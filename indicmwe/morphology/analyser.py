@@ -17,7 +17,7 @@ class Analyser:
     def __init__(self, model: Model) -> None:
         self._language, self._count_keys = model.language, model.count_keys
         self._pos = PosTagger(model.language, model.pos, model.facts)
-        self._lemmatiser = Lemmatiser(model.language, model.lemmas)
+        self._lemmatiser = Lemmatiser(model.language, model.lemmas, model.facts)
         self._forget()
         reuse_freed_memory()
 

@@ -1,12 +1,18 @@
 """Gives a word its dictionary form: from a table learnt from a corpus or, for unseen words, by its ending."""
 
+from functools import cache
+
+from indicmwe.crf.word_facts import WordFacts
 from indicmwe.language.language import Language
 from indicmwe.model.file import LemmaTable
+from indicmwe.morphology.dictionary import Dictionary
 from indicmwe.morphology.inflection import Inflection
+from indicmwe.tokens.vocabulary import Readings
 
 
 class Lemmatiser:
-    def __init__(self, language: Language, table: LemmaTable) -> None:
+    def __init__(self, language: Language, table: LemmaTable, facts: WordFacts | None = None) -> None:
+        self.dictionary = Dictionary(language, table, facts or WordFacts())
         self._fold, self._marks = language.fold, language.keys.abbreviation_marks
         self._class_of, self._name = language.pos.class_of, language.pos.ids["NNP"]
         self._inflection = Inflection(language, language.lemma_rules)
@@ -56,3 +62,14 @@ class Lemmatiser:
         cut = len(spelling) - len(old)
         is_spelt_so = spelling[cut:].translate(self._inflection.alike) == old
         return (spelling[:cut] if is_spelt_so else key.removesuffix(old)) + new
+
+
+def dictionary_of(readings: Readings, language: Language) -> Dictionary:
+    """An empty one if the lemmas came from elsewhere."""
+    source = readings.lemmatiser
+    return source.dictionary if isinstance(source, Lemmatiser) else _empty_dictionary(language)
+
+
+@cache
+def _empty_dictionary(language: Language) -> Dictionary:
+    return Dictionary(language, {}, WordFacts())

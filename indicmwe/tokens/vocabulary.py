@@ -75,7 +75,7 @@ class Readings(Inventory):
 
     def __init__(self, vocabulary: Vocabulary, lemmatiser: LemmaSource, pos_count: int) -> None:
         super().__init__()
-        self.vocabulary, self._lemmatiser, self._pos_count = vocabulary, lemmatiser, pos_count
+        self.vocabulary, self.lemmatiser, self._pos_count = vocabulary, lemmatiser, pos_count
         self._types, self._pos = Growing(np.array([EDGE])), Growing(np.array([0]))
         self.lemmas = [""]
         self.lemma_keys = [""]
@@ -105,7 +105,7 @@ class Readings(Inventory):
             self._pos.extend(new_pos)
             ids = new_types.tolist()
             keys, spellings = [vocabulary.keys[i] for i in ids], [vocabulary.spellings[i] for i in ids]
-            lemmas, lemma_keys = self._lemmatiser.lemmatise(keys, spellings, new_pos.tolist())
+            lemmas, lemma_keys = self.lemmatiser.lemmatise(keys, spellings, new_pos.tolist())
             self.lemmas += lemmas
             self.lemma_keys += lemma_keys
             found[places] = id_of_pair[pairs[places]]

@@ -24,7 +24,7 @@ FORM = np.dtype(
         ("end_symbol", np.uint32),
     ]
 )
-SYMBOL = np.dtype([("id", np.int32), ("is_verb", np.int32)])
+SYMBOL = np.dtype([("id", np.int32), ("is_verb", np.int16), ("is_no_verb", np.int16)])
 NODE = np.dtype(
     [
         ("bits", np.int64),
@@ -43,12 +43,13 @@ class CompiledEntries(NamedTuple):
     symbols: Array  # of SYMBOL, form after form
     nodes: Array  # of NODE; the first is the root
     edges: Array  # a hash table of EDGE_SLOT
-    form_text: Array  # UTF-8 of the forms, a line each
     form_hashes: Array  # with the next, a WordTable of the forms
     form_numbers: Array
     entry_text: Array  # UTF-8 of the entries' rows
     entry_bounds: Array  # (entries + 1,) into that
     has_cues: Array  # (entries,)
+    list_of_entry: Array  # (entries,) into the next
+    list_names: Array  # the entries' `finder`s
 
     def entry(self, index: int) -> Entry:
         """Only what a match needs, with its cues as keys. Most entries never match, and so are never decoded."""
@@ -81,31 +82,35 @@ def compile_entries(entries: Sequence[Entry], language: Language, *, curated: bo
     symbols_of_form = trie.symbols.of_form()
     ids = np.fromiter(chain.from_iterable(symbols_of_form.values()), np.int64)
     symbols = np.zeros(len(ids), SYMBOL)
-    symbols["id"], symbols["is_verb"] = ids, np.array(trie.symbols.inflects)[ids] == VERB
+    symbols["id"] = ids
+    symbols["is_verb"] = np.array([symbol.inflects == VERB for symbol in trie.symbols.ids], bool)[ids]
+    symbols["is_no_verb"] = np.array([symbol.is_no_verb for symbol in trie.symbols.ids], bool)[ids]
 
     bounds = bounds_of([0, *map(len, symbols_of_form.values())])
     forms, form_of_symbol = np.zeros(len(bounds) - 1, FORM), row_of_each(bounds)
     forms["first_symbol"], forms["end_symbol"] = bounds[:-1], bounds[1:]
     forms["bits"] = _or_by(form_of_symbol, 1 << ids % 64, len(forms))
     onward = np.where(nodes["entry"] == NO_ENTRY, nodes["bits"], -1)[1:]
-    next_bits = _or_by(edge_symbols[parents == 0], onward[parents == 0], len(trie.symbols.inflects))
+    next_bits = _or_by(edge_symbols[parents == 0], onward[parents == 0], len(trie.symbols.ids))
     forms["next_bits"] = _or_by(form_of_symbol, next_bits[ids], len(forms))
 
     form_table = WordTable.of({form: number for number, form in enumerate(symbols_of_form, 1)})
     cues = [[cue.strip() for cue in entry.cues.split("|") if cue.strip()] for entry in entries]
     cue_keys = iter(language.fold(list(chain.from_iterable(cues))))
     rows = [_row(entry, "|".join(islice(cue_keys, len(own)))) for entry, own in zip(entries, cues, strict=True)]
+    lists = {name: index for index, name in enumerate(dict.fromkeys(entry.finder for entry in entries))}
     return CompiledEntries(
         forms,
         symbols,
         nodes,
         _edge_table(edge_keys),
-        np.frombuffer("\n".join(symbols_of_form).encode(), np.uint8),
         form_table.hashes,
         form_table.numbers,
         np.frombuffer(b"".join(rows), np.uint8),
         bounds_of(list(map(len, rows))),
         np.array([entry.literal or bool(entry.cues) for entry in entries], bool),
+        np.array([lists[entry.finder] for entry in entries], np.int16),
+        np.array(list(lists), str),
     )
 
 

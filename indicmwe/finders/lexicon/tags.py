@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from indicmwe.core.mwe import Label
 from indicmwe.core.segment import Segment, in_batches
-from indicmwe.core.tagset import compound_tag, mwe_tags
+from indicmwe.core.tagset import DEFAULT_COMPOUND, compound_tag, list_of_kind, mwe_tags
 from indicmwe.finders.lexicon.file import IDIOM, Entry
 from indicmwe.language.flags import PUNCTUATION
 from indicmwe.morphology.inflection import inflection
@@ -23,7 +23,9 @@ def with_tags(entries: Sequence[Entry], annotate: Callable[[list[Segment]], Batc
     for i, label in zip(untagged, (label for batch in batches for label in _labels(batch)), strict=True):
         # A noun out of context is easily taken for a name, and must inflect all the same.
         matching = "compound" if mwe_tags()[label.tag].matching == "exact" else ""
-        tagged[i] = entries[i]._replace(tag=label.tag, kind=entries[i].kind or label.kind, matching=matching)
+        of_kind = list_of_kind(entries[i].kind)
+        tag = of_kind.tag if of_kind and (of_kind.tag != DEFAULT_COMPOUND or mwe_tags()[label.tag].kind) else label.tag
+        tagged[i] = entries[i]._replace(tag=tag, kind=entries[i].kind or label.kind, matching=matching)
     return tagged
 
 

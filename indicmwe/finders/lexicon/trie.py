@@ -8,7 +8,18 @@ from typing import NamedTuple
 from indicmwe.core.errors import InputError
 from indicmwe.core.tagset import MweTag, mwe_tags
 from indicmwe.finders.lexicon.file import Entry
-from indicmwe.finders.lexicon.words import AGREEING, ANY_NUMBER, FIXED, NOUN, VERB, Symbols
+from indicmwe.finders.lexicon.words import (
+    AGREEING,
+    ANY_NUMBER,
+    FIXED,
+    HEAD,
+    NOUN,
+    OBLIQUE,
+    POSSESSIVE,
+    VERB,
+    Symbol,
+    Symbols,
+)
 from indicmwe.language.flags import PUNCTUATION
 from indicmwe.language.language import Language
 from indicmwe.morphology.inflection import inflection
@@ -33,6 +44,7 @@ class _Wording(NamedTuple):
     entry: int
     keys: list[str]
     matching: str  # as in `tagsets/mwe.toml`
+    finder: str
 
 
 class TrieBuilder:
@@ -41,16 +53,18 @@ class TrieBuilder:
         self._language, self._curated, self._inflection = language, curated, inflection(language)
         self._postpositions, self._slots = language.words("postpositions"), language.words("slots")
         self._reflexives, self._genitives = language.words("reflexives"), language.words("genitives")
+        self._common_verbs = language.words("vector_verbs") | language.words("light_verbs")
         self.symbols = Symbols(language)
         self.children: dict[int, int] = {}  # from `node << 32 | symbol`; node 0 is the root
         self.gaps = [0]  # of each node: what may stand before its word
         self.entries = [NO_ENTRY]  # of each node: the entry that ends there
 
         matchings = [entry.matching or mwe_tags().get(entry.tag, MweTag()).matching for entry in entries]
-        wordings = [_Wording(index, keys, matchings[index]) for index, keys in self._keys_of(entries)]
+        wordings = [_Wording(i, keys, matchings[i], entries[i].finder) for i, keys in self._keys_of(entries)]
         # What is derived comes last, so that it never takes the place of what was written down.
         for wording in [*wordings, *self._derived(wordings)]:
-            self._add(wording)
+            is_nominal_term = wording.matching == "term" and wording.keys[-1] not in self._common_verbs
+            (self._add_unbroken if is_nominal_term or wording.matching == "postposition" else self._add)(wording)
 
     def _keys_of(self, entries: Sequence[Entry]) -> list[tuple[int, list[str]]]:
         """The keys of each expression, and then of each variant."""
@@ -91,11 +105,16 @@ class TrieBuilder:
             other_verbs: list[str] = []
             if is_idiom and (is_long or not self._curated):
                 other_verbs += twins.get(keys[-1], ())
-            if keys[-1] == to_be and (is_long or not is_idiom):
+            if keys[-1] == to_be and is_idiom and is_long:  # बंद हैं, "are closed", is no form of बंद होना
                 other_verbs += copulas
             for verb in other_verbs:
                 yield wording._replace(keys=[*keys[:-1], verb])
-            if len(keys) > _LONG and keys[0] in self._reflexives and keys[1] not in particles:
+            if (
+                len(keys) > _LONG
+                and wording.matching != "exact"
+                and keys[0] in self._reflexives
+                and keys[1] not in particles
+            ):
                 yield wording._replace(keys=keys[1:])  # अपना उल्लू सीधा करना, with anyone's owl
             for i, key in enumerate(keys):
                 if key.startswith(any_prefix) and not self._inflection.is_infinitive(key):
@@ -125,16 +144,39 @@ class TrieBuilder:
             elif ends_in_verb and is_idiom and 0 < i == last - 1 and key not in self._postpositions:
                 gap |= ADVERB | (MODIFIER if last >= _LONG else 0)  # this word goes with the verb: नाम ज़रूर रोशन करना
             is_inner_verb = wording.matching == "verbs" and self._is_verb(key)
-            node = self._child(node, self.symbols.id(key, VERB if is_inner_verb else inflects))
+            node = self._child(node, Symbol(key, VERB if is_inner_verb else inflects), wording)
             self.gaps[node] |= gap
             gap, in_slot = usual_gap, False
             if is_idiom and key in self._postpositions:
                 gap |= ADVERB | MODIFIER
+        self._end(node, wording)
+
+    def _add_unbroken(self, wording: _Wording) -> None:
+        node, keys = 0, wording.keys
+        for i in range(len(keys)):
+            symbol = self._in_term(keys, i) if wording.matching == "term" else self._in_postposition(keys, i)
+            node = self._child(node, symbol, wording)
+        self._end(node, wording)
+
+    def _in_term(self, keys: list[str], i: int) -> Symbol:
+        """The head inflects, as does a noun before a genitive; the other words only agree."""
+        key, is_last = keys[i], i == len(keys) - 1
+        inflects = HEAD if is_last or keys[i + 1] in self._genitives else OBLIQUE
+        # Some nouns are spelt as verbs are: कर is "tax" and "do", and मिल is "mill" and "be found".
+        may_be_mistaken = is_last or key + self._inflection.infinitive in self._common_verbs
+        return Symbol(key, inflects, is_no_verb=may_be_mistaken and not self._is_verb(key))
+
+    def _in_postposition(self, keys: list[str], i: int) -> Symbol:
+        is_genitive = i == 0 and keys[0] in self._genitives
+        return Symbol(keys[i], POSSESSIVE if is_genitive else FIXED)
+
+    def _end(self, node: int, wording: _Wording) -> None:
         if self.entries[node] == NO_ENTRY:
             self.entries[node] = wording.entry
 
-    def _child(self, node: int, symbol: int) -> int:
-        child = self.children.setdefault(node << 32 | symbol, len(self.gaps))
+    def _child(self, node: int, symbol: Symbol, wording: _Wording) -> int:
+        number = self.symbols.id(symbol if node else Symbol(*symbol[:-1], wording.finder))
+        child = self.children.setdefault(node << 32 | number, len(self.gaps))
         if child == len(self.gaps):
             self.gaps.append(0)
             self.entries.append(NO_ENTRY)

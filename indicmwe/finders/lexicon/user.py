@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from indicmwe.core.mwe import MweTable
+from indicmwe.core.tagset import list_of_kind
 from indicmwe.finders.citation import citation_forms
 from indicmwe.finders.lexicon.file import Entry
 from indicmwe.finders.lexicon.finder import Lexicon
@@ -15,10 +16,16 @@ from indicmwe.tokens.entries import split_texts
 _ACCEPTED, _REJECTED = "user_lexicon", "rejected"  # as `tagsets/mwe.toml` names them
 
 
+def _as_its_kind(entry: Entry) -> Entry:
+    """A row with the kind of one of our lists, such as `term`, matches as that list does."""
+    settings = list_of_kind(entry.kind)
+    return entry._replace(matching=settings.matching) if settings else entry
+
+
 class UserLexicon:
     def __init__(self, entries: Sequence[Entry], language: Language) -> None:
         decided = [
-            entry._replace(finder=_ACCEPTED if entry.accept else _REJECTED)
+            _as_its_kind(entry)._replace(finder=_ACCEPTED if entry.accept else _REJECTED)
             for entry in entries
             if entry.accept is not None
         ]
@@ -26,8 +33,8 @@ class UserLexicon:
         accepted, rejected = ([e.expression for e in decided if e.accept is wanted] for wanted in (True, False))
         self._rejected = set(self._keys(rejected)).difference(self._keys(accepted)) if rejected else set()
 
-    def find(self, batch: Batch) -> MweTable:
-        return self._lexicon.find(batch)
+    def find_by_list(self, batch: Batch, others: MweTable) -> dict[str, MweTable]:
+        return self._lexicon.find_by_list(batch, others)
 
     def without_rejected(self, batch: Batch, mwes: MweTable) -> MweTable:
         """A model finds an expression across wider gaps than a lexicon does, so block it by citation form too."""

@@ -26,6 +26,7 @@ WORD = np.dtype(
         ("second_form", np.uint32),  # if it is two words written as one
         ("in_gap", np.uint8),  # what it counts as in a gap; 0 if it can be in none
         ("may_be_verb", bool),
+        ("is_verb", bool),
         ("is_postposition", bool),
         ("is_pronoun", bool),
         ("is_hyphen", bool),
@@ -123,7 +124,7 @@ def _walk(words: Array, sentence_bounds: Array, trie: _Trie, steps: Array, found
 
 @jit.part
 def _may_step(child: Any, symbol: Any, word: Any, gap: int, words_matched: int) -> bool:
-    if gap & ~child["gap_before"]:
+    if gap & ~child["gap_before"] or (symbol["is_no_verb"] and word["is_verb"]):
         return False
     # After two words the tagger is likelier to have missed a verb than the words to meet by chance.
     is_sure = words_matched >= 2 and not gap and not word["is_postposition"]

@@ -1,8 +1,10 @@
 """Which words in a text can stand for a word of a lexicon entry."""
 
 from collections import defaultdict
-from collections.abc import Container
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
+from indicmwe.core.arrays import Array
 from indicmwe.language.language import Language
 from indicmwe.morphology.inflection import inflection
 
@@ -12,6 +14,18 @@ NOUN = 1  # takes a noun's endings
 AGREEING = 2  # takes a noun's or adjective's endings
 ANY_NUMBER = 3  # the same, and a plural may also turn up as a singular
 VERB = 4
+OBLIQUE = 5  # takes an adjective's endings only; a genitive agrees
+HEAD = 6  # takes a noun's endings, in either number
+POSSESSIVE = 7  # a genitive, for which a possessive that agrees with it stands: के in मेरे लिए
+
+_LONGEST_JOIN = 30  # letters before the cut
+
+
+class Symbol(NamedTuple):
+    key: str
+    inflects: int
+    is_no_verb: bool = False  # it matches no word that was tagged a verb
+    starts: str = ""  # the list whose entries begin with it. Lists share no nodes, so none changes another's matches
 
 
 def respell(language: Language, keys: list[str]) -> list[str]:
@@ -27,8 +41,7 @@ class Symbols:
 
     def __init__(self, language: Language) -> None:
         self._language, self._inflection = language, inflection(language)
-        self._ids: dict[tuple[str, int], int] = {}
-        self.inflects: list[int] = []
+        self.ids: dict[Symbol, int] = {}
         self._stand_ins = {key: [key] for key in language.words("postpositions")}
         for group in language.grammar["matching"]["equivalents"]:
             both_ways, _, in_text_only = group.partition(">")
@@ -37,20 +50,18 @@ class Symbols:
             )
         self._stand_ins |= dict.fromkeys(language.words("reflexives"), sorted(language.words("possessives")))
 
-    def id(self, key: str, inflects: int) -> int:
-        symbol = self._ids.setdefault((key, inflects), len(self.inflects))
-        if symbol == len(self.inflects):
-            self.inflects.append(inflects)
-        return symbol
+    def id(self, symbol: Symbol) -> int:
+        return self.ids.setdefault(symbol, len(self.ids))
 
     def of_form(self) -> dict[str, list[int]]:
         """The symbols that each key can stand for, the exact ones first."""
-        symbols = defaultdict(list)
-        for (key, _), symbol in self._ids.items():
-            symbols[key].append(symbol)
-        for (key, inflects), symbol in self._ids.items():
+        symbols, alike = defaultdict(list), defaultdict(list)
+        for symbol, number in self.ids.items():
+            symbols[symbol.key].append(number)
+            alike[symbol.key, symbol.inflects].append(number)
+        for (key, inflects), numbers in alike.items():
             for form in sorted(set(self._forms(key, inflects)) - {key}) if inflects else ():
-                symbols[form].append(symbol)
+                symbols[form] += numbers
         merged: dict[str, list[int]] = defaultdict(list)
         for form, of_spelling in zip(respell(self._language, list(symbols)), symbols.values(), strict=True):
             merged[form] += of_spelling
@@ -62,8 +73,14 @@ class Symbols:
             return forms(key, "verb") or [form for form, verb in self._inflection.irregular_verb.items() if verb == key]
         if inflects == NOUN:
             return forms(key, "noun")
+        if inflects == HEAD:
+            return [form for word in (key, *self._inflection.singulars(key)) for form in (word, *forms(word, "noun"))]
+        if inflects == POSSESSIVE:
+            return [word for word in self._language.words("possessives") if word[-1] == key[-1]]
         if key in self._stand_ins:
             return self._stand_ins[key]
+        if inflects == OBLIQUE:
+            return forms(key, "adjective")
         found = forms(key, "noun") + forms(key, "adjective")
         if not self._inflection.infinitive:  # then nothing tells which of an entry's words are verbs
             found += forms(key, "verb")
@@ -76,27 +93,36 @@ class Symbols:
 class Joins:
     """Takes apart two words written as one: with a hyphen, or with Urdu's space left out."""
 
-    def __init__(self, language: Language, known: Container[str]) -> None:
-        self._known, self._infinitive = known, inflection(language).infinitive
+    def __init__(self, language: Language, forms_of: Callable[[list[str]], Array]) -> None:
+        """`forms_of` gives each key's number in a lexicon, or 0."""
+        self._forms_of, self._infinitive = forms_of, inflection(language).infinitive
         self._prefixes = language.words("separable_prefixes")
         self._non_joining = language.grammar["matching"]["non_joining_letters"]
         self._final_letters = {inner: last for last, inner in language.grammar["matching"]["medial_letters"].items()}
         verbs = language.words("vector_verbs") if self._non_joining else ()
         self._vector_forms = {form for verb in verbs for form in inflection(language).forms(verb, "verb")}
 
-    def halves(self, key: str) -> tuple[str, str]:
-        """The second is "" for a vector verb; both are if the key is not two known words."""
-        known = self._known
+    def halves(self, keys: list[str]) -> dict[int, tuple[int, int]]:
+        """By its index, the two forms of each key that is two known words. The second is 0 for a vector verb."""
+        cuts = [(i, *cut) for i, key in enumerate(keys) if self._non_joining or "-" in key for cut in self._cuts(key)]
+        if not cuts:
+            return {}
+        firsts = self._forms_of([first for _, first, _ in cuts])
+        cuts = [cuts[i] for i in firsts.nonzero()[0].tolist()]
+        seconds = self._forms_of([second for _, _, second in cuts]).tolist()
+        stems = self._forms_of([first + self._infinitive for _, first, _ in cuts]).tolist()
+        found: dict[int, tuple[int, int]] = {}
+        for (i, _, rest), first, second, is_stem in zip(cuts, firsts[firsts > 0].tolist(), seconds, stems, strict=True):
+            has_vector = is_stem and rest in self._vector_forms and "-" not in keys[i]
+            if has_vector or second:
+                found.setdefault(i, (first, 0 if has_vector else second))
+        return found
+
+    def _cuts(self, key: str) -> Iterator[tuple[str, str]]:
         if "-" in key:
-            first, _, second = key.partition("-")
-            return (first, second) if first in known and second in known else ("", "")
-        for cut in range(1, len(key) - 1) if self._non_joining else ():
-            first, second = key[:cut], key[cut:]
-            if first[-1] in self._final_letters:
-                first = first[:-1] + self._final_letters[first[-1]]
-            if first in known and (first[-1] in self._non_joining or first in self._prefixes):
-                if second in self._vector_forms and first + self._infinitive in known:
-                    return first, ""
-                if second in known:
-                    return first, second
-        return "", ""
+            yield key.partition("-")[::2]
+            return
+        for cut in range(1, min(len(key), _LONGEST_JOIN) - 1):
+            last = self._final_letters.get(key[cut - 1], key[cut - 1])
+            if last in self._non_joining or key[:cut] in self._prefixes:
+                yield key[: cut - 1] + last, key[cut:]

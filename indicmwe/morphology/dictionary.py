@@ -1,0 +1,60 @@
+"""Which words a model knows, and so which of an ending's readings is a real word.
+
+A model's features depend on its lemmas, mistakes and all, so those are corrected here, only for citation forms.
+"""
+
+from functools import lru_cache
+
+from indicmwe.crf.features import string_hashes
+from indicmwe.crf.word_facts import WordFacts
+from indicmwe.language.language import Language
+from indicmwe.model.file import LemmaTable
+from indicmwe.morphology.inflection import inflection
+
+
+class Dictionary:
+    def __init__(self, language: Language, table: LemmaTable, facts: WordFacts) -> None:
+        self._language, self._table, self._facts = language, table, facts
+        self.citation_form = lru_cache(1 << 16)(self._citation_form)
+
+    def has(self, key: str, word_class: str) -> bool:
+        return key in self._table.get(word_class, ())
+
+    def _citation_form(self, key: str, spelling: str, lemma: str, word_class: str) -> str:
+        """Of a noun or adjective. Only regular endings come off: the plural in وزارت اطلاعات belongs to the name."""
+        language = self._language
+        if not any(language.grammar["inflection"]["endings"].values()):
+            return lemma
+        analyses = inflection(language).analyses(key, word_class)
+        candidates = [key.removesuffix(old) + new for old, new in analyses if len(key) > len(old) + 1]
+        (lemma_key,) = language.fold([lemma])
+        if key in language.words("bound_suffixes"):
+            return spelling
+        best = next((word for word in candidates if word in language.words("compound_heads")), None)
+        if not best and candidates and not self.has(key, word_class):
+            best = self._best_attested(key, candidates, word_class)
+        if best and best != lemma_key:
+            return self._table.get(word_class, {}).get(best) or _respelt(best, key, spelling)
+        return lemma if lemma_key == key or lemma_key in candidates else spelling
+
+    def _best_attested(self, key: str, candidates: list[str], word_class: str) -> str | None:
+        """The known word that has most of its forms known too: पौधा and not पौध for पौधों, since पौधे is a word."""
+        usual_endings = tuple(self._language.grammar["usual_noun_endings"].split())
+
+        def evidence(word: str) -> tuple[int, bool, bool]:
+            forms = set(inflection(self._language).forms(word, word_class)) - {key}
+            return self._count_known([*forms]), word.endswith(usual_endings), self.has(word, word_class)
+
+        known = [word for word in candidates if self.has(word, word_class) or self._count_known([word])]
+        return max(known, key=evidence, default=None)
+
+    def _count_known(self, keys: list[str]) -> int:
+        """In the text that the model's word facts came from."""
+        hashes, known = string_hashes(keys), self._facts.keys
+        return int((known.take(known.searchsorted(hashes), mode="clip") == hashes).sum()) if len(known) else 0
+
+
+def _respelt(wanted: str, key: str, spelling: str) -> str:
+    """The wanted key with the user's spelling of the stem, nuktas and all."""
+    stem = next((i for i, (a, b) in enumerate(zip(wanted, key, strict=False)) if a != b), len(wanted))
+    return spelling[: len(spelling) - (len(key) - stem)] + wanted[stem:]
