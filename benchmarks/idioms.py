@@ -8,13 +8,11 @@ sample --seed N      random hits in context, to be labelled
 precision            of the labels in labels/idiom-hits.tsv
 """
 
-import random
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
-from common import argument_parser, read_labels
+from common import Hit, argument_parser, print_precision, print_sample, raw_hits, read_labels, share
 
 import indicmwe
 from indicmwe.finders.lexicon.bundled import bundled_entries
@@ -25,20 +23,6 @@ from indicmwe.readers.lines import read_lines
 
 TAGS = (IDIOM, "MWE_C_S")
 HEADWORD_LISTS = {"hi": ["wiktionary-hi_multiword"], "ur": ["wiktionary-ur_multiword", "urduhack-multiword"]}
-SAMPLE_SIZE = 100
-CONTEXT_WORDS = 8
-
-
-class Hit(NamedTuple):
-    tag: str
-    file: str
-    line: int
-    expression: str
-    context: str
-
-
-def share(part: int, whole: int) -> str:
-    return f"{part}/{whole} = {part / whole:.1%}"
 
 
 def unspaced_keys(wordings: list[str]) -> list[str]:
@@ -52,7 +36,7 @@ def wordings(entry: Entry) -> list[str]:
 
 
 def recall(language: str, *, show_misses: bool) -> None:
-    idioms = [entry for entry in bundled_entries(load_language(language)) if entry.tag == IDIOM]
+    idioms = [entry for entry in bundled_entries(load_language(language)) if entry.finder == "idioms"]
     entry_of = {key: entry.expression for entry in idioms for key in wordings(entry)}
     cases, tagger = read_labels(f"idiom-sentences.{language}.tsv"), indicmwe.load(language)
     entries = [entry_of.get(key) for key in unspaced_keys([case["expression"] for case in cases])]
@@ -67,14 +51,7 @@ def recall(language: str, *, show_misses: bool) -> None:
 
 
 def hits(language: str, shared: Path) -> Iterator[Hit]:
-    tagger = indicmwe.load(language, tags=TAGS)
-    for path in sorted((shared / "corpora/raw").glob(f"*.{language}.txt*")):
-        for line in tagger.pipe(read_lines(path)):
-            for mwe in line.mwes:
-                start, end = mwe.spans[0][0], mwe.spans[-1][1]
-                before, after = line.text[:start].split()[-CONTEXT_WORDS:], line.text[end:].split()[:CONTEXT_WORDS]
-                context = " ".join([*before, f"«{line.text[start:end]}»", *after])
-                yield Hit(mwe.tag, path.name, line.line, mwe.lemma, context)
+    return raw_hits(indicmwe.load(language, tags="idiom,samaas"), shared)
 
 
 def headwords(language: str, shared: Path) -> set[str]:
@@ -83,31 +60,21 @@ def headwords(language: str, shared: Path) -> set[str]:
 
 
 def attested(language: str, shared: Path) -> None:
-    counts, listed = Counter(hit.expression for hit in hits(language, shared)), headwords(language, shared)
-    for tag in TAGS:
-        if entries := [entry for entry in bundled_entries(load_language(language)) if entry.tag == tag]:
+    counts, listed = Counter(hit.mwe.lemma for hit in hits(language, shared)), headwords(language, shared)
+    for tag, name in zip(TAGS, ("idioms", "samaas"), strict=True):
+        if entries := [entry for entry in bundled_entries(load_language(language)) if entry.finder == name]:
             in_text = {entry for entry in entries if counts[entry.expression]}
             in_lists = {entry for entry in entries if listed.intersection(wordings(entry))}
             print(f"{language} {tag}: {sum(counts[entry.expression] for entry in entries)} hits")
-            for name, part in ("running text", in_text), ("headword lists", in_lists), ("either", in_text | in_lists):
-                print(f"  {name}: {share(len(part), len(entries))}")
+            for source, part in ("running text", in_text), ("headword lists", in_lists), ("either", in_text | in_lists):
+                print(f"  {source}: {share(len(part), len(entries))}")
 
 
 def sample(language: str, shared: Path, seed: int) -> None:
-    """Every hit has the same chance, so a frequent entry weighs as much as it does in a user's output."""
     found = list(hits(language, shared))
     for tag in TAGS:
-        of_tag = [hit for hit in found if hit.tag == tag]
-        for hit in sorted(random.Random(seed).sample(of_tag, min(SAMPLE_SIZE, len(of_tag)))):
-            print(seed, language, *hit, sep="\t")
-
-
-def precision() -> None:
-    labels = read_labels("idiom-hits.tsv")
-    drawn = Counter((row["language"], row["tag"], row["seed"]) for row in labels)
-    right = Counter((row["language"], row["tag"], row["seed"]) for row in labels if row["verdict"] == "right")
-    for language, tag, seed in sorted(drawn):
-        print(f"{language} {tag}, seed {seed}: {share(right[language, tag, seed], drawn[language, tag, seed])}")
+        rows = [(tag, hit.file, hit.line, hit.mwe.lemma, hit.context) for hit in found if hit.mwe.tag == tag]
+        print_sample(rows, seed, language)
 
 
 def main() -> None:
@@ -117,10 +84,10 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
     if arguments.task == "precision":
-        precision()
+        print_precision("idiom-hits.tsv", "tag")
         return
     if arguments.task == "sample":
-        print("seed", "language", *Hit._fields, sep="\t")
+        print("seed", "language", "tag", "file", "line", "expression", "context", sep="\t")
     for language in bundled_codes():
         if arguments.task == "recall":
             recall(language, show_misses=arguments.misses)

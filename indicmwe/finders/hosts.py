@@ -42,7 +42,7 @@ def with_whole_hosts(batch: Batch, mwes: MweTable, pairs: MweTable) -> MweTable:
         if not len(which):
             break
         at = firsts[which]
-        which = which[ends_pair[at] | starts_within_word(batch, at) | _is_hyphenated(batch, at)]
+        which = which[ends_pair[at] | starts_within_word(batch, at) | _is_hyphenated(batch, at) | _is_linked(batch, at)]
         firsts[which] = _word_before(batch, firsts[which])
     added = old_firsts - firsts
     if not added.any():
@@ -70,6 +70,16 @@ def _word_before(batch: Batch, positions: Array) -> Array:
 
 def _in_one_sentence(batch: Batch, before: Array, positions: Array) -> Array:
     return (before < positions) & (batch.sentence_of(before) == batch.sentence_of(positions))
+
+
+def _is_linked(batch: Batch, positions: Array) -> Array:
+    """At or after the link of a Persian pair: غور و فکر."""
+    vocabulary, links = batch.vocabulary, batch.language.words("pair_links")
+    is_link = vocabulary.facts(
+        _is_linked, lambda start: np.array([key in links for key in vocabulary.keys[start:]], bool)
+    )
+    before = _word_before(batch, positions)
+    return (is_link[batch.types[positions]] | is_link[batch.types[before]]) & _in_one_sentence(batch, before, positions)
 
 
 def _is_hyphenated(batch: Batch, positions: Array) -> Array:

@@ -23,7 +23,7 @@ from indicmwe.morphology.inflection import inflection
 from indicmwe.tokens.batch import Batch
 from indicmwe.tokens.vocabulary import Readings
 
-_DEFAULTS = {"templates": {}, "words": {}, "numbers": {}, "pos": {}, "tag_by_first_word": False}
+_DEFAULTS = {"templates": {}, "words": {}, "numbers": {}, "pos": {}, "tag_by_pos": False}
 _MOST_CLASSES = 63  # each is a bit
 _DIGITS = re.compile(r"(\d{1,4})(\D*)")
 
@@ -39,7 +39,7 @@ class TemplateFinder:
     def __init__(self, path: Path, language: Language, settings: FinderSettings) -> None:
         tables = over_defaults(_DEFAULTS, read_toml(path), path)
         self._language, self._path, self._settings = language, path, settings
-        self._tags_by_first_word = tables["tag_by_first_word"]
+        self._tags_by_pos = tables["tag_by_pos"]
         self._bits: dict[str, int] = {}
         self._bits_of_key: dict[str, int] = {}
         self._english: dict[str, str] = {}
@@ -48,7 +48,10 @@ class TemplateFinder:
         self._numbers = {self._bit(name): self._range(given) for name, given in tables["numbers"].items()}
         self._bits_of_pos = np.zeros(len(language.pos), np.int64)
         for name, tags in tables["pos"].items():
-            self._bits_of_pos[language.pos.mask(*tags.split())] |= self._bit(name)
+            names = [
+                check_choice("POS", tag, [*language.pos.tags, *language.pos.classes], path) for tag in tags.split()
+            ]
+            self._bits_of_pos[language.pos.mask(*names)] |= self._bit(name)
         self._shapes = [self._shape(text, gloss) for text, gloss in tables["templates"].items()]
         self._anchors = sum({int(shape.bits[shape.offsets == 0][0]) for shape in self._shapes})
 
@@ -92,14 +95,16 @@ class TemplateFinder:
         return MweTable.of(members, [self._label(batch, *hit, words) for hit, words in zip(hits, members, strict=True)])
 
     def _matches(self, batch: Batch, bits: Array, anchors: Array, shape: _Shape) -> Iterator[list[int]]:
-        for offset, bit in zip(shape.offsets, shape.bits, strict=True):
+        twins = [(shape.items.index(item), i) for i, item in enumerate(shape.items) if shape.items.index(item) < i]
+        for i, (offset, bit) in enumerate(zip(shape.offsets, shape.bits, strict=True)):
+            if any(i == first for first, _ in twins):
+                continue  # its twin's class is enough, and the tagger is surer of that
             anchors = anchors[bits.take(anchors + offset, mode="clip") & bit != 0]
             if not len(anchors):
                 return
         rows = anchors[:, None] + shape.offsets
         rows = rows[batch.sentence_of(rows[:, 0]) == batch.sentence_of(rows[:, -1])]
         keys = batch.vocabulary.keys
-        twins = [(shape.items.index(item), i) for i, item in enumerate(shape.items) if shape.items.index(item) < i]
         for row, types in zip(rows.tolist(), batch.types[rows].tolist(), strict=True):
             if all(self._is_same_word(keys[types[a]], keys[types[b]]) for a, b in twins):
                 yield row
@@ -116,8 +121,8 @@ class TemplateFinder:
             key = vocabulary.keys[batch.types.item(at)]
             digits = _DIGITS.fullmatch(key)
             gloss = gloss.replace(f"{{{item}}}", str(int(digits[1])) if digits else self._english.get(key, key))
-        if self._tags_by_first_word:
-            tag = compound_tag(self._language.pos.tags[batch.pos.item(row[0])])
+        if self._tags_by_pos:
+            tag = compound_tag(self._language.pos.tags[batch.pos.item(row[-1])])
         lemma = " ".join(vocabulary.spellings[batch.types.item(at)] for at in members)
         return Label(tag, "rule", self._settings.kind, lemma, gloss)
 

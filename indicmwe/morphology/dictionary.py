@@ -9,12 +9,13 @@ from indicmwe.crf.features import string_hashes
 from indicmwe.crf.word_facts import WordFacts
 from indicmwe.language.language import Language
 from indicmwe.model.file import LemmaTable
-from indicmwe.morphology.inflection import inflection
+from indicmwe.morphology.inflection import Inflection
 
 
 class Dictionary:
     def __init__(self, language: Language, table: LemmaTable, facts: WordFacts) -> None:
         self._language, self._table, self._facts = language, table, facts
+        self.inflection = Inflection(language, language.lemma_rules)  # the model's own
         self.citation_form = lru_cache(1 << 16)(self._citation_form)
 
     def has(self, key: str, word_class: str) -> bool:
@@ -23,9 +24,9 @@ class Dictionary:
     def _citation_form(self, key: str, spelling: str, lemma: str, word_class: str) -> str:
         """Of a noun or adjective. Only regular endings come off: the plural in وزارت اطلاعات belongs to the name."""
         language = self._language
-        if not any(language.grammar["inflection"]["endings"].values()):
+        if not any(language.lemma_rules["endings"].values()):
             return lemma
-        analyses = inflection(language).analyses(key, word_class)
+        analyses = self.inflection.analyses(key, word_class)
         candidates = [key.removesuffix(old) + new for old, new in analyses if len(key) > len(old) + 1]
         (lemma_key,) = language.fold([lemma])
         if key in language.words("bound_suffixes"):
@@ -42,7 +43,7 @@ class Dictionary:
         usual_endings = tuple(self._language.grammar["usual_noun_endings"].split())
 
         def evidence(word: str) -> tuple[int, bool, bool]:
-            forms = set(inflection(self._language).forms(word, word_class)) - {key}
+            forms = set(self.inflection.forms(word, word_class)) - {key}
             return self._count_known([*forms]), word.endswith(usual_endings), self.has(word, word_class)
 
         known = [word for word in candidates if self.has(word, word_class) or self._count_known([word])]

@@ -6,7 +6,6 @@ from indicmwe.crf.word_facts import WordFacts
 from indicmwe.language.language import Language
 from indicmwe.model.file import LemmaTable
 from indicmwe.morphology.dictionary import Dictionary
-from indicmwe.morphology.inflection import Inflection
 from indicmwe.tokens.vocabulary import Readings
 
 
@@ -15,7 +14,7 @@ class Lemmatiser:
         self.dictionary = Dictionary(language, table, facts or WordFacts())
         self._fold, self._marks = language.fold, language.keys.abbreviation_marks
         self._class_of, self._name = language.pos.class_of, language.pos.ids["NNP"]
-        self._inflection = Inflection(language, language.lemma_rules)
+        self._inflection = self.dictionary.inflection
         self._known = [table.get(word_class, {}) for word_class in self._class_of]
         verbs = [*table.get("verb", {}).items(), *self._inflection.irregular_verb.items()]
         spelt = list({lemma or key: None for key, lemma in verbs})
@@ -66,8 +65,7 @@ class Lemmatiser:
 
 def dictionary_of(readings: Readings, language: Language) -> Dictionary:
     """An empty one if the lemmas came from elsewhere."""
-    source = readings.lemmatiser
-    return source.dictionary if isinstance(source, Lemmatiser) else _empty_dictionary(language)
+    return getattr(readings.lemmatiser, "dictionary", None) or _empty_dictionary(language)
 
 
 @cache

@@ -100,6 +100,7 @@ class _GivenLemmas:
 
     def __init__(self, language: Language, given: dict[tuple[str, int], str], own: Lemmatiser) -> None:
         self._language, self._given, self._own = language, given, own
+        self.dictionary = own.dictionary
         self._suffix, self._defective = language.lemma_rules["infinitive"], language.words("defective_verbs")
 
     def lemmatise(self, keys: list[str], spellings: list[str], pos: list[int]) -> tuple[list[str], list[str]]:

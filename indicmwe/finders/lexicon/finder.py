@@ -18,6 +18,8 @@ from indicmwe.finders.lexicon.walk import WORD, find_matches
 from indicmwe.finders.lexicon.words import Joins, respell
 from indicmwe.language.flags import HYPHEN
 from indicmwe.language.language import Language
+from indicmwe.morphology.inflection import inflection
+from indicmwe.morphology.lemmatiser import dictionary_of
 from indicmwe.tokens.batch import Batch
 from indicmwe.tokens.vocabulary import Readings
 
@@ -26,6 +28,8 @@ class Lexicon:
     def __init__(self, compiled: CompiledEntries, language: Language) -> None:
         self._compiled, self._language = compiled, language
         self._form_ids = WordTable(compiled.form_hashes, compiled.form_numbers)
+        self._verb_endings = tuple(language.grammar["matching"]["clear_verb_endings"].split())
+        self._is_infinitive = inflection(language).is_infinitive
         self._joins = Joins(language, self._form_ids.get)
         self._label, self._cues = cache(self._label_of), cache(self._cues_of)
 
@@ -78,14 +82,25 @@ class Lexicon:
         words["is_postposition"], words["is_pronoun"] = mask("PSP")[pos], mask("PRP")[pos]
         words["is_hyphen"] = vocabulary.flags[types] & HYPHEN
 
-        endings, known = tuple(matching["clear_verb_endings"].split()), words["form"].nonzero()[0]
+        known = words["form"].nonzero()[0]
         known_keys = [keys[i] for i in known.tolist()]
-        words["may_be_verb"][known] = [len(key) > 3 and key.endswith(endings) for key in known_keys]
-        words["is_verb"] = mask("verb")[pos]
-        words["may_be_verb"] |= words["is_verb"]
+        words["may_be_verb"] = mask("verb")[pos]
+        verdicts = map(
+            partial(self._as_verb, readings), [vocabulary.keys[i] for i in types[known].tolist()], pos[known].tolist()
+        )
+        words["may_be_verb"][known], words["is_verb"][known] = np.array(list(verdicts), bool).reshape(-1, 2).T
+        words["follows_nouns"][known] = [key in self._language.words("after_nouns") for key in known_keys]
         is_emphatic = np.array([key == matching["emphatic_postposition"] for key in known_keys], bool)
         words["in_gap"][known[is_emphatic]] = PARTICLE
         return words
+
+    def _as_verb(self, readings: Readings, key: str, pos: int) -> tuple[bool, bool]:
+        """Whether a word may be a verb, and whether it surely is. The tagger only guesses at a word that it lacks."""
+        word_class = self._language.pos.class_of[pos]
+        is_known = dictionary_of(readings, self._language).has(key, word_class)
+        if word_class == "verb":
+            return True, is_known
+        return not is_known or (len(key) > 3 and key.endswith(self._verb_endings)) or self._is_infinitive(key), False
 
     @cached_property
     def _gap_words(self) -> dict[str, int]:

@@ -26,7 +26,8 @@ WORD = np.dtype(
         ("second_form", np.uint32),  # if it is two words written as one
         ("in_gap", np.uint8),  # what it counts as in a gap; 0 if it can be in none
         ("may_be_verb", bool),
-        ("is_verb", bool),
+        ("is_verb", bool),  # beyond much doubt
+        ("follows_nouns", bool),  # and no verb stem
         ("is_postposition", bool),
         ("is_pronoun", bool),
         ("is_hyphen", bool),
@@ -105,11 +106,11 @@ def _walk(words: Array, sentence_bounds: Array, trie: _Trie, steps: Array, found
             first, end = (at, at + 1) if pending else (at + 1, min(at + MAX_GAP + 2, sentence_bounds[sentence]))
             gap = 0
             for i in range(first, end if node["bits"] else first):
-                word = words[i]
+                word, after = words[i], words[min(i + 1, len(words) - 1)]
                 form = forms[pending if pending else word["form"]]
                 for k in range(form["first_symbol"], form["end_symbol"] if form["bits"] & node["bits"] else _NONE):
                     child = _child(edges, len(nodes), step["node"], symbols[k]["id"])
-                    if child and _may_step(nodes[child], symbols[k], word, gap, step["words"]):
+                    if child and _may_step(nodes[child], symbols[k], word, after, gap, step["words"]):
                         if listed == len(steps):
                             return _OUT_OF_SPACE
                         rest = 0 if pending and step["node"] else word["second_form"]
@@ -123,8 +124,8 @@ def _walk(words: Array, sentence_bounds: Array, trie: _Trie, steps: Array, found
 
 
 @jit.part
-def _may_step(child: Any, symbol: Any, word: Any, gap: int, words_matched: int) -> bool:
-    if gap & ~child["gap_before"] or (symbol["is_no_verb"] and word["is_verb"]):
+def _may_step(child: Any, symbol: Any, word: Any, after: Any, gap: int, words_matched: int) -> bool:
+    if gap & ~child["gap_before"] or (symbol["is_no_verb"] and word["is_verb"] and not after["follows_nouns"]):
         return False
     # After two words the tagger is likelier to have missed a verb than the words to meet by chance.
     is_sure = words_matched >= 2 and not gap and not word["is_postposition"]
