@@ -1,11 +1,10 @@
 """Tells apart the languages that share a script, by the evidence that `rules/neighbours.toml` lists."""
 
 import re
+import unicodedata
 from collections import Counter
 from functools import cache
 from typing import NamedTuple
-
-import regex
 
 from indicmwe.core.data import Tables, data_path, data_pattern, over_defaults, read_toml
 from indicmwe.language.language import Language
@@ -14,7 +13,6 @@ from indicmwe.language.scripts import is_of_script
 _FILE = "neighbours.toml"
 _LONGEST_SAMPLE = 50_000  # characters
 _LONGEST_WORD = 40
-_NOT_OF_A_WORD = regex.compile(r"[\s\d\p{P}|<>=]+")
 
 
 class Profile(NamedTuple):
@@ -68,8 +66,12 @@ def profile_of(code: str, usual: Language) -> Profile:
 
 
 def _word_counts(text: str, language: Language) -> Counter[str]:
-    words = Counter(_NOT_OF_A_WORD.split(text[-_LONGEST_SAMPLE:]))  # the end, since a file may begin in English
-    native = [word for word in words if 0 < len(word) <= _LONGEST_WORD and is_of_script(word[0], language.script)]
+    text = text[-_LONGEST_SAMPLE:]  # the end, since a file may begin in English
+    for character in set(text):
+        if unicodedata.category(character)[0] in "PSN":
+            text = text.replace(character, " ")
+    words = Counter(text.split())
+    native = [word for word in words if len(word) <= _LONGEST_WORD and is_of_script(word[0], language.script)]
     counts: Counter[str] = Counter()
     for word, spelling in zip(native, language.keys.clean("\n".join(native)).split("\n"), strict=False):
         counts[spelling] += words[word]
