@@ -35,7 +35,7 @@ def save(tmp_path):
 @pytest.fixture
 def converted(save, tmp_path):
     def converted(content, to, name="input.txt", **options):
-        convert(to, [save(content, name)], tmp_path / "out", **options)
+        convert([save(content, name)], tmp_path / "out", to, **options)
         return (tmp_path / "out").read_bytes().decode()
 
     return converted
@@ -192,9 +192,9 @@ def test_given_pos_tags_are_kept(converted):
 
 
 def test_columns_pass_through(converted):
-    given = "# id = 1\n" + rows("⟦काम|MWE_C_N#1⟧ x NN; ⟦किया|#1⟧ y VM; । z SYM;")
-    bio = "# id = 1\n" + rows("काम x NN B-MWE_C_N; किया y VM I-MWE_C_N; । z SYM O;")
-    paper = "# id = 1\n" + rows("काम x NN/MWE_C_N; किया y VM/MWE_C_N; । z SYM;")
+    given = "# id = 1\n" + rows("⟦काम|MWE_C_N#1⟧ p NN; ⟦किया|#1⟧ q VM; । z SYM;")
+    bio = "# id = 1\n" + rows("काम p NN B-MWE_C_N; किया q VM I-MWE_C_N; । z SYM O;")
+    paper = "# id = 1\n" + rows("काम p NN/MWE_C_N; किया q VM/MWE_C_N; । z SYM;")
     assert (converted(given, "bio"), converted(given, "columns")) == (bio, paper)
     assert converted(bio, "bio") == converted(paper, "bio") == bio
 
@@ -342,5 +342,5 @@ def test_convert_reads_a_pipe_and_never_overwrites_its_input(cli, save):
     assert cli("convert", "--to", "text", stdin=MARKED).stdout == "उसने काम नहीं किया।\n\nखेल शुरू कर दिया a_b\n"
     path = save(MARKED)
     with pytest.raises(InputError, match="overwrite an input"):
-        convert("text", [path], path)
+        convert([path], path, "text")
     assert path.read_text(encoding="utf-8") == MARKED

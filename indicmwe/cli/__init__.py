@@ -3,7 +3,10 @@
 import gc
 import os
 import sys
-from collections.abc import Iterable
+import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cache
 from importlib import import_module
 from typing import Annotated, Any
 
@@ -11,7 +14,7 @@ import typer
 
 from indicmwe import __version__
 from indicmwe.cli.output import complain
-from indicmwe.core.errors import InputError
+from indicmwe.core.errors import InputError, InputWarning
 
 COMMANDS = ("tag", "train", "evaluate", "extract", "redup", "convert", "info")
 
@@ -53,7 +56,7 @@ def build_app(commands: Iterable[str] = COMMANDS) -> typer.Typer:
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # type: ignore[union-attr]
-    status = run(sys.argv[1:])
+    status = run()
     try:
         sys.stdout.flush()
     except OSError:  # already reported, and would be once more at exit
@@ -62,11 +65,32 @@ def main() -> None:
     sys.exit(status)
 
 
-def run(arguments: list[str]) -> int:
-    """Run a command line, and turn whatever stops it into one message and an exit status."""
+@contextmanager
+def _input_warnings_as_messages() -> Iterator[None]:
+    """Each once, however often a command reads the file."""
+    complain_once, show_other = cache(complain), warnings.showwarning
+
+    def show(message: Warning | str, *details: Any, **more: Any) -> None:
+        if isinstance(message, InputWarning):
+            complain_once(str(message))
+        else:
+            show_other(message, *details, **more)
+
+    with warnings.catch_warnings(action="always", category=InputWarning):
+        warnings.showwarning = show
+        yield
+
+
+def run(given: list[str] | None = None) -> int:
+    """Run a command line, and turn whatever stops it into one message and an exit status.
+
+    Without one it is the process's own, which Typer must fetch itself if it is to expand `*.txt` on Windows.
+    """
+    arguments = sys.argv[1:] if given is None else given
     named = [name for name in arguments[:1] if name in COMMANDS]
     try:
-        status = build_app(named or COMMANDS)(arguments, prog_name="indicmwe", standalone_mode=False)
+        with _input_warnings_as_messages():
+            status = build_app(named or COMMANDS)(given, prog_name="indicmwe", standalone_mode=False)
         sys.stdout.flush()
         return status or 0
     except _UsageError as error:

@@ -11,21 +11,34 @@ from typer import Argument, Option
 from indicmwe.formats import INPUT_FORMATS, OUTPUT_FORMATS
 
 Files = Annotated[
-    list[Path] | None, Argument(help="Files or folders, plain or gzipped; none, or -, is standard input.")
+    list[Path] | None, Argument(help="Files or folders, plain or compressed; none, or -, is standard input.")
 ]
-Output = Annotated[Path | None, Option("--output", "-o", help="Write here, not to standard output.")]
+Output = Annotated[
+    Path | None,
+    Option(
+        "--output",
+        "-o",
+        help="Write here, not to standard output. The name decides compression: .gz, .bz2, .xz or .zst.",
+    ),
+]
 Lang = Annotated[
     str | None, Option("--lang", help="A language code, such as hi or ur; recognised from the text if left out.")
 ]
 InputFormat = Annotated[
     str | None, Option("--from", "--input-format", help=f"Recognised if left out. One of {', '.join(INPUT_FORMATS)}.")
 ]
-Column = Annotated[str | None, Option("--column", help="Read this column of a TSV: its number, from 1, or its name.")]
+Column = Annotated[
+    str | None,
+    Option("--column", help="Read this column of a TSV, CSV or Parquet file: its number, from 1, or its name."),
+]
 Field = Annotated[str | None, Option("--field", help="Read this field of JSONL, such as text or translation.hi.")]
 TagsetName = Annotated[
     str | None, Option("--pos-tagset", help="Of tagged input: il, bis, ud, cle or penn; recognised if left out.")
 ]
-Format = Annotated[str, Option("--format", help=f"One of {', '.join(OUTPUT_FORMATS)}.")]
+FORMAT_HELP = f"One of {', '.join(OUTPUT_FORMATS)}. If left out, what the output's name ends in, or else inline."
+Format = Annotated[str | None, Option("--format", help=FORMAT_HELP)]
+Errors = Annotated[str, Option("--errors", help="At invalid bytes: strict stops; replace goes on, and counts them.")]
+MinCount = Annotated[int, Option("--min-count", min=1, help="Leave rarer MWEs out of a glossary, tbx or spm.")]
 Joiner = Annotated[
     str, Option("--joiner", help="What joins words in the joined and spm formats, and a factor's parts.")
 ]

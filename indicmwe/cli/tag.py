@@ -18,10 +18,10 @@ from indicmwe.cli.progress import ProgressBar
 def tag(
     files: shared.Files = None,
     output: Annotated[
-        str | None, Option("--output", "-o", help="A file, gzipped if it ends in .gz, or a folder for one file each.")
+        str | None, Option("--output", "-o", help="A file, whose name decides format and compression, or a folder.")
     ] = None,
     lang: shared.Lang = None,
-    format: shared.Format = "inline",
+    format: shared.Format = None,
     model: Annotated[str | None, Option(help="A model made by `indicmwe train`.")] = None,
     lexicon: Annotated[list[Path] | None, Option(help="Also find the expressions in this list. Repeatable.")] = None,
     rules: Annotated[list[Path] | None, Option(help="Also apply the rules in this file. Repeatable.")] = None,
@@ -38,6 +38,8 @@ def tag(
     field: shared.Field = None,
     pos_tagset: shared.TagsetName = None,
     joiner: shared.Joiner = "_",
+    errors: shared.Errors = "strict",
+    min_count: shared.MinCount = 1,
     jobs: Annotated[
         int | None, Option("--jobs", "-j", min=1, help="Processes to use; if left out, all cores for a large input.")
     ] = None,
@@ -45,7 +47,7 @@ def tag(
 ) -> None:
     """Mark the MWEs in Hindi or Urdu text.
 
-    Example: indicmwe tag corpus.txt --format jsonl -o corpus.jsonl
+    Example: indicmwe tag corpus.txt -o corpus.jsonl
     """
     _prepare_process()
     from indicmwe.jobs.report import Report
@@ -83,6 +85,8 @@ def tag(
             field=field,
             pos_tagset=pos_tagset,
             joiner=joiner,
+            errors=errors,
+            min_count=min_count,
             coloured=to_terminal and _colour_is_welcome(),
             jobs=jobs,
             scheduler=scheduler,

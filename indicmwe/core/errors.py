@@ -1,4 +1,4 @@
-"""The one exception that stands for a mistake in what the user gave us."""
+"""The one exception that stands for a mistake in what the user gave us, and the one warning."""
 
 from collections.abc import Collection
 
@@ -13,6 +13,10 @@ class InputError(ValueError):
     def __str__(self) -> str:
         place = ":".join(str(part) for part in (self.source, self.line) if part is not None)
         return f"{place}: {self.cause}" if place else self.cause
+
+
+class InputWarning(UserWarning):
+    """Part of an input was passed over or replaced, and the rest was read."""
 
 
 def check_choice(what: str, value: str, valid: Collection[str], source: object = None, line: int | None = None) -> str:

@@ -1,6 +1,6 @@
 """What every reader produces."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
@@ -50,12 +50,15 @@ def _locate(words: list[str], text: str) -> list[int] | None:
     return starts
 
 
-def in_batches(segments: Iterable[Segment], characters: int = BATCH_CHARACTERS) -> Iterator[list[Segment]]:
+def in_batches(
+    segments: Iterable[Segment], characters: int = BATCH_CHARACTERS, paused: Callable[[], bool] | None = None
+) -> Iterator[list[Segment]]:
+    """A batch ends early where the input has `paused`."""
     batch, size = [], 0
     for segment in segments:
         batch.append(segment)
         size += len(segment.text) + 10  # empty lines fill a batch too
-        if size >= characters:
+        if size >= characters or (paused and paused()):
             yield batch
             batch, size = [], 0
     if batch:

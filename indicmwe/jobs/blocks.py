@@ -8,10 +8,16 @@ from typing import Any
 
 from indicmwe.core.errors import InputError
 from indicmwe.core.files import compression_of
+from indicmwe.core.progress import Progress
 from indicmwe.core.segment import Segment, in_batches
 from indicmwe.jobs.job import Job, models_of
 from indicmwe.jobs.report import Report
+from indicmwe.language.recognition import bundled_languages
+from indicmwe.language.scripts import main_script
+from indicmwe.model.choice import ModelChoice
+from indicmwe.readers.sample import FILE_CHARACTERS, first_segments
 from indicmwe.readers.source import Source, open_source
+from indicmwe.writers.containers import reframed
 
 _COLUMNS = [attrgetter(column.name) for column in fields(Segment)]
 
@@ -25,15 +31,18 @@ class Block:
     language: str = ""
     report: Report = field(default_factory=Report)
     segments: list[Segment] = field(default_factory=list)
+    awaited: bool = False  # the input has paused after it, perhaps for its answer
 
     def __reduce__(self) -> tuple[Any, ...]:
         # A list of lines and lists of mostly None pickle many times as fast as Segment objects.
         columns = [list(map(column, self.segments)) for column in _COLUMNS]
-        return _from_columns, (self.file, self.name, self.language, self.report, columns)
+        return _from_columns, (self.file, self.name, self.language, self.report, columns, self.awaited)
 
 
-def _from_columns(file: int, name: str, language: str, report: Report, columns: list[list[Any]]) -> Block:
-    return Block(file, name, language, report, list(map(Segment, *columns)))
+def _from_columns(
+    file: int, name: str, language: str, report: Report, columns: list[list[Any]], awaited: bool
+) -> Block:
+    return Block(file, name, language, report, list(map(Segment, *columns)), awaited)
 
 
 def size_of(path: Path) -> int:
@@ -46,21 +55,56 @@ def read_blocks(job: Job, file: int, path: Path) -> Iterator[Block]:
     warnings: list[str] = []
     size_left = size_of(path)
     try:
-        source = open_source(path, replace(job.read, language=models.language))
-        language = models.model_for(source.sample, source.name, warnings.append).language.code
+        source = open_source(path, replace(job.read, language=models.language), warn=warnings.append)
+        language = _FileLanguage(models, source, warnings.append)
         bytes_per_character = _bytes_per_character(source, path)
-        batches = in_batches(source.segments)
-        segments, following = next(batches, []), next(batches, None)
-        while following:
-            size = min(size_left, int(bytes_per_character * sum(map(len, map(attrgetter("text"), segments)))))
+        for segments, awaited, is_last in _batches(source, job.write.container):
+            estimate = int(bytes_per_character * sum(map(len, map(attrgetter("text"), segments))))
+            size = size_left if is_last else min(size_left, estimate)
+            code = language.of(segments, is_last)
+            report = Report(files=int(is_last), size=size, warnings=warnings[:])
             size_left -= size
-            yield Block(file, source.name, language, Report(size=size, warnings=warnings), segments)
-            segments, following, warnings = following, next(batches, None), []
-        yield Block(file, source.name, language, Report(files=1, size=size_left, warnings=warnings), segments)
+            warnings.clear()
+            yield Block(file, source.name, code, report, segments, awaited)
     except InputError as error:
         if error.source is None:  # the options are at fault, not this file
             raise
         yield Block(file, str(path), report=Report(size=size_left, errors=[error]))
+
+
+def _batches(source: Source, container: str) -> Iterator[tuple[list[Segment], bool, bool]]:
+    """Each with whether it is awaited, and whether it is the last. One that is awaited cannot wait to learn that."""
+    held: list[Segment] = []
+    awaited = False
+    for batch in in_batches(reframed(source.segments, container, source.name), paused=source.paused):
+        if held:
+            yield held, False, False
+        awaited = bool(source.paused and source.paused())
+        held = [] if awaited else batch
+        if awaited:
+            yield batch, True, False
+    yield held, awaited, True
+
+
+class _FileLanguage:
+    """A pipe that pauses may bring nothing but English at first, and is not refused for that until it ends so."""
+
+    def __init__(self, models: ModelChoice, source: Source, warn: Progress) -> None:
+        self._models, self._source, self._warn = models, source, warn
+        self._usable = [models.language] if models.language else bundled_languages()
+        self._code = self._checked(source.sample) if source.is_sample_enough or not source.paused else ""
+
+    def of(self, segments: list[Segment], is_last: bool) -> str:
+        if not self._code:
+            text = first_segments(segments, FILE_CHARACTERS).text
+            if main_script(text) in [language.script for language in self._usable]:
+                self._code = self._checked(text)
+            elif is_last:
+                self._code = self._checked(self._source.sample)
+        return self._code or self._usable[0].code
+
+    def _checked(self, text: str) -> str:
+        return self._models.model_for(text, self._source.name, self._warn).language.code
 
 
 def _bytes_per_character(source: Source, path: Path) -> float:

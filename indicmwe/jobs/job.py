@@ -18,7 +18,7 @@ from indicmwe.writers.writer import WriteOptions, make_writer
 @dataclass(frozen=True)
 class Job:
     model: str | None = None  # None: the bundled model for each file's language
-    language: str | None = None  # None: recognised in each file
+    language: str | None = None  # None: recognised in each line
     options: Options = Options()
     read: ReadOptions = ReadOptions()
     write: WriteOptions = WriteOptions()

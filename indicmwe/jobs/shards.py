@@ -12,7 +12,8 @@ from typing import Any, NamedTuple
 import indicmwe
 from indicmwe.core.data import data_path
 from indicmwe.core.errors import InputError
-from indicmwe.core.files import DRAFT_NAME_LENGTH, compression_of
+from indicmwe.core.files import DRAFT_NAME_LENGTH, compression_of, suffix_of
+from indicmwe.formats import FORMATS
 from indicmwe.jobs.blocks import size_of
 from indicmwe.jobs.job import Job, models_of
 from indicmwe.jobs.receipts import digest, read_receipt, write_receipt
@@ -20,7 +21,9 @@ from indicmwe.jobs.report import Report, Watcher, unwatched
 from indicmwe.jobs.stream import tag_to_stream
 from indicmwe.jobs.workers import Workers
 from indicmwe.language.recognition import bundled_codes
+from indicmwe.readers.parquet import is_parquet
 from indicmwe.readers.source import expand_paths
+from indicmwe.writers.containers import packed_as
 from indicmwe.writers.flat import Dropped
 from indicmwe.writers.output import Discard, refuse_losing_decisions, write_output
 
@@ -38,8 +41,8 @@ class Shard(NamedTuple):
         return self.receipt.with_suffix(".stale")
 
 
-def plan_shards(inputs: Sequence[Path], folder: Path, suffix: str | None = None) -> list[Shard]:
-    """An output has its input's name and place, with `suffix`, if given, for its `.txt`. Its compression stays."""
+def plan_shards(inputs: Sequence[Path], folder: Path, format: str = "inline") -> list[Shard]:
+    """An output has its input's name and place, with the format's suffix for its `.txt`. Its compression stays."""
     shards: dict[Path, Shard] = {}
     for given in inputs or [Path("-")]:
         if str(given) == "-":
@@ -54,16 +57,17 @@ def plan_shards(inputs: Sequence[Path], folder: Path, suffix: str | None = None)
                 files = [file for file in files if not file.is_relative_to(own)]
         parent = Path(given.resolve().name if given.is_dir() and len(inputs) > 1 else "")
         for file in files:
-            name = parent / file.relative_to(root).with_name(_output_name(file.name, suffix))
+            name = parent / file.relative_to(root).with_name(_output_name(file.name, format))
             if name in shards:
                 raise InputError(f"both {shards[name].input} and {file} would be written here", folder / name)
             shards[name] = Shard(file, folder / name, folder / RECEIPTS / name.with_name(name.name + ".json"))
     return list(shards.values())
 
 
-def _output_name(name: str, suffix: str | None) -> str:
-    if not suffix:
+def _output_name(name: str, format: str) -> str:
+    if format == "inline" or (FORMATS[format].stays_in_place and suffix_of(name) == ".parquet"):
         return name
+    suffix = FORMATS[format].suffix
     unpacked = name[: len(name) - len(compression_of(name))]
     return unpacked.removesuffix(".txt").removesuffix(suffix) + suffix + name.removeprefix(unpacked)
 
@@ -99,7 +103,8 @@ def tag_shard(job: Job, shard: Shard, workers: Workers | None = None, watch: Wat
     for path in (shard.output, shard.receipt):
         path.parent.mkdir(parents=True, exist_ok=True)
     with suppress(Discard):
-        with write_output(shard.output) as out:
+        container = "parquet" if suffix_of(shard.output) == ".parquet" and is_parquet(shard.input) else ""
+        with write_output(shard.output) as file, packed_as(container, [shard.input], file) as out:
             report = tag_to_stream(job, [shard.input], out, workers or Workers(1), watch)
             if report.errors:
                 raise Discard

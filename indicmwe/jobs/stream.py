@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterator, Sequence
 from functools import partial
+from operator import attrgetter
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -11,14 +12,17 @@ from indicmwe.core.errors import InputError
 from indicmwe.core.files import compression_of
 from indicmwe.jobs.blocks import Block, read_blocks, size_of
 from indicmwe.jobs.job import Job, tagger_of
+from indicmwe.jobs.languages import by_language, render_in_order, whole
 from indicmwe.jobs.report import Report, Watcher, unwatched
 from indicmwe.jobs.workers import Workers
-from indicmwe.readers.lines import is_stream
+from indicmwe.readers.lines import display_name, is_stream
+from indicmwe.readers.tally import Tally
 from indicmwe.writers.writer import make_writer
 
 LARGE_BYTES = 4_000_000  # less than this is done before workers have paid for their start
 _BLOCKS_IN_LARGE = 5
 _PACKING_RATIO = 5
+_BROKEN = "with words broken by stray spaces, as Moses' tokeniser and PDF readers leave them; MWEs there may be missed"
 
 _lock = threading.Lock()  # Dask runs tasks in threads, and writers add to the tagger's vocabulary
 
@@ -40,6 +44,7 @@ def tag_to_stream(
     writer, total = make_writer(job.write), Report()
     begun: set[int] = set()
     failed: set[int] = set()
+    tallies: dict[int, Tally] = {}
 
     def blocks() -> Iterator[Block]:
         for file, path in enumerate(paths):
@@ -48,7 +53,7 @@ def tag_to_stream(
                     break
                 yield block
 
-    for file, step, rendered in workers.map(partial(_tag_block, job), blocks()):
+    for file, step, rendered, broken in workers.map(partial(_tag_block, job), blocks(), urgent=attrgetter("awaited")):
         if file in failed:
             continue
         if step.errors:
@@ -59,9 +64,13 @@ def tag_to_stream(
             if not begun:
                 out.write(writer.begin())
             begun.add(file)
-            if rendered is not None:
-                out.write(writer.take(rendered))
-                out.flush()
+            out.writelines(map(writer.take, rendered))
+            out.flush()
+        tally = tallies.setdefault(file, Tally(display_name(paths[file])))
+        for line in broken:
+            tally.add(_BROKEN, line)
+        if step.files:
+            step.warnings += tallies.pop(file).messages()
         total.add(step)
         watch(step)
     if begun:
@@ -70,16 +79,21 @@ def tag_to_stream(
     return total
 
 
-def _tag_block(job: Job, block: Block) -> tuple[int, Report, Any]:
-    report, rendered = block.report, None
+def _tag_block(job: Job, block: Block) -> tuple[int, Report, list[Any], list[int]]:
+    """The file, the report, what the writer is to take, and the lines with broken words."""
+    report, rendered, broken = block.report, [], []
     if block.segments:
         with _lock:
             tagger = tagger_of(job, block.language)
             try:
                 batch = tagger.annotate(block.segments)
-                rendered = make_writer(job.write).render(batch)
-                report.tokens, report.mwes = len(batch), len(batch.mwes)
+                is_fixed = job.model or job.language
+                parts = whole(batch) if is_fixed else by_language(batch, lambda code: tagger_of(job, code).annotate)
+                rendered = render_in_order(parts, job.write)
+                broken = sorted(line for _, part in parts for line in part.broken_lines())
+                report.tokens = sum(len(part) for _, part in parts)
+                report.mwes = sum(len(part.mwes) for _, part in parts)
             except InputError as error:
                 named = error if error.source else InputError(error.cause, block.name, error.line)
                 report.files, report.errors = 0, [named]
-    return block.file, report, rendered
+    return block.file, report, rendered, broken

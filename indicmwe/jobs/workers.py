@@ -57,10 +57,18 @@ class Workers:
         self._count = self._count or usable_cores()
         return self._count
 
-    def map(self, function: Callable[[T], R], items: Iterable[T], *, long_tasks: bool = False) -> Iterator[R]:
+    def map(
+        self,
+        function: Callable[[T], R],
+        items: Iterable[T],
+        *,
+        long_tasks: bool = False,
+        urgent: Callable[[T], bool] = lambda _: False,
+    ) -> Iterator[R]:
         """Reads only a few items ahead of its results, and must be run to its end before the next `map`.
 
         With `long_tasks` none is done here, and results come as they are ready, so that a slow one holds up no other.
+        An item that is `urgent` is done here, and all results up to its own are given before the next item is read.
         """
         items = iter(items)
         if not self._processes and not long_tasks:
@@ -74,7 +82,9 @@ class Workers:
                 yield ready.pop(min(ready))
 
         for index, item in enumerate(items):
-            if self.count == 1:
+            if urgent(item) or self.count == 1:
+                while busy:
+                    yield from collect()
                 yield function(item)
                 continue
             task = pickle.dumps((function, item))

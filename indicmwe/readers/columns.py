@@ -1,6 +1,6 @@
 """Reads token columns: a word a line, then any of its POS, other columns, and an MWE label, which comes last.
 
-The label is BIO, or the paper's `NN/MWE_C_N`, in which neighbouring words with one tag are one MWE.
+The label is BIO, or else bare or the paper's `NN/MWE_C_N`, in which neighbouring words with one tag are one MWE.
 """
 
 import re
@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from itertools import accumulate
+from unicodedata import category
 
 from indicmwe.core.segment import UNTAGGED, Segment
 from indicmwe.readers.contexts import ColumnLayout, Original, place_mwes
@@ -16,16 +17,20 @@ from indicmwe.readers.input_file import InputFile, sentence_lines, split_rows
 from indicmwe.readers.labels import labelled_mwes
 from indicmwe.readers.tagged import known_tags
 
-BIO = re.compile(r"O|[BI]|[BIESLU][-_]\S+")
+BIO = re.compile(r"O|[BI]|[BIESLU][-_]\S[^\t]*")
+_BARE_LABEL = re.compile(r"[A-Z][\w-]*(?: \w+)*", re.ASCII)  # such as LOCATION, among O for the other words
+_LABELLED_ROW = re.compile(r"\S+(?:[\t ]+\S+){0,5}?[\t ]+(O|[BI]-[A-Za-z][\w -]*)\s*", re.ASCII)
+_ANY_TAG = re.compile(r"[A-Za-z][!-~]{0,30}")
 _PAPER = re.compile(r"[^\s/]+/MWE\w*|MWE\w*")
 _OUR_LABEL = re.compile(r"(?:[BI]-|[A-Z_]+/)MWE\w*")
 _POS = re.compile(r"[A-Z][A-Z_$-]*(/\S+)?")
-_NO_TOKEN = re.compile(r"</?\w[^\t]*>\s*$|# [^\t]*=|#[^\t]*$(?<=[a-z])|-DOCSTART-")
+_NO_TOKEN = re.compile(r"</?\w[^\t]*>\s*$|# [^\t]*=|# id\s|# ?[A-Za-z][a-z][^\t]*$|#[^\t]*$(?<=[a-z])|-DOCSTART-")
 _UNUSUAL = ("<", "#", '"', "-DOCSTART-")
 # By delimiter, signs that a sentence may hold more than rows of bare cells.
 _UNTIDY = {"\t": (*_UNUSUAL, " "), None: (*_UNUSUAL, "\t", "  ")}
 _QUOTED = re.compile(r'^"(?:([^"]+)|(")")"$')  # by a spreadsheet
 _COMMA_SEPARATED = re.compile(r"\S+[;,]" + _OUR_LABEL.pattern)
+_BRACKET_WORD = re.compile(r"⟦(?!\S)")
 _WORD_HEADINGS = ("word", "words", "token", "tokens", "form")
 
 
@@ -60,17 +65,38 @@ def _is_known_pos(cell: str) -> bool:
 def looks_like_columns(head: list[str]) -> bool:
     if any(map(_COMMA_SEPARATED.fullmatch, head)):
         return True  # so that the user is told
+    labels = [(match := _LABELLED_ROW.fullmatch(line[:300])) and match[1] for line in head if _is_token(line)]
+    if _share(labels) > 0.6 and "O" in labels and any(label and label != "O" for label in labels):
+        return True  # whatever is wrong with its rows
     delimiter, rows, even = _sample(head)
-    if even < 0.7 or len(rows) < (2 if delimiter else 4) or len(rows[0]) < 2:
+    if even < (0.6 if delimiter else 0.7) or len(rows) < (2 if delimiter else 4) or len(rows[0]) < 2:
         return False
-    if _share(" " in row[0] or " " in row[1] for row in rows) > 0.1:
+    if _share(" " in row[0] or (" " in row[1] and not BIO.fullmatch(row[1])) for row in rows) > 0.34:
         return False
     lasts = [row[-1] for row in rows]
+    if _are_bare_labels(lasts):
+        return True
     if _share(BIO.fullmatch(cell) or _PAPER.fullmatch(cell) for cell in lasts) > 0.7:
         return "O" in lasts and bool(delimiter) or any(len(cell) > 2 for cell in lasts)
     # Sentences that happen to end alike are as wide as each other only by chance.
     columns = list(zip(*rows, strict=True))[1:]
-    return any(_share(map(_is_known_pos, column)) > 0.6 for column in (columns if delimiter else columns[-1:]))
+    if any(_share(map(_is_known_pos, column)) > 0.6 for column in (columns if delimiter else columns[-1:])):
+        return True
+    return any(_are_unknown_tags(column, rows) for column in columns)
+
+
+def _are_bare_labels(cells: Sequence[str]) -> bool:
+    are_labels = all(_BARE_LABEL.fullmatch(cell) for cell in cells) and any(len(cell) > 2 for cell in cells)
+    return are_labels and _share(cell == "O" for cell in cells) >= 0.25
+
+
+def _are_unknown_tags(cells: Sequence[str], rows: list[list[str]]) -> bool:
+    """A word list has one Latin word to a row too, but no rows of punctuation, nor capitals that come again."""
+    if len(cells) < 4 or _share(map(_ANY_TAG.fullmatch, cells)) < 0.7:
+        return False
+    has_stops = any(len(row[0]) == 1 and category(row[0]).startswith("P") for row in rows)
+    recur = len(set(cells)) <= len(cells) / 2 and _share(map(_POS.fullmatch, cells)) > 0.7
+    return (has_stops and len(set(cells)) < 20 + len(cells) / 4) or recur
 
 
 def find_layout(head: list[str]) -> ColumnLayout:
@@ -79,10 +105,13 @@ def find_layout(head: list[str]) -> ColumnLayout:
     word = int(len(columns) > 2 and _share(cell.isascii() and cell.isdigit() for cell in columns[0]) > 0.9)
     last = len(columns) - 1
     bio = _share(map(BIO.fullmatch, columns[last])) > 0.5 or any(cell.startswith("MWE") for cell in columns[last])
+    bio = bio or (last > word and _are_bare_labels(columns[last]))
     candidates = range(word + 1, last + (not bio))
     pos = next((i for i in candidates if _share(map(_is_known_pos, columns[i])) > 0.5), None)
     if pos is None:  # so that an unknown tagset is reported
         pos = next((i for i in candidates if _share(map(_POS.fullmatch, columns[i])) > 0.7), None)
+    if pos is None and not bio:
+        pos = next((i for i in candidates if _are_unknown_tags(columns[i], rows)), None)
     if pos is None and last > word and any(map(_PAPER.fullmatch, columns[last])) and not bio:
         pos = last
     return ColumnLayout(delimiter, len(columns), word, pos, any("MWE" in cell for cell in columns[last]), bio)
@@ -99,9 +128,14 @@ def read_columns(lines: Iterable[str], file: InputFile) -> Iterator[Segment]:
         layout = layout._replace(labelled=True)
     for line, block in sentence_lines(lines, file):
         text = "\n".join(block)
-        marked = parse_inline(text, line, file) if file.annotated and "⟦" in text else None
+        marked = parse_inline(text, line, file) if file.annotated and _has_marks(text) else None
         segment = _sentence(marked.text.split("\n") if marked else block, line, layout, file)
         yield place_mwes(segment, marked.mwes or []) if marked else segment
+
+
+def _has_marks(text: str) -> bool:
+    """A bracket that is a row's word is none."""
+    return "⟦" in text and "⟦" in _BRACKET_WORD.sub("", text)
 
 
 def _sentence(block: list[str], line: int, layout: ColumnLayout, file: InputFile) -> Segment:
@@ -155,6 +189,8 @@ def _pos(cell: str) -> str:
 
 def _as_bio(cell: str, layout: ColumnLayout) -> str:
     if layout.bio:
-        return "I-" + cell if cell.startswith("MWE") else cell
+        return (
+            "I-" + cell if not BIO.fullmatch(cell) and (cell.startswith("MWE") or _BARE_LABEL.fullmatch(cell)) else cell
+        )
     tag = cell.partition("/")[2]
     return "I-" + tag if tag else "O"

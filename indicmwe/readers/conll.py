@@ -38,7 +38,7 @@ def looks_like_conll(head: list[str]) -> bool:
     rows = [line for line in lines if not line.startswith("#")]
     if lines and lines[0].startswith(_DECLARATION):
         return True
-    return 2 * sum(1 for row in rows if _ROW.match(row)) > len(rows) or bool(rows and _SPACED_ROW.fullmatch(rows[0]))
+    return 3 * sum(1 for row in rows if _ROW.match(row)) > len(rows) or bool(rows and _SPACED_ROW.fullmatch(rows[0]))
 
 
 def read_conll(lines: Iterable[str], file: InputFile) -> Iterator[Segment]:

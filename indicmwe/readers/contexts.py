@@ -11,12 +11,14 @@ from indicmwe.core.segment import Segment
 
 
 class Frame(NamedTuple):
-    """What stands around a text that is a cell of a TSV, a field of JSONL or a segment of a TMX."""
+    """What stands around a text that is a cell of a TSV or CSV, a field of JSONL or a segment of a TMX."""
 
     format: str
     before: str
     after: str  # with the line end
     escape: Callable[[str], str] = str  # writes text as the file does
+    delimiter: str = "\t"  # of a row's cells
+    whole: str = ""  # the object of JSONL, where it holds several texts and so this frame has only a part of it
 
     def around(self, text: str) -> str:
         return self.before + self.escape(text) + self.after

@@ -25,10 +25,12 @@ def read_options(
     field: str | None = None,
     pos_tagset: str | None = None,
     joiner: str = "_",
+    errors: str | None = None,
 ) -> ReadOptions:
     """From the options as users give them."""
     language = load_language(language) if isinstance(language, str) else language
-    return ReadOptions(input_format, None if column is None else str(column), field, pos_tagset, language, joiner)
+    column = None if column is None else str(column)
+    return ReadOptions(input_format, column, field, pos_tagset, language, joiner, errors=errors)
 
 
 def open_corpus(corpus: AnyCorpus, options: ReadOptions, *, annotated: bool = False) -> Iterator[Source]:

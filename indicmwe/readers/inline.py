@@ -23,13 +23,29 @@ def unmark(line: str) -> str:
 
 
 def unmark_frame(frame: Frame) -> Frame:
-    marked = "⟦" in frame.before or "⟦" in frame.after
-    return frame._replace(before=unmark(frame.before), after=unmark(frame.after)) if marked else frame
+    marked = "⟦" in frame.before or "⟦" in frame.after or "⟦" in frame.whole
+    return (
+        frame._replace(before=unmark(frame.before), after=unmark(frame.after), whole=unmark(frame.whole))
+        if marked
+        else frame
+    )
+
+
+def _check_brackets(text: str, number: int, file: InputFile) -> None:
+    """A mark that has lost a part would turn into words, and its MWE be lost."""
+    rest = _RUN.sub("", text)
+    if "⟦" in rest or "⟧" in rest:
+        blanked = _RUN.sub(lambda run: " " * len(run[0]), text)
+        at = min(blanked.index(bracket) for bracket in "⟦⟧" if bracket in blanked)
+        near = text[at : at + 30] if text[at] == "⟦" else text[max(at - 30, 0) : at + 1]
+        cause = f"the mark at {near!r} is not whole: expected ⟦words|TAG⟧, or ⟦(⟧ and ⟦)⟧ for a bracket of the text"
+        raise file.error(f"{cause}; if the file has no marks, add --from text", number + text.count("\n", 0, at))
 
 
 def parse_inline(line: str, number: int, file: InputFile) -> Segment:
-    if "⟦" not in line:
+    if "⟦" not in line and "⟧" not in line:
         return Segment(line, number, mwes=[])
+    _check_brackets(line, number, file)
     pieces, length, end = [], 0, 0
     mwes: list[MWE] = []
     numbered: dict[str, list[tuple[int, int]]] = {}

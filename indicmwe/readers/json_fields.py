@@ -3,15 +3,18 @@
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from itertools import pairwise
 from json.encoder import encode_basestring, encode_basestring_ascii
 from typing import Any, NamedTuple
 
 from indicmwe.core.segment import Segment
 from indicmwe.readers.contexts import Frame
-from indicmwe.readers.input_file import InputFile, pick_side
+from indicmwe.readers.input_file import InputFile, likely_sides, pick_side
 
 _KEY = re.compile(r'\s*[{,]\s*("(?:[^"\\]|\\.)*+")\s*:\s*')
+_ITEM = re.compile(r"\s*[\[,]\s*")
 _NOT_MARKS = re.compile("[^⟦⟧]+")
 _decode_at = json.JSONDecoder().raw_decode
 
@@ -48,44 +51,103 @@ def parse_object(line: str, number: int, file: InputFile) -> dict[str, Any]:
     return value
 
 
-def text_fields(head: list[str]) -> dict[str, str]:
-    """The text of each string field in these lines, by its dotted name."""
+def text_fields(head: list[str], *, lists: bool = True) -> dict[str, str]:
+    """The text of each string field in these lines, by its dotted name. The items of a list have the list's name."""
     texts = defaultdict(list)
-    pending = [("", as_object(line) or {}) for line in reversed(head[:200])]
+    pending: list[tuple[str, Any]] = [("", as_object(line)) for line in reversed(head[:200])]
     while pending:
-        prefix, record = pending.pop()
-        for key, value in record.items():
-            if isinstance(value, str):
-                texts[prefix + key].append(value)
-            elif isinstance(value, dict):
-                pending.append((f"{prefix}{key}.", value))
+        name, value = pending.pop()
+        if isinstance(value, str):
+            texts[name[1:]].append(value)
+        elif isinstance(value, dict):
+            pending += [(f"{name}.{key}", inner) for key, inner in reversed(value.items())]
+        elif isinstance(value, list) and lists:
+            pending += [(name, item) for item in reversed(value)]
     return {name: " ".join(values) for name, values in texts.items()}
 
 
+def _field_name(file: InputFile) -> str:
+    fields, name = text_fields(file.head), file.options.field
+    if not fields or name in fields:
+        return name or "text"
+    if not name:  # a text is preferred to the list of its tokens
+        plain = text_fields(file.head, lists=False)
+        return pick_side(plain if likely_sides(plain, file) else fields, file, "field", "--field")
+    if inner := {key: text for key, text in fields.items() if key.startswith(name + ".")}:
+        return pick_side(inner, file, "field", "--field")
+    raise file.error(f"no text field is named {name!r}; choose from {', '.join(list(fields)[:10])}", 1)
+
+
 def read_field(lines: Iterable[str], file: InputFile) -> Iterator[Segment]:
-    """Blank lines, and objects in which the field is missing or no string, pass through whole."""
-    fields = text_fields(file.head)
-    name = file.options.field or (pick_side(fields, file, "field", "--field") if fields else "text")
-    if fields and name not in fields:
-        raise file.error(f"no text field is named {name!r}; choose from {', '.join(list(fields)[:10])}", 1)
+    """A list of single words is the tokens of one sentence; in any other list each text is a segment.
+
+    Blank lines, and objects that have no text in the field, pass through whole.
+    """
+    name = _field_name(file)
     for number, line in enumerate(lines, 1):
-        member = _find(line, name, 0) if line.strip() and parse_object(line, number, file) else None
-        if member is None or not isinstance(member.value, str):
+        found = _find(line, name, 0) if line.strip() and parse_object(line, number, file) else []
+        if not found:
+            if line.strip():
+                file.tally.add(f"without text in the field {name!r}, passed over", number)
             yield Segment("", number, file_context=Frame("jsonl", line, "\n"))
-            continue
-        escape = (
-            _escape_to_ascii if line[member.start : member.end].replace("⟦", "").replace("⟧", "").isascii() else _escape
-        )
-        frame = Frame("jsonl", line[: member.start + 1], line[member.end - 1 :] + "\n", escape)
-        yield Segment(member.value, number, file_context=frame)
+        elif len(found) == 1:
+            text = found[0]
+            frame = Frame("jsonl", line[: text.start + 1], line[text.end - 1 :] + "\n", _escape_like(line, text))
+            yield Segment(text.value, number, file_context=frame)
+        else:
+            yield from _list_segments(line, number, found)
 
 
-def _find(line: str, name: str, at: int) -> Member | None:
+def _list_segments(line: str, number: int, found: list[Member]) -> Iterator[Segment]:
+    gaps = [line[one.end - 1 : following.start + 1] for one, following in pairwise(found)]
+    before, after = line[: found[0].start + 1], line[found[-1].end - 1 :] + "\n"
+    words = [text.value for text in found]
+    if len(set(gaps)) == 1 and gaps[0][1:-1].strip() == "," and " ".join(words).split() == words:
+        escape = _escape_like(line, found[0]._replace(end=found[-1].end))
+        segment = Segment.of_words(words, number)
+        segment.file_context = Frame("jsonl", before, after, partial(_escape_tokens, escape, gaps[0]))
+        yield segment
+        return
+    for index, (text, opening) in enumerate(zip(found, [before, *gaps], strict=True)):
+        closing = after if index == len(gaps) else ""
+        frame = Frame("jsonl", opening, closing, _escape_like(line, text), whole="{}" if index else line)
+        yield Segment(text.value, number, file_context=frame)
+
+
+def _find(line: str, name: str, at: int) -> list[Member]:
+    """The strings of this name in the object that starts here."""
     found = members(line, at)
-    if name in found:
-        return found[name]
-    outer, _, inner = name.partition(".")
-    return _find(line, inner, found[outer].start) if outer in found and isinstance(found[outer].value, dict) else None
+    outer, inner = (name, "") if name in found else name.partition(".")[::2]
+    if outer not in found:
+        return []
+    if isinstance(found[outer].value, str):
+        return [] if inner else [found[outer]]
+    strings, pending = [], [found[outer]]
+    while pending:
+        member = pending.pop()
+        if isinstance(member.value, list):
+            pending += reversed(_items(line, member))
+        elif isinstance(member.value, dict) and inner:
+            strings += _find(line, inner, member.start)
+        elif isinstance(member.value, str) and not inner:
+            strings.append(member)
+    return strings
+
+
+def _items(line: str, array: Member) -> list[Member]:
+    items, at = [], array.start
+    while array.value and (match := _ITEM.match(line, at)):
+        value, at = _decode_at(line, match.end())
+        items.append(Member(value, match.end(), match.end(), at))
+    return items
+
+
+def _escape_like(line: str, text: Member) -> Callable[[str], str]:
+    return _escape_to_ascii if line[text.start : text.end].replace("⟦", "").replace("⟧", "").isascii() else _escape
+
+
+def _escape_tokens(escape: Callable[[str], str], gap: str, text: str) -> str:
+    return gap.join(map(escape, text.split(" ")))
 
 
 def _escape(text: str) -> str:

@@ -1,8 +1,10 @@
 """Tells an input's format from its first lines. Each test asks for more than plain text shows by chance."""
 
+from indicmwe.core.files import suffix_of
 from indicmwe.language.scripts import has_non_latin_letters
 from indicmwe.readers.columns import find_layout, looks_like_columns
 from indicmwe.readers.conll import looks_like_conll
+from indicmwe.readers.csv_rows import looks_like_csv
 from indicmwe.readers.factors import TOKEN
 from indicmwe.readers.input_file import InputFile
 from indicmwe.readers.json_fields import as_object, text_fields
@@ -33,20 +35,25 @@ def recognise_format(file: InputFile) -> str:
 
 def recognise_container(file: InputFile) -> str:
     """What holds the running text. Text with tabs in it is a TSV only if the user or its name says so."""
-    head, options, name = file.head, file.options, file.name.lower().removesuffix(".gz")
-    if options.column or options.field:
-        return "tsv" if options.column else "jsonl"
+    head, options, suffix = file.head, file.options, suffix_of(file.name)
+    if options.field:
+        return "jsonl"
+    lines = [line for line in head[:200] if line.strip()]
+    tabbed = 2 * sum("\t" in line for line in lines) > len(lines)
+    if options.column:
+        return "csv" if not tabbed and looks_like_csv(file, is_named=True) else "tsv"
     if looks_like_tmx(head):
         return "tmx"
-    lines = [line for line in head[:200] if line.strip()]
     objects = [line for line in lines if line.lstrip().startswith("{") and as_object(line) is not None]
     if 2 * len(objects) > len(lines) and any(map(has_non_latin_letters, text_fields(objects).values())):
         return "jsonl"
-    if name.endswith((".jsonl", ".json")) and any(line.lstrip("[ ").startswith("{") for line in lines):
+    if suffix in (".jsonl", ".json") and any(line.lstrip("[ ").startswith("{") for line in lines):
         return "jsonl"  # so that its faults are reported
-    tabbed = 2 * sum("\t" in line for line in lines) > len(lines)
-    if tabbed and name.endswith(".tsv") and any(map(has_non_latin_letters, lines)):
-        return "tsv"
+    if any(map(has_non_latin_letters, lines)):
+        if tabbed and suffix in (".tsv", ".csv"):
+            return "tsv"
+        if not tabbed and looks_like_csv(file, is_named=suffix == ".csv"):
+            return "csv"
     return "text"
 
 

@@ -1,27 +1,32 @@
 """Opens an input: recognises its format and POS tagset from its first lines, and streams its segments."""
 
+import warnings
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
-from itertools import chain
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import chain, pairwise
+from operator import length_hint
 from pathlib import Path
 
-from indicmwe.core.errors import InputError, check_choice
+from indicmwe.core.errors import InputError, InputWarning, check_choice
 from indicmwe.core.files import StrPath
+from indicmwe.core.progress import Progress, quiet
 from indicmwe.core.segment import Segment
 from indicmwe.formats import CONTAINER, FORMATS, INPUT_FORMATS, TOKEN_ROWS
 from indicmwe.language.pos import pos_map_names, recognise_pos_tagset
 from indicmwe.language.scripts import has_non_latin_letters
 from indicmwe.readers.inline import parse_inline, unmark, unmark_frame
-from indicmwe.readers.input_file import InputFile, ReadOptions
+from indicmwe.readers.input_file import InputFile, ReadOptions, never
 from indicmwe.readers.joined import check_joiner
 from indicmwe.readers.jsonl import is_ours, read_jsonl
-from indicmwe.readers.lines import display_name, read_lines
+from indicmwe.readers.lines import MAX_LINE_CHARACTERS, Lines, is_stream, over_the_limit
+from indicmwe.readers.parquet import is_parquet, parquet_lines
 from indicmwe.readers.recognise import keeps_its_lines_inline, recognise_container, recognise_format
+from indicmwe.readers.sample import FILE_CHARACTERS, STREAM_CHARACTERS, Sample, first_lines, first_segments
+from indicmwe.readers.tally import Tally
 from indicmwe.readers.text import read_text
 
 Parser = Callable[[str, int, InputFile], Segment]
-
-_HEAD_LINES, _HEAD_CHARACTERS = 300, 200_000
 
 
 @dataclass
@@ -31,38 +36,108 @@ class Source:
     segments: Iterator[Segment]
     sample: str  # the text of the first segments, by which its language is known
     as_lines: bool = False  # `only_unmark` took effect
+    paused: Callable[[], bool] | None = None  # with `promptly`, of a pipe: the next segment is not there yet
+    is_sample_enough: bool = True
 
 
-def open_source(path: StrPath, options: ReadOptions = ReadOptions(), *, annotated: bool = False) -> Source:  # noqa: B008
-    """With `annotated`, the file is read for the MWEs that it holds."""
+def _warn(message: str) -> None:
+    warnings.warn(message, InputWarning, stacklevel=2)
+
+
+def open_source(
+    path: StrPath,
+    options: ReadOptions = ReadOptions(),  # noqa: B008
+    *,
+    annotated: bool = False,
+    warn: Progress = _warn,
+) -> Source:
+    """With `annotated`, the file is read for the MWEs that it holds.
+
+    When the last segment has been taken, `warn` hears what was passed over. By default that is an InputWarning,
+    which every command prints.
+    """
     _check(options)
-    name, lines = display_name(path), read_lines(path)
-    head = _first_lines(lines)
-    file = InputFile(name, list(map(unmark, head)) if annotated else head, options, annotated)
+    source = _unsampled(path, options, annotated, warn)
+    sample = first_segments(source.segments, STREAM_CHARACTERS if is_stream(path) else FILE_CHARACTERS, source.paused)
+    source = _sampled(source, sample, options)
+    if not sample.is_enough and not is_stream(path):
+        again = _unsampled(path, options, annotated, quiet).segments
+        native = first_segments((one for one in again if has_non_latin_letters(one.text)), FILE_CHARACTERS)
+        source = replace(source, sample=native.text or source.sample, is_sample_enough=True)
+    return source
+
+
+def _unsampled(path: StrPath, options: ReadOptions, annotated: bool, warn: Progress) -> Source:
+    feed = Lines(path, options.errors, marked=annotated)
+    can_pause, from_parquet = options.promptly and is_stream(path), is_parquet(path)
+    lines, paused = parquet_lines(path) if from_parquet else iter(feed), feed.paused if can_pause else never
+    if from_parquet:  # its columns are the fields of its rows
+        options = replace(options, format=options.format or "jsonl", column=None, field=options.field or options.column)
+    head = first_lines(lines, paused)
+    file = InputFile(feed.name, list(map(unmark, head)) if annotated else head, options, annotated, feed.tally, paused)
     format = _reading_format(options.format) if options.format else recognise_format(file)
     as_lines = options.only_unmark and (format == "inline" if options.format else _may_be_inline(format, file, head))
+    replay = iter(head)
+    if can_pause:
+        in_sentences = FORMATS[format].holds == TOKEN_ROWS and format != "tagged"
+        file.paused = paused = partial(_is_paused, feed, head, replay, _holds_a_sentence if in_sentences else any)
     if as_lines:
-        segments = read_text(map(unmark, chain(head, lines)), file)
+        segments = read_text(map(unmark, chain(replay, lines)), file)
         format = "inline" if head != file.head else format
     else:
         if annotated and format == "text" and not options.format:
             format = "inline"
-        segments = _read(format, chain(head, lines), file)
-    return source_of(name, format, segments, options, as_lines=as_lines)
+        segments = _read(format, chain(replay, lines), file)
+        segments = _within_limit(segments, file) if annotated else segments
+    segments = chain(segments, _reported(feed.tally, warn))
+    return Source(feed.name, format, segments, "", as_lines, paused if can_pause else None)
 
 
-def source_of(
-    name: str, format: str, segments: Iterator[Segment], options: ReadOptions, *, as_lines: bool = False
-) -> Source:
-    first = _first_segments(segments)
+def _is_paused(feed: Lines, head: list[str], replay: Iterator[str], is_enough: Callable[[Iterable[str]], bool]) -> bool:
+    """`replay` has what is left of the head."""
+    left = head[len(head) - length_hint(replay) :]
+    return feed.paused(lambda waiting: is_enough(chain(left, waiting)))
+
+
+def _holds_a_sentence(lines: Iterable[str]) -> bool:
+    return any(line.strip() and not following.strip() for line, following in pairwise(lines))
+
+
+def _within_limit(segments: Iterator[Segment], file: InputFile) -> Iterator[Segment]:
+    """Our own marks do not count."""
+    for segment in segments:
+        if len(segment.text) > MAX_LINE_CHARACTERS and segment.words is None:
+            raise over_the_limit(file.name, segment.line)
+        yield segment
+
+
+def _reported(tally: Tally, warn: Progress) -> Iterator[Segment]:
+    """No segments: it only waits for its turn."""
+    for message in tally.messages():
+        warn(message)
+    yield from ()
+
+
+def source_of(name: str, format: str, segments: Iterator[Segment], options: ReadOptions) -> Source:
+    return _sampled(Source(name, format, segments, ""), first_segments(segments, STREAM_CHARACTERS), options)
+
+
+def _sampled(source: Source, sample: Sample, options: ReadOptions) -> Source:
+    first, paused = sample.segments, source.paused
     try:
         tagset = options.pos_tagset or recognise_pos_tagset(tag for segment in first for tag in segment.tags or ())
     except InputError as error:
         cause = f"{error.cause}; name the nearest with --pos-tagset, or read the file as text with --from text"
-        raise InputError(cause, name, first[0].line) from error
-    segments = chain(first, segments)
-    sample = "\n".join(segment.text[:20_000] for segment in first)
-    return Source(name, format, _with_tagset(segments, tagset) if tagset else segments, sample, as_lines)
+        raise InputError(cause, source.name, first[0].line) from error
+    replay = iter(first)
+    segments = chain(replay, source.segments)
+    return replace(
+        source,
+        segments=_with_tagset(segments, tagset) if tagset else segments,
+        sample=sample.text,
+        paused=(lambda: not length_hint(replay) and paused()) if paused else None,
+        is_sample_enough=sample.is_enough,
+    )
 
 
 def _reading_format(name: str) -> str:
@@ -79,12 +154,16 @@ def _check(options: ReadOptions) -> None:
         _reading_format(options.format)
     if options.pos_tagset:
         check_choice("POS tagset", options.pos_tagset, pos_map_names())
+    if options.errors is not None:
+        check_choice("way with invalid bytes", options.errors, ("strict", "replace"))
     if options.column and options.field:
-        raise InputError("--column is for TSV and --field is for JSONL; give only one")
+        raise InputError("--column is for TSV and CSV, and --field is for JSONL; give only one")
 
 
 def _may_be_inline(format: str, file: InputFile, head: list[str]) -> bool:
     """A text that only looked like .cupt or BIO has marks in it, where the real thing has each bracket as a token."""
+    if format == "csv":  # a mark with a comma in it has had its cell quoted
+        return False
     marked = head != file.head and not is_ours(file.head)
     bracket_token = any(line.startswith("⟦\t") or "\t⟦\t" in line for line in head)
     return keeps_its_lines_inline(format, file) or (marked and not bracket_token and format != "factors")
@@ -98,7 +177,8 @@ def _read(format: str, lines: Iterable[str], file: InputFile) -> Iterator[Segmen
         return read_jsonl(lines, file)
     parse: Parser | None
     if FORMATS[format].holds == CONTAINER:
-        container = "tsv" if options.column else "jsonl" if options.field else format
+        by_option = options.field or (options.column and format not in ("tsv", "csv"))
+        container = recognise_container(file) if by_option else format
         parse = parse_inline if file.annotated and format != "text" else None
     else:
         plain = format == "inline" and not (options.column or options.field)
@@ -115,28 +195,6 @@ def _parsed(segments: Iterator[Segment], parse: Parser, file: InputFile) -> Iter
             unmark_frame(plain.file_context) if plain.file_context and parse is parse_inline else plain.file_context
         )
         yield segment
-
-
-def _first_lines(lines: Iterator[str]) -> list[str]:
-    head, size = [], 0
-    for line in lines:
-        head.append(line)
-        size += len(line)
-        if len(head) >= _HEAD_LINES or size > _HEAD_CHARACTERS:
-            break
-    return head
-
-
-def _first_segments(segments: Iterator[Segment]) -> list[Segment]:
-    """Enough to tell the language, even if the file starts in English."""
-    first, size, native = [], 0, 0
-    for segment in segments:
-        first.append(segment)
-        size += len(segment.text) + 10
-        native += len(segment.text) * has_non_latin_letters(segment.text)
-        if native > 20_000 or size > 2_000_000:
-            break
-    return first
 
 
 def _with_tagset(segments: Iterator[Segment], tagset: str) -> Iterator[Segment]:

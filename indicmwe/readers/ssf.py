@@ -12,7 +12,8 @@ from indicmwe.readers.treebank import EMPTY_NODE, JOIN
 
 _SENTENCE = re.compile(r"\s*<Sentence\b", re.IGNORECASE)
 _ROW = re.compile(
-    r"""(?m)^ *+[0-9][0-9.]*+[\t ]++(\S++)(?:[\t ]++([^\s<]++))?(?:[\t ]++<fs +af=['"]?+([^,\n]++))?.*+"""
+    r"""(?m)^ *+[0-9][0-9.]*+[\t ]++(\S++)(?:[\t ]++([^\s<]++))?"""
+    r"""(?:[\t ]++<fs\b[^>\n]{0,500}?\saf=['"]?+([^,\n]++))?.*+"""
 )
 _NO_WORDS = ("((", "))", EMPTY_NODE)
 

@@ -14,8 +14,9 @@ from indicmwe.readers.input_file import InputFile
 from indicmwe.readers.labels import labelled_mwes
 from indicmwe.readers.text import read_text
 
-SEPARATORS = "/_\\"
+SEPARATORS = "/\\_"  # an underscore comes last, since tags hold it too
 _TAG = re.compile(r"[A-Z][A-Z_$-]{0,15}")
+_UNKNOWN_TAG = re.compile(r"[^\x00-\x7f][/_\\]([A-Za-z][\w.$-]{0,30})(?!\S)", re.ASCII)
 _MWE = re.compile(r"/(MWE\w*)$")
 _CHUNK = re.compile(r"\S+")
 
@@ -34,6 +35,8 @@ def _splitter(separator: str) -> Callable[[str], tuple[str, str, str]]:
         chunk, label = (chunk[: mwe.start()], "I-" + mwe[1]) if mwe else (chunk, "O")
         tags = [chunk[i + 1 :] for i in range(max(len(chunk) - 17, 1), len(chunk)) if chunk[i] == separator]
         tag = next(filter(known_tags().__contains__, tags), None) or next(filter(_TAG.fullmatch, tags), None)
+        if not tag and (unknown := _UNKNOWN_TAG.search(chunk[-33:])) and unknown[0][1] == separator:
+            tag = unknown[1]
         return (chunk[: -len(tag) - 1], tag, label) if tag else (chunk, UNTAGGED, label)
 
     return split
@@ -49,12 +52,19 @@ def find_separator(head: list[str]) -> str:
 
 
 def looks_tagged(head: list[str]) -> bool:
-    """Most words have a tag, and the tags are known ones, or recur as only tags do."""
+    """Most words have a tag, and the tags are known ones, or look and recur as only tags do."""
     tags = _tags(head, find_separator(head))
     words = tags.total()
     del tags[UNTAGGED]
     known = sum(tags[tag] for tag in tags.keys() & known_tags())
-    return tags.total() > 0.7 * words and (2 * known > tags.total() or 3 < len(tags) < tags.total() / 4)
+    in_capitals = len(tags) > 2 and tags.total() > 3 and all(tag[0].isupper() for tag in tags)
+    recur = 2 < len(tags) < tags.total() / 2
+    return tags.total() > 0.7 * words and (2 * known > tags.total() or recur or (in_capitals and _has_sentences(head)))
+
+
+def _has_sentences(head: list[str]) -> bool:
+    """Unlike a list of words, each with its English."""
+    return any(line.count(" ") > 2 for line in head)
 
 
 def read_tagged(lines: Iterable[str], file: InputFile) -> Iterator[Segment]:

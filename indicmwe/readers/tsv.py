@@ -1,42 +1,78 @@
-"""One column of a parallel TSV. Cells are cut at tabs alone, so quotation marks are text."""
+"""One column of a parallel TSV. Cells are cut at tabs alone, so quotation marks are text.
 
-from collections.abc import Iterable, Iterator
+Only a cell that a spreadsheet has quoted for the sake of a line break in it goes on over the end of its line.
+"""
+
+import re
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 
 from indicmwe.core.segment import Segment
 from indicmwe.readers.contexts import Frame
-from indicmwe.readers.input_file import InputFile, pick_side
+from indicmwe.readers.input_file import InputFile
+from indicmwe.readers.rows import MAX_CELL_LINES, count_misfit, find_column, usual_width
 
-_TITLE_ROWS = 10
+_INSIDE_QUOTES = r'(?:[^"\t]++|"")*+'
+_OPENS = re.compile(rf'"{_INSIDE_QUOTES}')
+_GOES_ON = re.compile(_INSIDE_QUOTES)
+_CLOSES = re.compile(rf'{_INSIDE_QUOTES}"(?:\t|$)')
 
 
 def read_tsv(lines: Iterable[str], file: InputFile) -> Iterator[Segment]:
     """The header, and rows too short to have the column, pass through whole."""
-    index, skipped = _find_column(file)
-    for number, line in enumerate(lines, 1):
-        cells = line.split("\t", index + 1)
-        if number <= skipped or index >= len(cells):
-            yield Segment("", number, file_context=Frame("tsv", line, "\n"))
+    cut = [line.split("\t", 1000) for line in file.head]
+    width = usual_width([cells for cells in cut if not any(cell.count('"') % 2 for cell in cells)])
+    head = [row.split("\t", 1000) for _, row in _rows(file.head, width, lambda: False)]
+    index, skipped = find_column(head, file, "tab-separated")
+    width = usual_width(head)
+    for count, (number, row) in enumerate(_rows(lines, width, file.paused), 1):
+        cells = row.split("\t")
+        if count > skipped and (len(cells) != width or index >= width):
+            count_misfit(cells, index, number, file)
+        if count <= skipped or index >= len(cells):
+            yield Segment("", number, file_context=Frame("tsv", row, "\n"))
             continue
         start = sum(map(len, cells[:index])) + index
-        frame = Frame("tsv", line[:start], line[start + len(cells[index]) :] + "\n")
+        frame = Frame("tsv", row[:start], row[start + len(cells[index]) :] + "\n")
         yield Segment(cells[index], number, file_context=frame)
 
 
-def _find_column(file: InputFile) -> tuple[int, int]:
-    """Its index, and the number of lines up to and with the header that names it."""
-    rows, column = [line.split("\t", 1000) for line in file.head], file.options.column
-    width = max(map(len, rows), default=0)
-    if not rows:
-        return 0, 0
-    if column is None:
-        texts = {str(i + 1): " ".join(row[i] for row in rows if i < len(row)) for i in range(width)}
-        column = pick_side(texts, file, "column", "--column")
-    if column.isdecimal():
-        if not 1 <= int(column) <= width:
-            raise file.error(f"there is no column {column}; the tab-separated columns are numbered 1 to {width}", 1)
-        return int(column) - 1, 0
-    for number, row in enumerate(rows[:_TITLE_ROWS], 1):
-        if column.casefold() in (names := [cell.strip('" ').casefold() for cell in row]):
-            return names.index(column.casefold()), number
-    found = ", ".join(cell[:20] for cell in rows[0][:10])
-    raise file.error(f"no tab-separated column is named {column!r}; the first row has {found}", 1)
+def _rows(lines: Iterable[str], width: int, paused: Callable[[], bool]) -> Iterator[tuple[int, str]]:
+    """Each with its line. Lines are joined only if they then make a row as wide as the others."""
+    numbered = enumerate(lines, 1)
+    ahead: deque[tuple[int, str]] = deque()
+
+    def following() -> Iterator[str]:
+        yield from [line for _, line in ahead]
+        while not paused() and (pair := next(numbered, None)):
+            ahead.append(pair)
+            yield pair[1]
+
+    while pair := ahead.popleft() if ahead else next(numbered, None):
+        number, line = pair
+        if '"' in line and _leaves_open(line):
+            rest = _rest_of_row(following())
+            row = "\n".join([line, *rest])
+            if rest and width in (1, row.count("\t") + 1):
+                pair = number, row
+                for _ in rest:
+                    ahead.popleft()
+        yield pair
+
+
+def _leaves_open(line: str) -> bool:
+    return bool(_OPENS.fullmatch(line, line.rfind("\t") + 1))
+
+
+def _rest_of_row(lines: Iterator[str]) -> list[str]:
+    """Up to the line that closes the last quoted cell; none if the quotation mark was just text."""
+    rest = []
+    for line in islice(lines, MAX_CELL_LINES):
+        rest.append(line)
+        if _CLOSES.match(line):
+            if not ("\t" in line and _leaves_open(line)):
+                return rest
+        elif not _GOES_ON.fullmatch(line):
+            break
+    return []

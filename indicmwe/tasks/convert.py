@@ -9,13 +9,14 @@ from typing import BinaryIO
 
 import numpy as np
 
-from indicmwe.core.errors import InputError, check_choice
+from indicmwe.core.errors import InputError
 from indicmwe.core.files import StrPath
 from indicmwe.core.progress import Progress, quiet
 from indicmwe.core.segment import Segment, in_batches
 from indicmwe.core.tagged_line import TaggedLine
 from indicmwe.finders.citation import tagged_lines
-from indicmwe.formats import FORMATS, OUTPUT_FORMATS, format_of_name
+from indicmwe.formats import FORMATS
+from indicmwe.jobs.languages import by_language, render_in_order, whole
 from indicmwe.language.language import Language, load_language
 from indicmwe.language.recognition import bundled_codes, language_of_text
 from indicmwe.model.choice import AnyModel, ModelChoice, as_model
@@ -28,6 +29,7 @@ from indicmwe.tokens.batch import Batch
 from indicmwe.tokens.known_words import CountKeys
 from indicmwe.tokens.tokeniser import Tokeniser
 from indicmwe.writers.columns import TRAINING_COLUMNS, crfpp_template
+from indicmwe.writers.containers import packed_as, reading_for, reframed, write_options
 from indicmwe.writers.flat import Dropped
 from indicmwe.writers.output import check_outputs, open_output, write_text_file
 from indicmwe.writers.writer import WriteOptions, make_writer
@@ -44,13 +46,15 @@ def read(
     field: str | None = None,
     pos_tagset: str | None = None,
     joiner: str = "_",
+    errors: str = "strict",
 ) -> Iterator[TaggedLine]:
     """Yield the lines or sentences of a file or folder, in any input format, each with the MWEs marked in it.
 
     The options are those of `indicmwe convert`. The results can go to `write`, `train`, `evaluate`, `extract` and
-    a tagger's `pipe`, and keep their POS tags and other columns on the way.
+    a tagger's `pipe`, and keep their POS tags and other columns on the way. What is passed over gives an
+    InputWarning at the end of its file.
     """
-    options = read_options(lang, input_format, column, field, pos_tagset, joiner)
+    options = read_options(lang, input_format, column, field, pos_tagset, joiner, errors)
     source = open_one(path, options, annotated=True)
     batches = annotated_batches(source.segments, language_of_text(source.sample, options.language))
     return chain.from_iterable(map(tagged_lines, batches))
@@ -62,6 +66,7 @@ def write(
     *,
     format: str | None = None,
     joiner: str = "_",
+    min_count: int = 1,
     lang: str | None = None,
     model: AnyModel | None = None,
 ) -> Dropped:
@@ -70,7 +75,9 @@ def write(
     `model` gives the POS tags and lemmas that the sentences lack. Returns the numbers of MWEs that the format could
     not hold, for their `gaps` or `overlaps`.
     """
-    options = WriteOptions(format or format_of_name(path), joiner, converting=True)
+    options = replace(write_options(path, format, joiner, min_count), converting=True)
+    if options.container == "parquet":
+        raise InputError("Parquet is written back only from its own file, by `tag_files` or `convert_files`", path)
     with open_output(path) as out:
         return convert(open_corpus(sentences, read_options(lang), annotated=True), out, options, lang, model)
 
@@ -80,13 +87,20 @@ def convert(
 ) -> Dropped:
     writer = make_writer(options)
     named = ModelChoice(model, lang).language if model else load_language(lang) if lang else None
-    analyser_for = cache(lambda code: Analyser(as_model(model or code)).analyse)
+
+    @cache
+    def annotator(language: Language) -> Callable[[list[Segment]], Batch]:
+        is_analysed = model or (FORMATS[options.format].needs_analysis and language.code in bundled_codes())
+        return _annotator(language, Analyser(as_model(model or language.code)).analyse if is_analysed else None)
+
     out.write(writer.begin())
     for source in sources:
         language = language_of_text(source.sample, named)
-        is_analysed = model or (FORMATS[options.format].needs_analysis and language.code in bundled_codes())
-        for batch in annotated_batches(source.segments, language, analyser_for(language.code) if is_analysed else None):
-            out.write(writer.take(writer.render(batch)))
+        for group in in_batches(reframed(source.segments, options.container, source.name), paused=source.paused):
+            batch = annotator(language)(group)
+            parts = whole(batch) if named else by_language(batch, lambda code: annotator(load_language(code)))
+            out.writelines(map(writer.take, render_in_order(parts, options)))
+            out.flush()
     out.write(writer.end())
     return writer.dropped
 
@@ -94,15 +108,17 @@ def convert(
 def convert_files(
     paths: Sequence[Path],
     output: Path | None,
-    format: str,
+    format: str | None,
     reading: ReadOptions,
     *,
     model: StrPath | None = None,
     template: Path | None = None,
+    min_count: int = 1,
     warn: Progress = quiet,
 ) -> None:
     """What `indicmwe convert` does. The CRF++ template of a training format goes beside the output by default."""
-    options = WriteOptions(check_choice("output format", format, OUTPUT_FORMATS), reading.joiner, converting=True)
+    options = replace(write_options(output, format, reading.joiner, min_count), converting=True)
+    format, reading = options.format, reading_for(options, output or "-", reading)
     if template and format not in TRAINING_COLUMNS:
         raise InputError(f"--template goes with --to {', '.join(TRAINING_COLUMNS)}")
     if format in TRAINING_COLUMNS and output and not template and not is_stream(output):
@@ -111,12 +127,12 @@ def convert_files(
     check_outputs([output, template] if template else [output], [*paths, model])
 
     def sources() -> Iterator[Source]:
-        for source in open_corpus(paths, replace(reading, only_unmark=format == "text"), annotated=True):
+        for source in open_corpus(paths, reading, annotated=True):
             if source.as_lines and source.format in ("tagged", "columns", "ssf"):
                 warn(f"{source.name}: the POS tags are kept; for the words alone, add --from {source.format}")
             yield source
 
-    with open_output(output) as out:
+    with open_output(output) as file, packed_as(options.container, paths, file) as out:
         dropped = convert(sources(), out, options, reading.language.code if reading.language else None, model)
         if template:
             write_text_file(template, [crfpp_template(format)])
@@ -134,15 +150,25 @@ def annotated_batches(
     segments: Iterable[Segment], language: Language, analyse: Callable[[list[Segment]], Batch] | None = None
 ) -> Iterator[Batch]:
     """Without `analyse`, such as a tagger's, the batches have tokens but no POS or lemmas of ours."""
+    return map(_annotator(language, analyse), in_batches(segments))
+
+
+def _annotator(
+    language: Language, analyse: Callable[[list[Segment]], Batch] | None
+) -> Callable[[list[Segment]], Batch]:
     count_keys = None if analyse else _bundled_counts(language.code)
     tokeniser = Tokeniser(language, count_keys)
-    for group in in_batches(segments):
+
+    def annotate(segments: list[Segment]) -> Batch:
+        nonlocal tokeniser
         if len(tokeniser.vocabulary) > _MAX_REMEMBERED_WORDS:
             tokeniser = Tokeniser(language, count_keys)
-        batch = (analyse or tokeniser.batch)(group)
+        batch = (analyse or tokeniser.batch)(segments)
         table = batch.mwes = batch.annotated_mwes()
         # Where we would end a sentence inside an MWE, the annotation knows better.
         bounds = batch.sentence_bounds
         spanning = np.sort(table.firsts).searchsorted(bounds) - np.sort(table.lasts).searchsorted(bounds)
         batch.sentence_bounds = bounds[spanning == 0]
-        yield batch
+        return batch
+
+    return annotate

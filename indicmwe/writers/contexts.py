@@ -7,6 +7,7 @@ from itertools import chain
 import numpy as np
 
 from indicmwe.core.arrays import bounds_of, lengths_of
+from indicmwe.core.segment import Segment
 from indicmwe.readers.contexts import Frame, Original
 from indicmwe.tokens.batch import Batch
 
@@ -15,12 +16,20 @@ def in_frames(batch: Batch, lines: Sequence[str]) -> str:
     """One line for each segment, each put back in its frame if it has one."""
     return "".join(
         [
-            segment.file_context.around(line)
+            segment.file_context.around(_spaced(segment, line))
             if isinstance(segment.file_context, Frame)
             else line.replace("\n", " ") + "\n"
             for segment, line in zip(batch.segments, lines, strict=True)
         ]
     )
+
+
+def _spaced(segment: Segment, line: str) -> str:
+    """The space between the text of a TMX and an inline code is all that keeps its word from the next."""
+    text = segment.text
+    if segment.file_context.format != "tmx" or line[:1].isspace() or line[-1:].isspace():
+        return line
+    return text[: len(text) - len(text.lstrip())] + line + text[len(text.rstrip()) :] if line else text
 
 
 def with_texts(batch: Batch, wanted: Callable[[Original], bool]) -> Batch:

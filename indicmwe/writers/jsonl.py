@@ -6,6 +6,7 @@ from indicmwe.core.mwe import MWE
 from indicmwe.core.segment import Segment
 from indicmwe.finders.citation import mwes_by_segment
 from indicmwe.readers.contexts import Frame, Original
+from indicmwe.readers.csv_rows import cells_around
 from indicmwe.readers.json_fields import members
 from indicmwe.readers.jsonl import NEST_KEY, OUR_KEYS, Record
 from indicmwe.tokens.batch import Batch
@@ -54,11 +55,11 @@ def _in_file_context(segment: Segment, mwes: str) -> str:
     file_context, text, more, theirs = segment.file_context, segment.text, "", ""
     if isinstance(file_context, Original) and file_context.separator:
         text, more = file_context.text, f', "pos_separator": {quoted(file_context.separator)}'
-    elif isinstance(file_context, Frame) and file_context.format == "tsv":
-        cells = file_context.around(text)[:-1].split("\t")
+    elif isinstance(file_context, Frame) and file_context.format in ("tsv", "csv"):
+        cells = cells_around(file_context, text)
         more = f', "columns": [{", ".join(map(quoted, cells))}]'
     elif isinstance(file_context, Frame) and file_context.format == "jsonl":
-        theirs = file_context.around(text)
+        theirs = file_context.whole or file_context.around(text)
     elif isinstance(file_context, Record):
         theirs = file_context.line
     ours = f'"line": {segment.line}, "text": {quoted(text)}, "mwes": [{mwes}]{more}'

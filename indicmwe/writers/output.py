@@ -11,8 +11,9 @@ from pathlib import Path
 from typing import BinaryIO, cast
 
 from indicmwe.core.errors import InputError
-from indicmwe.core.files import StrPath, atomic_write, compression_of
+from indicmwe.core.files import StrPath, atomic_write, compression_of, suffix_of
 
+_ARCHIVES = (".zip", ".tar", ".tgz", ".7z", ".rar")
 _LEVELS = {".gz": 3, ".bz2": 9, ".xz": 1, ".zst": 3}  # the usual 6 of gzip and xz takes longer than tagging does
 
 
@@ -83,6 +84,8 @@ def check_outputs(
     for path in filterfalse(is_stdout, paths):
         if path.is_dir():
             raise InputError("this is a folder; name a file to write", path)
+        if suffix_of(path) in _ARCHIVES:
+            raise InputError(f"archives are not written; for a compressed file, end it in {', '.join(_LEVELS)}", path)
         if not path.exists() and not os.access(path.resolve().parent, os.W_OK):
             raise InputError("cannot write there: the folder is missing or read-only", path)
         if not (keeps_decisions and path == paths[0]):

@@ -18,6 +18,7 @@ class WriteOptions:
     converting: bool = False  # the MWEs came with the input, and a sentence may have come unannotated
     min_count: int = 1  # of an MWE in `spm`, `glossary` and `tbx`
     coloured: bool = False  # `inline`, for a terminal
+    container: str = ""  # tsv, csv, tmx or parquet, if the output's name asks for one
 
 
 class Writer(Protocol):
