@@ -117,7 +117,7 @@ def test_workers_give_the_same_output(tag, started, format):
 
 def test_spawned_workers_give_the_same_output(tag, started, monkeypatch):
     write("in.txt", numbered_lines(30) + "वह नीला कछुआ है।\n")
-    arguments = ["in.txt", "--lexicon", write("my.tsv", "नीला कछुआ\n")]
+    arguments = ["in.txt", "--lexicon", write("my.tsv", "नीला कछुआ\tMWE_IP\n")]
     monkeypatch.setattr(multiprocessing, "get_start_method", lambda allow_none=False: "spawn")
     shared = tag(*arguments, "--jobs", 2)
     assert shared == tag(*arguments, "--jobs", 1)
@@ -172,7 +172,7 @@ def test_a_rerun_skips_only_what_is_unchanged(tag, monkeypatch):
     Path("out/a.txt").unlink()
     write("out/.indicmwe/b.txt.json", "{")
     assert skipped() == 0 and "चला" in read("out/a.txt")
-    write("my.tsv", "नीला कछुआ\n")
+    write("my.tsv", "नीला कछुआ\tMWE_IP\n")
     assert skipped() == 0 and "MWE_IP" in read("out/b.txt")
     write("my.rules", "mine MWE_C_N = NN JJ\n")
     assert skipped() == 0
@@ -243,7 +243,11 @@ def test_a_dask_cluster_finishes_although_a_worker_is_killed(tag, tmp_path, monk
         assert "skipped 12" in tag("in", "-o", "out")[2]
 
         for entry in ("पीली मेज़", "नीला कछुआ"):  # the worker must not go on with the first
-            assert tag("in", "-o", "out", "--lexicon", write("my.tsv", entry), "--scheduler", address) == (0, "", "")
+            assert tag("in", "-o", "out", "--lexicon", write("my.tsv", entry + "\tMWE_IP"), "--scheduler", address) == (
+                0,
+                "",
+                "",
+            )
         assert "नीला कछुआ|MWE_IP" in read("out/11.txt")
 
         survivor.kill()

@@ -69,8 +69,8 @@ def test_a_model_of_the_other_language_is_refused_unless_the_language_is_named(t
 
 def test_options_reach_the_tagger(tag):
     write("in.txt", "उसने काम किया। वह नीला कछुआ है और धीरे धीरे पीली मेज़ लाया।\n")
-    write("a.tsv", "नीला कछुआ\n")
-    write("b.tsv", "पीली मेज़\n")
+    write("a.tsv", "नीला कछुआ\tMWE_IP\n")
+    write("b.tsv", "पीली मेज़\tMWE_IP\n")
     lists = ["--lexicon", "a.tsv", "--lexicon", "b.tsv"]
     found = mwes(tag("in.txt", "--format", "jsonl", *lists, "--tags", "MWE_IP,MWE_RP")[1])
     assert [mwe["text"] for mwe in found] == ["नीला कछुआ", "धीरे धीरे", "पीली मेज़"]

@@ -43,7 +43,9 @@ class Extractor:
 
     def _tagged(self, segments: list[Segment]) -> tuple[Batch, MweTable]:
         batch = self._annotate(segments)
-        return _cut_at_stand_ins(batch), onto_view(batch, self._whole_tagger.find(batch) if self._whole_tagger else NO_MWES)
+        return _cut_at_stand_ins(batch), onto_view(
+            batch, self._whole_tagger.find(batch) if self._whole_tagger else NO_MWES
+        )
 
     def candidates(self, files: Iterable[Iterable[Segment]], source: object = None) -> Candidates:
         corpus = collect(map(self._tagged, in_document_batches(files)), self.language, self.rules, self._lemmatiser)
