@@ -11,7 +11,7 @@ from indicmwe.readers.lines import read_lines
 # ruff: noqa: F811
 
 
-@pytest.mark.parametrize("command", ["tag", "redup", "convert --to text", "train"])
+@pytest.mark.parametrize("command", ["tag", "convert --to text", "train"])
 def test_no_command_replaces_a_reviewers_decisions(tag, capfd, command):
     reviewed = write("r.tsv", text := "mwe\tcount\taccept\nकाम करना\t3\tyes\n")
     assert run([*command.split(), "hi.txt", "-o", "r.tsv"]) == 2

@@ -13,12 +13,12 @@ from indicmwe.extraction.english import ENGLISH, English
 from indicmwe.extraction.matched_text import MAX_WORDS, MIN_WORDS, collect, in_document_batches
 from indicmwe.extraction.selector import TWO_PHASE
 from indicmwe.finders.rules.file import Rule, bundled_rules, read_rules
+from indicmwe.language.flags import HIDDEN
 from indicmwe.language.language import Language, load_language
 from indicmwe.morphology.lemmatiser import Lemmatiser
 from indicmwe.pipeline import Tagger
 from indicmwe.tokens.batch import Batch
 from indicmwe.tokens.protected import MARKUP, group_of
-from indicmwe.language.flags import HIDDEN
 from indicmwe.tokens.seen import as_seen, onto_view
 from indicmwe.tokens.vocabulary import LemmaSource
 

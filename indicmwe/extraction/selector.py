@@ -79,23 +79,29 @@ def load_selector(path: StrPath) -> Selector:
     text = "\n".join(read_lines(path))
     try:
         selector = Selector(**json.loads(text))
-        known = (*SCORES, RANKER) if selector.method == RANKER else SCORES
-        cuts = [cut for cuts in selector.cuts.values() for cut in cuts.items()]
-        numbers = [selector.context_share, *selector.weights.values(), *(least for _, least in cuts)]
-        valid = (
-            selector.method in METHODS
-            and OTHER_PATTERNS in selector.cuts
-            and all(name in known for name, _ in cuts)
-            and all(type(number) in (int, float) and abs(number) < 1e300 for number in numbers)
-            and 0 < selector.context_share <= 1
-        )
+        fault = _fault(selector)
     except json.JSONDecodeError as error:
         raise InputError(f"expected JSON as `extract --save` writes it: {error.msg}", path, error.lineno) from error
     except (TypeError, AttributeError, RecursionError):
-        valid = False
-    if not valid:
-        raise InputError("expected a method and its thresholds, as `extract --save` writes them", path)
+        fault = f"it must be an object with {', '.join(Selector.__annotations__)}, and no other field"
+    if fault:
+        raise InputError(f"expected a method and its thresholds, as `extract --save` writes them: {fault}", path)
     return selector
+
+
+def _fault(selector: Selector) -> str:
+    if selector.method not in METHODS:
+        return f"the method {selector.method!r} is none of {', '.join(METHODS)}"
+    if OTHER_PATTERNS not in selector.cuts:
+        return f"cuts lacks {OTHER_PATTERNS!r}, for all other patterns"
+    cuts = [cut for cuts in selector.cuts.values() for cut in cuts.items()]
+    for name, _ in cuts:
+        if name not in SCORES and not name == selector.method == RANKER:
+            return f"{name!r} is no score"
+    for name, number in [("context_share", selector.context_share), *selector.weights.items(), *cuts]:
+        if type(number) not in (int, float) or not abs(number) < 1e300:
+            return f"{name} must be a number, not {str(number)[:40]!r}"
+    return "" if 0 < selector.context_share <= 1 else "context_share must be above 0 and at most 1"
 
 
 def untrained_selector(method: str, language: str, context_share: float | None = None) -> Selector:

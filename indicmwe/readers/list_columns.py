@@ -76,16 +76,18 @@ def _in_script(columns: dict[int, list[str]], script: str) -> int | None:
     return next((i for test in tests for i, cells in columns.items() if _mostly(test, cells)), None)
 
 
-def named_roles(header: list[str], rows: list[NumberedRow], script: str = "") -> Roles:
+def named_roles(header: list[str], rows: list[NumberedRow], source: str, script: str = "") -> Roles:
     """Under `term` and `hindi`, or `term` and `translation`, the expressions are the column that is not English."""
     names = list(map(role_of, header))
     roles = {name: names.index(name) for name in names if name}
     order = [i for wanted in ("expression", "gloss", "") for i, name in enumerate(names) if name == wanted]
     columns = {i: column(rows[:_ROWS_SAMPLED], i) for i in order}
     found = None if header[roles.get("expression", 0)] == "expression" else _in_script(columns, script)
-    named = roles.get("expression", order[0] if order else 0)
+    if found is None and "expression" not in roles:
+        raise InputError(f"expected a column headed `expression`, found {', '.join(header)[:200]}", source)
+    named = roles.get("expression", found or 0)
     roles["expression"] = named if found is None else found
-    if roles["expression"] != named and names[named] and roles.get("gloss", found) == found:
+    if roles["expression"] != named and roles.get("gloss", found) == found:
         roles["gloss"] = named
     return roles
 

@@ -9,10 +9,11 @@ from typing import NamedTuple
 from indicmwe.core.errors import InputError
 from indicmwe.core.files import StrPath
 from indicmwe.language.scripts import has_non_latin_letters
-from indicmwe.readers.list_columns import answers, are_answers, column, header_width, role_of
+from indicmwe.readers.list_columns import are_answers, column, header_width, role_of
 from indicmwe.readers.sheets import HEAD_ROWS, HeaderWidth, NumberedRow, Sheet, read_sheets
 
 _ROWS_PROBED = 200
+_NO_ENTRIES = ("#", "```", "sep=")  # a comment, a fence round pasted text, and a hint for Excel
 
 
 class Table(NamedTuple):
@@ -61,7 +62,7 @@ def _under_header(rows: Iterator[NumberedRow], width: HeaderWidth) -> tuple[list
             headings = head[at][1]
         # Sorting a sheet can move rows above the header, where only titles belong.
         head = [row for row in head[:at] if _is_like_entry(row[1])] + head[at + 1 :]
-    return headings, (row for row in chain(head, rows) if not row[1][0].startswith("#"))
+    return headings, (row for row in chain(head, rows) if not row[1][0].startswith(_NO_ENTRIES))
 
 
 def _is_like_entry(cells: list[str]) -> bool:
@@ -72,8 +73,7 @@ def is_review_list(path: StrPath) -> bool:
     """Whether the file holds decisions, or has the columns of `extract` or `redup` and so may hold notes."""
     with suppress(InputError, OSError):
         for sheet in read_sheets(path, header_width, _ROWS_PROBED) if Path(path).is_file() else ():
-            headings, _ = _under_header(sheet.rows, header_width)
-            if "accept" in map(role_of, headings) or "dice" in headings:
+            if _is_for_review(_under_header(sheet.rows, header_width)[0]):
                 return True
     return holds_decisions(path)
 
@@ -96,16 +96,16 @@ def _has_answers(sheet: Sheet) -> bool:
 
     headings, rows = _under_header(readable(), header_width)
     roles = dict(enumerate(map(role_of, headings)))
-    if not headings:
-        head = list(islice(rows, _ROWS_PROBED))
-        width = max((len(cells) for _, cells in head), default=0)
-        is_list = any(has_non_latin_letters(cells[0]) for _, cells in head)
-        return is_list and any(are_answers(column(head, i)) for i in range(1, width))
-    if any(_is_decision(cell, roles.get(i, "")) for _, cells in rows for i, cell in enumerate(cells) if cell):
-        return True
+    probed = list(rows if _is_for_review(headings) else islice(rows, _ROWS_PROBED))
+    if not headings and not any(has_non_latin_letters(cells[0]) for _, cells in probed):
+        return False
+    for i in range(max((len(cells) for _, cells in probed), default=0)):
+        # A reviewer may give the column of answers any name, or none.
+        role, cells = roles.get(i, ""), column(probed, i)
+        if (role == "accept" and cells) or (i and not role and are_answers(cells)):
+            return True
     return bool(damage) and "accept" in roles.values()  # what cannot be read may hold some
 
 
-def _is_decision(cell: str, role: str) -> bool:
-    """A reviewer may give the column of answers any name, or none."""
-    return role == "accept" or (not role and answers().get(cell.lower()) is not None and not cell[0].isdigit())
+def _is_for_review(headings: list[str]) -> bool:
+    return "accept" in map(role_of, headings) or "dice" in headings

@@ -17,6 +17,7 @@ from indicmwe.readers.tables import WordList, read_lists
 IDIOM = "MWE_IP"
 _COLUMNS = ["expression", "tag", "gloss", "accept", "variants", "literal", "cues", "kind"]
 _GLOSS_AFTER = re.compile(r"(?<=[^ -~])(?: ?[=|:(] ?| [-–—] )(?=[A-Za-z][a-z]{2})")  # सौर पैनल - solar panel
+_NO_WORD = re.compile(r"MWE_\w*|[\x00-\x08\x0e-\x1b]")
 _SERIAL = re.compile(r"\d{1,7} ")
 
 
@@ -49,7 +50,7 @@ def read_lexicon(path: StrPath, default_tag: str = "", script: str = "", tags: C
 
 def roles_of(table: WordList, script: str = "", tags: Collection[str] = ()) -> Roles:
     if table.headings:
-        return named_roles(table.headings, table.rows, script)
+        return named_roles(table.headings, table.rows, table.source, script)
     return unnamed_roles(table.rows, table.source, script, tags)
 
 
@@ -69,8 +70,9 @@ def entries_of(table: WordList, roles: Roles, default_tag: str = "") -> Iterator
             expression, gloss = gloss, expression
         if not expression:
             raise InputError("expected an expression, found an empty cell", source, line)
-        if "MWE_" in expression:
-            raise InputError("expected a tab between the expression and its tag", source, line)
+        if stray := _NO_WORD.search(expression):
+            cause = f"expected only words where the expression belongs, found {stray[0]!r}; a tab comes before a tag"
+            raise InputError(cause, source, line)
         decision = _answer("accept", accept, source, line) if reviewed else True
         is_literal = bool(literal and _answer("literal", literal, source, line))
         tag = tag_spellings().get(tag.upper(), tag or default_tag or IDIOM * (are_idioms and " " in expression))
