@@ -215,3 +215,8 @@ def test_tokens_keep_the_spaces_at_a_tmxs_inline_codes(tag):
 def test_lines_with_broken_words_are_counted_in_one_warning(tag):
     status, _, err = tag(write("in.txt", HINDI + "उसने प ् रयास किया ।\nउसने जवाब द िया।\n"))
     assert (status, err.count("\n")) == (0, 1) and "in.txt:2: 2 lines with words broken" in err
+
+
+def test_a_header_alone_and_a_json_array_get_their_true_cause(tag):
+    assert "a header, but no rows" in tag(write("in.csv", "id,en,hi\n"))[2]
+    assert "a JSON array" in tag(write("in.json", '[\n{"hi": "घर"}\n]\n'))[2]

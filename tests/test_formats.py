@@ -66,6 +66,8 @@ def test_every_format_has_the_reader_and_writer_that_it_names():
         "ग्रुप X\nमॉडल X\n",
         "1\tउसने काम किया\n2\tवह घर गया\n",
         "1\tक\tख\tग\tघ\tङ\tच\tछ\tज\tझ\n",
+        "7\tNEWS\tउसने काम किया\n" * 4,
+        "अच्छा\tpositive\nबुरा\tnegative\n" * 3,
         "घर\thouse\nपानी\twater\n",
         "भारत\tIN\nनेपाल\tNP\nभूटान\tBT\n",
         "# text = शीर्षक\nउसने काम किया\n",

@@ -94,6 +94,8 @@ def _are_unknown_tags(cells: Sequence[str], rows: list[list[str]]) -> bool:
     """A word list has one Latin word to a row too, but no rows of punctuation, nor capitals that come again."""
     if len(cells) < 4 or _share(map(_ANY_TAG.fullmatch, cells)) < 0.7:
         return False
+    if _share(" " in "".join(row) for row in rows) > 0.1:  # sentences, each with its domain or language
+        return False
     has_stops = any(len(row[0]) == 1 and category(row[0]).startswith("P") for row in rows)
     recur = len(set(cells)) <= len(cells) / 2 and _share(map(_POS.fullmatch, cells)) > 0.7
     return (has_stops and len(set(cells)) < 20 + len(cells) / 4) or recur

@@ -64,7 +64,8 @@ def read_conll(lines: Iterable[str], file: InputFile) -> Iterator[Segment]:
 
 
 def _declared(lines: list[str]) -> list[str] | None:
-    return next((line.partition("=")[2].upper().split() for line in lines if line.startswith(_DECLARATION)), None)
+    names = (re.findall(r"[\w:.-]+", line.partition("=")[2].upper()) for line in lines if line.startswith(_DECLARATION))
+    return next(names, None)
 
 
 def _usual_columns(lines: list[str]) -> list[str]:

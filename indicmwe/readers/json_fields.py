@@ -47,7 +47,8 @@ def as_object(line: str) -> dict[str, Any] | None:
 
 def parse_object(line: str, number: int, file: InputFile) -> dict[str, Any]:
     if (value := as_object(line)) is None:
-        raise file.error(f"expected one JSON object on each line, found {line[:40]!r}", number)
+        found = "a JSON array; `jq -c '.[]'` makes JSONL of it" if line.lstrip().startswith("[") else repr(line[:40])
+        raise file.error(f"expected one JSON object on each line, found {found}", number)
     return value
 
 

@@ -34,7 +34,7 @@ def read_jsonl(lines: Iterable[str], file: InputFile) -> Iterator[Segment]:
         try:
             segment = _segment(whole.get(NEST_KEY, whole), number)
         except (KeyError, TypeError, ValueError, AttributeError) as error:
-            cause = 'expected "text", and "mwes" that each have a "tag" and [start, end] "spans" within the text'
+            cause = 'expected "text", and "mwes" that each have a "tag" and integer [start, end] "spans" in the text'
             raise file.error(cause, number) from error
         if segment.file_context is None and not whole.keys() <= OUR_KEYS:
             segment.file_context = Record(line)

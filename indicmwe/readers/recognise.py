@@ -1,5 +1,7 @@
 """Tells an input's format from its first lines. Each test asks for more than plain text shows by chance."""
 
+import re
+
 from indicmwe.core.files import suffix_of
 from indicmwe.language.scripts import has_non_latin_letters
 from indicmwe.readers.columns import find_layout, looks_like_columns
@@ -12,6 +14,8 @@ from indicmwe.readers.jsonl import is_ours
 from indicmwe.readers.ssf import looks_like_ssf
 from indicmwe.readers.tagged import looks_tagged
 from indicmwe.readers.tmx import looks_like_tmx
+
+_HEADER_ALONE = re.compile(r"\w+(?:[\t,;]\w+)+", re.ASCII)
 
 
 def recognise_format(file: InputFile) -> str:
@@ -49,6 +53,8 @@ def recognise_container(file: InputFile) -> str:
         return "jsonl"
     if suffix in (".jsonl", ".json") and any(line.lstrip("[ ").startswith("{") for line in lines):
         return "jsonl"  # so that its faults are reported
+    if suffix in (".tsv", ".csv") and len(lines) == 1 and _HEADER_ALONE.fullmatch(lines[0]):
+        raise file.error("the table has a header, but no rows", 1)
     if any(map(has_non_latin_letters, lines)):
         if tabbed and suffix in (".tsv", ".csv"):
             return "tsv"
