@@ -21,6 +21,7 @@ from indicmwe.jobs import blocks, cluster, job, stream, workers
 from indicmwe.jobs.job import Job
 from indicmwe.jobs.shards import plan_shards
 from indicmwe.jobs.workers import Workers
+from indicmwe.readers.input_file import ReadOptions
 from indicmwe.readers.source import open_source
 
 # ruff: noqa: F811
@@ -236,7 +237,7 @@ def test_a_dask_cluster_finishes_although_a_worker_is_killed(tag, tmp_path, monk
             doomed.kill()
             left_at_kill.append(sum(not shard.output.exists() for shard in shards))
 
-        assert cluster.tag_on_cluster(Job(), shards, address, kill_one).errors == []
+        assert cluster.tag_on_cluster(Job(read=ReadOptions(errors="strict")), shards, address, kill_one).errors == []
         assert left_at_kill[0] > 0
         tag("in", "-o", "here")
         assert outputs("out") == outputs("here")

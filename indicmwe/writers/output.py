@@ -110,6 +110,6 @@ def open_output(
             yield file
 
 
-def write_text_file(path: StrPath | None, pieces: Iterable[str], *, keeps_decisions: bool = False) -> None:
-    with open_output(path, keeps_decisions=keeps_decisions) as out:
+def write_text_file(path: StrPath | None, pieces: Iterable[str]) -> None:
+    with open_output(path) as out:
         out.writelines(piece.encode(errors="backslashreplace") for piece in pieces)
