@@ -73,7 +73,7 @@ def citation_forms(batch: Batch, table: MweTable) -> list[str]:
         for i, inflects in enumerate(_inflected(batch, table).tolist()):
             key, lemma = vocabulary.keys[types[i]], readings.lemmas[ids[i]]
             if inflects and class_of[pos[i]] in ("noun", "adjective"):
-                parts[i] = dictionary.citation_form(key, parts[i], lemma, class_of[pos[i]])
+                parts[i] = dictionary.citation_form(key, parts[i], lemma, readings.lemma_keys[ids[i]], class_of[pos[i]])
             elif inflects or readings.lemma_keys[ids[i]] == key:  # its own lemma gives a word its standard spelling
                 parts[i] = to_be.get(lemma, lemma)
     words = (batch.flags[members] & HYPHEN == 0).nonzero()[0]

@@ -21,14 +21,13 @@ class Dictionary:
     def has(self, key: str, word_class: str) -> bool:
         return key in self._table.get(word_class, ())
 
-    def _citation_form(self, key: str, spelling: str, lemma: str, word_class: str) -> str:
+    def _citation_form(self, key: str, spelling: str, lemma: str, lemma_key: str, word_class: str) -> str:
         """Of a noun or adjective. Only regular endings come off: the plural in وزارت اطلاعات belongs to the name."""
         language = self._language
         if not any(language.lemma_rules["endings"].values()):
             return lemma
         analyses = self.inflection.analyses(key, word_class)
         candidates = [key.removesuffix(old) + new for old, new in analyses if len(key) > len(old) + 1]
-        (lemma_key,) = language.fold([lemma])
         if key in language.words("bound_suffixes"):
             return spelling
         best = next((word for word in candidates if word in language.words("compound_heads")), None)
