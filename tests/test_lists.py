@@ -82,6 +82,7 @@ def test_what_only_looks_like_a_number_a_delimiter_or_a_heading_stays(saved):
         ("a.txt", f"{COUGH}\n{PANEL} MWE_C_N\n", r"a.txt:2: .* found 'MWE_C_N'; a tab"),
         ("a.tsv", f"accept\texample\nyes\t{PANEL} है\n", r"a.tsv: expected a column headed `expression`"),
         ("a.csv", f"mwe,accept\n{COUGH},yes\nक ख,\nसूखी-खाँसी,no\n", r"a.csv:2: .* has yes here, but no at .*a.csv:4"),
+        ("a.xlsx", "PK\x03\x04", r"a.xlsx: the workbook is damaged"),
         ("a.xlsx", {"a": [["mwe", "accept"], [], [PANEL, "maybe"]]}, r"a.xlsx:3: expected yes, no"),
     ],
 )

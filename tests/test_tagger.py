@@ -100,9 +100,9 @@ def test_threads_can_share_a_tagger(hindi):
 
 def test_a_pickled_tagger_needs_no_files(tmp_path):
     (lexicon := tmp_path / "mine.txt").write_text("नीली चाय\n", encoding="utf-8")
-    frozen = pickle.dumps(indicmwe.load("hi", lexicons=lexicon, tags="MWE_IP"))
+    frozen = pickle.dumps(indicmwe.load("hi", lexicons=lexicon, tags="MWE_C_ADJ"))
     lexicon.unlink()
-    assert found(pickle.loads(frozen), "उसने नीली चाय का इंतज़ार किया।") == [("MWE_IP", "नीली चाय")]
+    assert found(pickle.loads(frozen), "उसने नीली चाय का इंतज़ार किया।") == [("MWE_C_ADJ", "नीली चाय")]
 
 
 def test_engines():

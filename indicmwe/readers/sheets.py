@@ -30,13 +30,17 @@ class Sheet(NamedTuple):
 
 
 def is_workbook(path: StrPath) -> bool:
-    if not Path(path).is_file() or not zipfile.is_zipfile(path):
+    """By its content or, if it is too damaged to tell, by its name."""
+    if not Path(path).is_file():
         return False
     try:
         with zipfile.ZipFile(path) as archive:
             return "xl/workbook.xml" in archive.namelist()
     except zipfile.BadZipFile:
-        return False
+        with Path(path).open("rb") as file:
+            return Path(path).suffix.lower() == ".xlsx" and file.read(2) == b"PK"
+    except OSError:
+        return False  # reading it as text will give the message
 
 
 def read_sheets(path: StrPath, header_width: HeaderWidth, sampled: int = MAX_ROWS) -> Iterator[Sheet]:
@@ -56,12 +60,14 @@ def open_workbook(path: StrPath, **options: bool) -> Any:
 
     from openpyxl import load_workbook
 
-    with zipfile.ZipFile(path) as archive:
-        if sum(item.file_size for item in archive.infolist()) > MAX_WORKBOOK_BYTES:
-            raise InputError(f"the workbook unpacks to over the limit of {MAX_WORKBOOK_BYTES:,} bytes", path)
     try:
+        with zipfile.ZipFile(path) as archive:
+            if sum(item.file_size for item in archive.infolist()) > MAX_WORKBOOK_BYTES:
+                raise InputError(f"the workbook unpacks to over the limit of {MAX_WORKBOOK_BYTES:,} bytes", path)
         with warnings.catch_warnings(action="ignore"):  # of styles and extensions that it does not know
             return load_workbook(BytesIO(Path(path).read_bytes()), **options)
+    except InputError:
+        raise
     except Exception as error:  # openpyxl lets through whatever its zip and XML parsers raise
         raise InputError(f"the workbook is damaged: {error}", path) from error
 
