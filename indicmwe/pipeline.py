@@ -158,6 +158,7 @@ class Tagger:
         return chain.from_iterable(map(tagged_lines, self.batches(segments)))
 
     def batches(self, segments: Iterable[Segment]) -> Iterator[Batch]:
+        """`annotate` for any number of segments."""
         return map(self.annotate, in_batches(segments))
 
     def analyse(self, segments: list[Segment]) -> Batch:
@@ -166,6 +167,7 @@ class Tagger:
             return self._analyser.analyse(segments, use_given_pos=self.options.use_given_pos)
 
     def annotate(self, segments: list[Segment]) -> Batch:
+        """The segments as arrays, with their MWEs. This is for the commands; `tag` and `pipe` are simpler."""
         batch = self.analyse(segments)
         batch.mwes = self.find(batch)
         return batch

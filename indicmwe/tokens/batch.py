@@ -8,7 +8,7 @@ import numpy as np
 from indicmwe.core.arrays import Array, lengths_of
 from indicmwe.core.mwe import NO_MWES, Label, MweTable
 from indicmwe.core.segment import Segment
-from indicmwe.language.flags import FRAGMENT
+from indicmwe.language.flags import FRAGMENT, HIDDEN
 from indicmwe.language.language import Language
 from indicmwe.tokens.vocabulary import Readings, Vocabulary
 
@@ -91,7 +91,7 @@ class Batch:
         return self.sentence_bounds[sentences].tolist(), self.sentence_bounds[sentences + 1].tolist()
 
     def annotated_mwes(self) -> MweTable:
-        """The MWEs that came with the segments. Every token that a span touches is a member."""
+        """The MWEs that came with the segments. Every token that a span touches is a member, but for markup."""
         placed = [
             (offset, mwe)
             for offset, segment in zip(self.offsets.tolist(), self.segments, strict=False)
@@ -100,7 +100,8 @@ class Batch:
         spans = np.array([(at + start, at + end) for at, mwe in placed for start, end in mwe.spans]).reshape(-1, 2)
         firsts, stops = self.ends.searchsorted(spans[:, 0], "right"), self.starts.searchsorted(spans[:, 1])
         touched = map(range, firsts.tolist(), stops.tolist())
-        members = [sorted({token for _ in mwe.spans for token in next(touched)}) for _, mwe in placed]
+        hidden = set((self.flags & HIDDEN).nonzero()[0].tolist())
+        members = [sorted({token for _ in mwe.spans for token in next(touched)} - hidden) for _, mwe in placed]
         labels = [Label(m.tag, m.source, m.kind, m.lemma, m.gloss, m.confidence) for _, m in placed]
         table = MweTable.of(members, labels)
         return table.take(table.sizes > 0).in_text_order()
