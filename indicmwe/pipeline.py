@@ -142,7 +142,7 @@ class Tagger:
 
     def tag(self, text: Text) -> TaggedLine:
         """Find the MWEs in one text. A list is taken as the tokens of one sentence, joined by spaces."""
-        return next(tagged_lines(self.annotate([segment_of(text, 1)])))
+        return next(tagged_lines(self.annotate([segment_of(text, 1)]), self.model))
 
     def pipe(self, lines: Iterable[Text]) -> Iterator[TaggedLine]:
         """Tag lines as they come, many at a time, which is far faster than `tag` in a loop.
@@ -155,7 +155,7 @@ class Tagger:
             segment_of(line.rstrip("\r\n") if isinstance(line, str) else line, number)
             for number, line in enumerate(lines, 1)
         )
-        return chain.from_iterable(map(tagged_lines, self.batches(segments)))
+        return chain.from_iterable(tagged_lines(batch, self.model) for batch in self.batches(segments))
 
     def batches(self, segments: Iterable[Segment]) -> Iterator[Batch]:
         """`annotate` for any number of segments."""

@@ -171,3 +171,19 @@ def test_tag_files_writes_what_pipe_finds_and_reports_a_bad_file(hindi, tmp_path
 def test_a_missing_file_is_an_input_error(function):
     with pytest.raises(InputError, match="absent.cupt"):
         function("absent.cupt")
+
+
+def test_results_are_written_as_the_command_writes_them(urdu, tmp_path):
+    (tmp_path / "in.txt").write_text("اس نے مددکی۔\n", encoding="utf-8")
+    indicmwe.tag_files(tmp_path / "in.txt", tmp_path / "command.cupt")
+    indicmwe.write(urdu.pipe(["اس نے مددکی۔"]), tmp_path / "api.cupt")
+    assert (tmp_path / "api.cupt").read_bytes() == (tmp_path / "command.cupt").read_bytes()
+    assert len(pickle.dumps(urdu.tag("اس نے مددکی۔"))) < 2000
+
+
+def test_a_tagger_serves_for_its_model(hindi, tmp_path):
+    assert indicmwe.load(hindi, engine="crf").model is hindi.model
+    with pytest.raises(indicmwe.InputError, match="expected a model"):
+        indicmwe.load(3)
+    with pytest.raises(indicmwe.InputError, match="save it"):
+        indicmwe.tag_files([], tmp_path / "out.txt", model=hindi.model)

@@ -18,21 +18,25 @@ class _Fields(NamedTuple):
 class TaggedLine(_Fields):
     """A named tuple of `line` (counted from 1), `text` and `mwes`, which also has the text's `tokens`."""
 
-    # Neither is a field, so that the tuple unpacks into three.
+    # None of these is a field, so that the tuple unpacks into three.
     tokens: Sequence[str] = ()
     segment: Segment | None = None  # with the POS tags and columns that its file had
+    model: Any = None  # that tagged it, which `write` takes POS and lemmas from
 
     @classmethod
-    def of(cls, segment: Segment, tokens: list[str], mwes: list[MWE]) -> "TaggedLine":
+    def of(cls, segment: Segment, tokens: list[str], mwes: list[MWE], model: Any = None) -> "TaggedLine":
         """The result for a segment of a file."""
         line = tuple.__new__(cls, (segment.line, segment.text, mwes))
-        line.tokens, line.segment = tokens, segment
+        line.tokens, line.segment, line.model = tokens, segment, model
         return line
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"model": None}  # a pickled result stays small
 
     def _replace(self, **fields: Any) -> "TaggedLine":
         changed = TaggedLine(**self._asdict() | fields)
         if changed.text == self.text:
-            changed.tokens, changed.segment = self.tokens, self.segment
+            vars(changed).update(vars(self))
         return changed
 
     def as_segment(self) -> Segment:

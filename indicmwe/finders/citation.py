@@ -147,7 +147,7 @@ def column_lemmas(batch: Batch) -> list[str]:
     return lemmas.tolist()
 
 
-def tagged_lines(batch: Batch) -> Iterator[TaggedLine]:
+def tagged_lines(batch: Batch, model: object = None) -> Iterator[TaggedLine]:
     words = batch.words()
     tokens = [words[first:end] for first, end in pairwise(batch.segment_bounds.tolist())]
-    return map(TaggedLine.of, batch.segments, tokens, mwes_by_segment(batch))
+    return map(TaggedLine.of, batch.segments, tokens, mwes_by_segment(batch), repeat(model))

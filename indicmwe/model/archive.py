@@ -29,15 +29,12 @@ def write_archive(file: BinaryIO, members: Mapping[str, Any]) -> None:
     body = io.BytesIO()
     with zipfile.ZipFile(body, "w") as archive:
         for name, value in members.items():
-            method = zipfile.ZIP_DEFLATED
+            method = zipfile.ZIP_DEFLATED if name.endswith(".json") else zipfile.ZIP_STORED  # arrays must load at once
             if name.endswith(".json"):
                 value = json.dumps(value, ensure_ascii=False).encode()
             elif name.endswith(".npy"):
-                method = zipfile.ZIP_STORED if value.dtype == np.uint64 else method  # hashes don't compress
                 np.save(buffer := io.BytesIO(), value, allow_pickle=False)
                 value = buffer.getvalue()
-            else:
-                method = zipfile.ZIP_STORED
             archive.writestr(zipfile.ZipInfo(name), value, method)  # a ZipInfo has a fixed date, so files repeat
     file.write(f"indicmwe-model {VERSION} {hashlib.sha256(body.getbuffer()).hexdigest()}\n".encode())
     file.write(body.getbuffer())

@@ -1,6 +1,8 @@
 """Which model a text gets."""
 
+import os
 from collections.abc import Callable
+from typing import Protocol
 
 from indicmwe.core.errors import InputError
 from indicmwe.core.files import StrPath
@@ -10,7 +12,12 @@ from indicmwe.language.recognition import bundled_codes, check_language, languag
 from indicmwe.language.scripts import LATIN_SCRIPT, main_script
 from indicmwe.model.file import Model, load_model
 
-AnyModel = Model | StrPath  # a model, its file, or the name of a bundled one
+
+class HasModel(Protocol):
+    model: Model
+
+
+AnyModel = Model | HasModel | StrPath  # a model, a tagger, a model's file, or the name of a bundled one
 
 
 class ModelChoice:
@@ -24,9 +31,9 @@ class ModelChoice:
         if lang and not model:
             _check_bundled(load_language(lang).code)
         name = model or lang
-        self.model = name if name is None or isinstance(name, Model) else load(name)
+        self.model = as_model(name, load) if name else None
         if self.model and lang and load_language(lang).code != self.model.language.code:
-            source = None if isinstance(model, Model) else model
+            source = model if isinstance(model, str | os.PathLike) else None
             raise InputError(f"the model is for {self.model.language.code}, but --lang is {lang}", source)
 
     @property
@@ -65,5 +72,9 @@ def _remedy() -> str:
     return f"choose from {', '.join(bundled_codes())}, or make one with `indicmwe train CORPUS --lang CODE --learn-pos`"
 
 
-def as_model(model: AnyModel) -> Model:
-    return model if isinstance(model, Model) else load_model(model)
+def as_model(model: AnyModel, load: Callable[[StrPath], Model] = load_model) -> Model:
+    if isinstance(model, str | os.PathLike):
+        return load(model)
+    if not isinstance(found := getattr(model, "model", model), Model):
+        raise InputError(f"expected a model, its file or its name, found {repr(model)[:60]}")
+    return found

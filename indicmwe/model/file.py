@@ -41,6 +41,7 @@ class Model:
 
     @property
     def has_our_tags(self) -> bool:
+        """False if its corpus had tags of its own, such as PARSEME's."""
         return set(self.card["tags"]) <= set(mwe_tags())
 
     @cached_property
@@ -60,6 +61,7 @@ class Model:
             self.write(file)
 
     def write(self, file: BinaryIO) -> None:
+        """The same, to an open file."""
         members = {
             "model.json": {"mwe_crfs": len(self.mwe_crfs), "card": self.card},
             "language.json": self.language.stored(),

@@ -1,9 +1,10 @@
 """Reads and writes text with the MWEs that it holds. No MWEs are looked for."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import BinaryIO
 
@@ -72,12 +73,19 @@ def write(
 ) -> Dropped:
     """Write what `read` or `pipe` yields to a file, in the format that its name ends in, or in `format`.
 
-    `model` gives the POS tags and lemmas that the sentences lack. Returns the numbers of MWEs that the format could
-    not hold, for their `gaps` or `overlaps`.
+    The POS tags and lemmas that they lack come from `model`, or else from the one that tagged them. Returns the
+    numbers of MWEs that the format could not hold, for their `gaps` or `overlaps`.
     """
     options = replace(write_options(path, format, joiner, min_count), converting=True)
     if options.container == "parquet":
         raise InputError("Parquet is written back only from its own file, by `tag_files` or `convert_files`", path)
+    if not isinstance(sentences, str | os.PathLike | TaggedLine):
+        sentences = iter(sentences)
+        first = list(islice(sentences, 1))
+        sentences, model = (
+            chain(first, sentences),
+            model or next((getattr(line, "model", None) for line in first), None),
+        )
     with open_output(path) as out:
         return convert(open_corpus(sentences, read_options(lang), annotated=True), out, options, lang, model)
 

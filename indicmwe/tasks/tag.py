@@ -59,6 +59,8 @@ def tag_files(
     into_folder = scheduler or _is_folder(target, paths)
     file = None if into_folder else target
     writing = replace(write_options(file, format, joiner, min_count), coloured=coloured)
+    if model and not isinstance(model, str | os.PathLike):
+        raise InputError("each worker opens the model itself, so save it and give its path")
     job = Job(
         os.fspath(model) if model else None,
         lang,
