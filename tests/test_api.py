@@ -187,3 +187,12 @@ def test_a_tagger_serves_for_its_model(hindi, tmp_path):
         indicmwe.load(3)
     with pytest.raises(indicmwe.InputError, match="save it"):
         indicmwe.tag_files([], tmp_path / "out.txt", model=hindi.model)
+
+
+@pytest.mark.parametrize("name", ["out.cupt", "out.conllu"])
+def test_a_term_is_no_error_in_a_cupt_file_either(hindi, tmp_path, name):
+    (gold := tmp_path / "gold.txt").write_text("उसने कृत्रिम बुद्धिमत्ता पर ⟦काम किया|MWE_C_N⟧।\n", encoding="utf-8")
+    indicmwe.write(hindi.pipe(indicmwe.read(gold)), tmp_path / name)
+    indicmwe.write(indicmwe.read(tmp_path / name), tmp_path / "again.cupt")
+    assert (tmp_path / "again.cupt").read_text(encoding="utf-8").count("# mwe_kinds = 1:term\n") == 1
+    assert indicmwe.evaluate(gold, tmp_path / name).f1 == 100 > indicmwe.evaluate(gold, tmp_path / name, strict=True).f1

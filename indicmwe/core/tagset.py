@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from indicmwe.core.data import Tables, check_type, data_path, over_defaults, read_toml
 from indicmwe.core.errors import check_choice
+from indicmwe.core.mwe import Label
 
 DEFAULT_COMPOUND = "MWE_C_N"
 _CHOICES = {
@@ -82,3 +83,15 @@ def compound_tag(first_pos: str) -> str:
 def list_of_kind(kind: str) -> FinderSettings | None:
     """The finder of a kind that only a list can give, since corpora seldom annotate it."""
     return next((s for s in finder_settings().values() if s.seldom_annotated and s.kind == kind), None)
+
+
+@cache
+def seldom_annotated_kinds() -> frozenset[str]:
+    return frozenset(finder.kind for finder in finder_settings().values() if finder.seldom_annotated and finder.kind)
+
+
+def seldom_annotated_kind(label: Label) -> str:
+    """A list's kind also stands for those of its rows that have a finer one."""
+    of_list = finder_settings().get(label.finder, FinderSettings()).kind
+    kinds = (label.kind, of_list, mwe_tags().get(label.tag, MweTag()).kind)
+    return next((kind for kind in kinds if kind in seldom_annotated_kinds()), "")

@@ -14,9 +14,13 @@ import numpy as np
 
 from indicmwe.core.arrays import Array
 from indicmwe.core.data import Tables, data_path, over_defaults, read_toml
-from indicmwe.core.mwe import Label, MweTable
+from indicmwe.core.mwe import MweTable
 from indicmwe.core.segment import UNTAGGED
-from indicmwe.core.tagset import FinderSettings, MweTag, finder_settings, mwe_tags
+from indicmwe.core.tagset import (
+    mwe_tags,
+    seldom_annotated_kind,
+    seldom_annotated_kinds,
+)
 from indicmwe.crf.features import string_hashes
 from indicmwe.evaluation.measures import (
     OUTSIDE,
@@ -80,18 +84,6 @@ def identities(batch: Batch, table: MweTable) -> Array:
     return string_hashes(batch.language.fold(citation_forms(batch, table)))
 
 
-@cache
-def _seldom_annotated_kinds() -> frozenset[str]:
-    return frozenset(finder.kind for finder in finder_settings().values() if finder.seldom_annotated and finder.kind)
-
-
-def _seldom_annotated_kind(label: Label) -> str:
-    """A list's kind also stands for those of its rows that have a finer one."""
-    of_list = finder_settings().get(label.finder, FinderSettings()).kind
-    kinds = (label.kind, of_list, mwe_tags().get(label.tag, MweTag()).kind)
-    return next((kind for kind in kinds if kind in _seldom_annotated_kinds()), "")
-
-
 def scored_items(batch: Batch, table: MweTable, convention: Convention, seen: Array | None = None) -> ScoredMwes:
     """MWEs in segments that the gold has not annotated are left out."""
     table = table.take(annotated_tokens(batch)[table.firsts])
@@ -112,7 +104,7 @@ def scored_items(batch: Batch, table: MweTable, convention: Convention, seen: Ar
             slices.append("gappy")
         if known:
             slices.append("seen" if known[index] else "unseen")
-        items[tuple(members)] = ScoredMwe(label.tag, tuple(slices), label.confidence, _seldom_annotated_kind(label))
+        items[tuple(members)] = ScoredMwe(label.tag, tuple(slices), label.confidence, seldom_annotated_kind(label))
     return items
 
 
@@ -162,7 +154,7 @@ class Scores:
     """
 
     def __init__(self, *, strict: bool = False) -> None:
-        seldom = {name for name, tag in mwe_tags().items() if tag.seldom_annotated} | _seldom_annotated_kinds()
+        seldom = {name for name, tag in mwe_tags().items() if tag.seldom_annotated} | seldom_annotated_kinds()
         self.never_marked = set() if strict else seldom  # tags and kinds, so far
         self._paired_tokens = np.zeros(len(Counts._fields), np.int64) if strict else None
         self.sentences = self.unannotated = 0

@@ -13,6 +13,7 @@ from indicmwe.readers.conll_rows import (
     COUNT_COMMENT,
     FORM,
     ID,
+    KINDS_COMMENT,
     LEMMA,
     MARKS,
     MISC,
@@ -145,4 +146,6 @@ def _parse_marks(segment: Segment, cells: list[str], file: InputFile) -> list[MW
                 raise file.error(f"expected *, 1:TAG or the number of an MWE, found {cell!r}", segment.line + index)
             tags.setdefault(match[1], match[2])
             members.setdefault(match[1], []).append(index)
-    return [MWE(tags[number], segment.spans(indices)) for number, indices in members.items()]
+    listed = (c.removeprefix(KINDS_COMMENT) for c in segment.file_context.comments if c.startswith(KINDS_COMMENT))
+    kinds = dict(pair.partition(":")[::2] for pair in next(listed, "").split())
+    return [MWE(tags[n], segment.spans(indices), kind=kinds.get(n, "")) for n, indices in members.items()]

@@ -6,6 +6,7 @@ CONLLU_COLUMNS = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPRE
 COLUMNS = [*CONLLU_COLUMNS, "PARSEME:MWE"]
 ID, FORM, LEMMA, UPOS, XPOS, FEATS, HEAD, DEPREL, DEPS, MISC, MARKS = range(11)
 COUNT_COMMENT = "# mwes = "  # in our CoNLL-U, whose MISC column has the marks
+KINDS_COMMENT = "# mwe_kinds = "  # as 2:term, for the kinds that a tag does not show and corpora seldom mark
 MISC_KEY = "MWE="
 NO_SPACE = "SpaceAfter=No"
 

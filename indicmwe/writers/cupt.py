@@ -1,6 +1,7 @@
 """Writes PARSEME's .cupt, and CoNLL-U with the same marks in its MISC column."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache, lru_cache, partial
 from itertools import pairwise
@@ -10,12 +11,14 @@ import numpy as np
 from indicmwe.core.arrays import Array, lengths_of, objects, ranges, row_of_each
 from indicmwe.core.mwe import numbers_within
 from indicmwe.core.segment import UNTAGGED, Segment
+from indicmwe.core.tagset import seldom_annotated_kind
 from indicmwe.finders.citation import column_lemmas, frozen_postpositions
 from indicmwe.language.pos import PosTagset, pos_map
 from indicmwe.readers.conll_rows import (
     COLUMNS,
     COUNT_COMMENT,
     ID,
+    KINDS_COMMENT,
     LEMMA,
     MISC,
     MISC_KEY,
@@ -57,7 +60,8 @@ def write_cupt(batch: Batch, options: WriteOptions) -> str:
     if options.converting:
         marks[batch.per_token(np.array([segment.mwes is None for segment in batch.segments], bool))] = "_"
     given = [isinstance(segment.file_context, Rows) for segment in batch.segments]
-    cells = [] if all(given) else _own_cells(batch, marks, conllu)
+    kinds = _kind_comments(batch)
+    cells = [] if all(given) else _own_cells(batch, marks, kinds, conllu)
     if not any(given):
         return "".join(cells)
     out: list[str] = []
@@ -69,6 +73,7 @@ def write_cupt(batch: Batch, options: WriteOptions) -> str:
     ):
         if isinstance(segment.file_context, Rows):
             counted = [f"{COUNT_COMMENT}{count}"] if conllu and first < end and names[first] != "_" else []
+            counted += [kinds[first]] if first < end and first in kinds else []
             rows = _given_rows(segment, analyses[first:end], names[first:end], conllu)
             out.append("\n".join([*_given_comments(segment, conllu), *counted, *rows, "\n" * (first < end)]))
         else:
@@ -91,6 +96,19 @@ def _marks(batch: Batch) -> Array:
     return marks
 
 
+def _kind_comments(batch: Batch) -> dict[int, str]:
+    """By the first token of each sentence that needs one, so that `evaluate` can tell a term from an error."""
+    table = batch.mwes
+    labels = table.labels.tolist()
+    kind_of = {label: seldom_annotated_kind(label) for label in set(labels)}
+    firsts = batch.sentence_bounds[batch.sentence_of(table.firsts)].tolist()
+    pairs = defaultdict(list)
+    for label, first, number in zip(labels, firsts, numbers_within(table, batch.sentence_bounds).tolist(), strict=True):
+        if kind := kind_of[label]:
+            pairs[first].append(f"{number}:{kind}")
+    return {first: KINDS_COMMENT + " ".join(own) for first, own in pairs.items()}
+
+
 @cache
 def _numeral_table(size: int, suffix: str) -> Array:
     return objects([f"{number}{suffix}" for number in range(size)])
@@ -100,11 +118,11 @@ def _numerals(numbers: Array, suffix: str) -> Array:
     return _numeral_table(1 << max(int(numbers.max(initial=0)).bit_length(), 8), suffix)[numbers]
 
 
-def _own_cells(batch: Batch, marks: Array, conllu: bool) -> list[str]:
+def _own_cells(batch: Batch, marks: Array, kinds: dict[int, str], conllu: bool) -> list[str]:
     """Three strings a token. A sentence's comments go with its first token, and its blank line with its last."""
     firsts, lasts = batch.sentence_bounds[:-1], batch.sentence_bounds[1:] - 1
     ids = _numerals(ranges(np.ones_like(firsts), lengths_of(batch.sentence_bounds)), "\t")
-    ids[firsts] = objects(list(_own_comments(batch, marks, conllu))) + ids[firsts]
+    ids[firsts] = objects(list(_own_comments(batch, marks, kinds, conllu))) + ids[firsts]
     touching = np.zeros(len(batch), bool)
     touching[:-1] = batch.starts[1:] == batch.ends[:-1]
     misc, marked = objects(["_", NO_SPACE]), (marks != "*").nonzero()[0]
@@ -117,7 +135,7 @@ def _own_cells(batch: Batch, marks: Array, conllu: bool) -> list[str]:
     return interleave(ids, _word_columns(batch), tails)
 
 
-def _own_comments(batch: Batch, marks: Array, conllu: bool) -> Iterator[str]:
+def _own_comments(batch: Batch, marks: Array, kinds: dict[int, str], conllu: bool) -> Iterator[str]:
     text, firsts, lasts = batch.text, batch.sentence_bounds[:-1], batch.sentence_bounds[1:] - 1
     for character in _LINE_BREAKS:
         text = text.replace(character, " ")
@@ -125,11 +143,12 @@ def _own_comments(batch: Batch, marks: Array, conllu: bool) -> Iterator[str]:
     parts = np.arange(1, len(owners) + 1) - owners.searchsorted(owners)
     counts = lengths_of(batch.mwes.firsts.searchsorted(batch.sentence_bounds))
     opening = "# sent_id = " if conllu else "# source_sent_id = . . "
-    columns = (owners, parts, batch.starts[firsts], batch.ends[lasts], counts, marks[firsts])
-    for owner, part, start, end, count, mark in zip(*(column.tolist() for column in columns), strict=True):
+    columns = (owners, parts, batch.starts[firsts], batch.ends[lasts], counts, marks[firsts], firsts)
+    for owner, part, start, end, count, mark, first in zip(*(column.tolist() for column in columns), strict=True):
         segment = batch.segments[owner]
         document = "# newdoc\n" if segment.new_document and part == 1 else ""
         counted = f"{COUNT_COMMENT}{count}\n" if conllu and mark != "_" else ""
+        counted += f"{kinds[first]}\n" if first in kinds else ""
         yield f"{document}{opening}{segment.line}-{part}\n# text = {text[start:end]}\n{counted}"
 
 
@@ -174,7 +193,7 @@ def _analyses(batch: Batch) -> Array:
 def _given_comments(segment: Segment, conllu: bool) -> list[str]:
     """Those of a file in another format are made up to the two that UD, or PARSEME, requires."""
     file_context: Rows = segment.file_context
-    comments = [comment for comment in file_context.comments if not comment.startswith(COUNT_COMMENT)]
+    comments = [comment for comment in file_context.comments if not comment.startswith((COUNT_COMMENT, KINDS_COMMENT))]
     if not file_context.rows or (file_context.marked and not conllu):
         return comments
     values = {key.strip("# "): value.split() for key, _, value in (comment.partition("=") for comment in comments)}
