@@ -11,6 +11,8 @@ from indicmwe.language.language import Language
 from indicmwe.model.file import LemmaTable
 from indicmwe.morphology.inflection import Inflection
 
+_SHORTEST_LOAN = 5  # letters; طرز is no plural
+
 
 class Dictionary:
     def __init__(self, language: Language, table: LemmaTable, facts: WordFacts) -> None:
@@ -30,8 +32,11 @@ class Dictionary:
         candidates = [key.removesuffix(old) + new for old, new in analyses if len(key) > len(old) + 1]
         if key in language.words("bound_suffixes"):
             return spelling
+        for plural, singular in language.grammar["loan_plurals"].items():
+            if spelling.endswith(plural) and len(spelling) >= _SHORTEST_LOAN:
+                return spelling.removesuffix(plural) + singular
         best = next((word for word in candidates if word in language.words("compound_heads")), None)
-        if not best and candidates and not self.has(key, word_class):
+        if not best and candidates and word_class == "noun" and not self.has(key, word_class):
             best = self._best_attested(key, candidates, word_class)
         if best and best != lemma_key:
             return self._table.get(word_class, {}).get(best) or _respelt(best, key, spelling)

@@ -1,7 +1,6 @@
 """Tells by the words around a match whether it has its entry's sense."""
 
 from collections.abc import Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +17,17 @@ class Cues(NamedTuple):
     are_needed: bool
     words: set[str]
     vetoes: set[str]
+    vetoes_before: set[str]  # as the word just before the match
+    vetoes_after: set[str]
+
+    @classmethod
+    def of(cls, keys: list[str], *, are_needed: bool) -> "Cues":
+        """A veto is written `!word`, or `!<word` and `!>word` if it counts only just before or just after."""
+        marked: dict[str, set[str]] = {"": set(), "!": set(), "!<": set(), "!>": set()}
+        for key in keys:
+            mark = max(filter(key.startswith, marked), key=len)
+            marked[mark] |= {key.removeprefix(mark)} - {""}
+        return cls(are_needed, *marked.values())
 
 
 def cues_allow(batch: Batch, matches: MweTable, cues: Sequence[Cues], others: Sequence[MweTable]) -> Array:
@@ -34,14 +44,20 @@ def cues_allow(batch: Batch, matches: MweTable, cues: Sequence[Cues], others: Se
     words, lemmas = [keys[i] for i in types.tolist()], [lemma_keys[i] for i in ids.tolist()]
     is_buried = _buried(batch, MweTable.concatenate(others))[around].tolist()
 
-    def allows(cue: Cues, start: int, end: int) -> bool:
+    def is_among(vetoes: set[str], i: int, start: int, end: int) -> bool:
+        return start <= i < end and (words[i] in vetoes or lemmas[i] in vetoes)
+
+    def allows(cue: Cues, start: int, end: int, first: int, last: int) -> bool:
+        if is_among(cue.vetoes_before, first - 1, start, end) or is_among(cue.vetoes_after, last + 1, start, end):
+            return False
         if cue.vetoes and not cue.vetoes.isdisjoint(words[start:end] + lemmas[start:end]):
             return False
         return not cue.are_needed or any(
             not is_buried[i] for i in range(start, end) if words[i] in cue.words or lemmas[i] in cue.words
         )
 
-    return np.array([allows(cue, *span) for cue, span in zip(cues, pairwise(bounds.tolist()), strict=True)], bool)
+    places = bounds[:-1], bounds[1:], own[matches.bounds[:-1]], own[matches.bounds[1:] - 1]
+    return np.fromiter(map(allows, cues, *(column.tolist() for column in places)), bool, len(cues))
 
 
 def _buried(batch: Batch, mwes: MweTable) -> Array:

@@ -110,8 +110,7 @@ class Lexicon:
 
     def _cues_of(self, index: int) -> Cues:
         entry = self._compiled.entry(index)
-        keys = entry.cues.split("|")
-        return Cues(entry.literal, set(keys) - {""}, {key[1:] for key in keys if key.startswith("!")} - {""})
+        return Cues.of(entry.cues.split("|"), are_needed=entry.literal)
 
 
 @cache
