@@ -12,6 +12,7 @@ from indicmwe.core.mwe import NO_MWES, Label, MweTable
 from indicmwe.core.tagset import compound_tag
 from indicmwe.crf.features import string_hashes
 from indicmwe.finders.kinds import LIGHT_VERB
+from indicmwe.finders.word_lists import are_listed
 from indicmwe.language.flags import HYPHEN, PUNCTUATION
 from indicmwe.language.language import Language
 from indicmwe.morphology.inflection import inflection
@@ -34,6 +35,7 @@ class HeadlineFinder:
             for form in forms(verb, "verb")
             if not form.startswith(verb[:-1])
         }
+        self._verb_forms, self._ergatives = frozenset(self._verb_of), language.words("ergatives")
         self._is_verb, self._is_host = language.pos.mask("verb"), language.pos.mask("NN", "JJ")
         self._is_between = language.pos.mask("noun", "adjective", "quantifier", "pronoun", "PSP", "INTF", "RP", "NEG")
 
@@ -52,15 +54,13 @@ class HeadlineFinder:
     def _candidates(self, batch: Batch) -> list[tuple[int, int]]:
         """Each word that may be a host, ends a clause and has a light verb within reach; and its sentence's start."""
         assert batch.readings is not None
-        vocabulary = batch.vocabulary
         ends_clause = np.append(batch.flags[1:] & (PUNCTUATION | HYPHEN) == PUNCTUATION, True)
         ends_clause[batch.sentence_bounds[1:] - 1] = True
         hosts = ends_clause.nonzero()[0]
         hosts = hosts[batch.readings.facts(self, partial(self._may_be_hosts, batch.readings))[batch.reading_ids[hosts]]]
-        is_light = vocabulary.facts(self, lambda start: np.array([k in self._verb_of for k in vocabulary.keys[start:]]))
         near = np.maximum(hosts[:, None] - np.arange(1, _REACH + 1), 0)
-        is_near = is_light[batch.types[near]] & self._may_be_verb(batch, near)
-        hosts = hosts[is_near.any(1)]
+        may_be_verb = self._is_verb[batch.pos[near]] | are_listed(batch, near - 1, self._ergatives)
+        hosts = hosts[(may_be_verb & are_listed(batch, near, self._verb_forms)).any(1)]
         return list(zip(hosts.tolist(), batch.sentences_round(hosts)[0], strict=True))
 
     def _may_be_hosts(self, readings: Readings, start: int) -> Array:
@@ -71,24 +71,19 @@ class HeadlineFinder:
         may_be[verbs] = [not has(keys[word], "verb") for word in readings.types[start:][verbs].tolist()]
         return may_be
 
-    def _may_be_verb(self, batch: Batch, positions: Array) -> Array:
+    def _is_a_verb(self, batch: Batch, at: int) -> bool:
         """In ने की कार्रवाई the tagger takes की for the genitive, which cannot stand there."""
-        vocabulary, ergatives = batch.vocabulary, self._language.words("ergatives")
-        is_ergative = vocabulary.facts(
-            HeadlineFinder, lambda start: np.array([key in ergatives for key in vocabulary.keys[start:]])
-        )
-        return self._is_verb[batch.pos[positions]] | is_ergative[batch.types[positions - 1]]
+        keys, type_at = batch.vocabulary.keys, batch.types.item
+        follows_doer = keys[type_at(at - 1)] in self._ergatives and keys[type_at(at)] in self._verb_of
+        return follows_doer or bool(self._is_verb[batch.pos.item(at)])
 
     def _verb(self, batch: Batch, host: int, start: int) -> int:
         """The first verb of the group before the host's phrase, if it is a light one that has a subject; or else 0."""
-        before = np.arange(host - 1, max(host - _REACH - 2, start), -1)
-        is_verb = self._may_be_verb(batch, before).tolist()
-        at = 0
-        while at < len(before) and not is_verb[at] and self._is_between[batch.pos[before[at]]]:
-            at += 1
-        if at == len(before) or not is_verb[at]:
+        at, end = host - 1, max(host - _REACH - 2, start)
+        while at > end and not self._is_a_verb(batch, at) and self._is_between[batch.pos.item(at)]:
+            at -= 1
+        if at <= end or not self._is_a_verb(batch, at):
             return 0
-        while at + 1 < len(before) and is_verb[at + 1]:
-            at += 1
-        verb = int(before[at])
-        return verb if batch.vocabulary.keys[batch.types[verb]] in self._verb_of else 0
+        while at - 1 > end and self._is_a_verb(batch, at - 1):
+            at -= 1
+        return at if batch.vocabulary.keys[batch.types.item(at)] in self._verb_of else 0

@@ -6,29 +6,20 @@ from indicmwe.core.arrays import Array, bounds_of, ranges
 from indicmwe.core.mwe import MweTable
 from indicmwe.core.tagset import DEFAULT_COMPOUND, compound_tag
 from indicmwe.finders.kinds import LIGHT_VERB
+from indicmwe.finders.word_lists import are_listed
 from indicmwe.language.flags import HYPHEN, NATIVE
 from indicmwe.tokens.batch import Batch
 
-_PREFIX, _SUFFIX = 1, 2
 _MOST_PARTS = 4  # that are added to one host
 
 
 def starts_within_word(batch: Batch, positions: Array) -> Array:
     """Whether each token follows a bound prefix, or is a bound suffix that follows its word."""
-    vocabulary, language = batch.vocabulary, batch.language
-
-    def describe(start: int) -> Array:
-        roles = dict.fromkeys(language.words("bound_prefixes"), _PREFIX)
-        roles |= dict.fromkeys(language.words("bound_suffixes"), _SUFFIX)
-        return np.array([roles.get(key, 0) for key in vocabulary.keys[start:]], np.int8)
-
-    roles, is_content = vocabulary.facts(starts_within_word, describe), language.pos.mask("noun", "adjective")
+    words, is_content = batch.language.words, batch.language.pos.mask("noun", "adjective")
     before = _word_before(batch, positions)
-    bound = (roles[batch.types[before]] == _PREFIX) & is_content[batch.pos[positions]]
-    bound |= (roles[batch.types[positions]] == _SUFFIX) & is_content[batch.pos[before]]
-    found = bound.nonzero()[0]
-    bound[found] = _in_one_sentence(batch, before[found], positions[found])
-    return bound
+    bound = are_listed(batch, before, words("bound_prefixes")) & is_content[batch.pos[positions]]
+    bound |= are_listed(batch, positions, words("bound_suffixes")) & is_content[batch.pos[before]]
+    return _in_one_sentence(batch, before, positions, bound)
 
 
 def with_whole_hosts(batch: Batch, mwes: MweTable, pairs: MweTable) -> MweTable:
@@ -68,18 +59,19 @@ def _word_before(batch: Batch, positions: Array) -> Array:
     return np.maximum(before - (batch.flags[before] & HYPHEN > 0), 0)
 
 
-def _in_one_sentence(batch: Batch, before: Array, positions: Array) -> Array:
-    return (before < positions) & (batch.sentence_of(before) == batch.sentence_of(positions))
+def _in_one_sentence(batch: Batch, before: Array, positions: Array, mask: Array) -> Array:
+    """Clears the mask where the two tokens are not."""
+    before, positions = before[mask], positions[mask]
+    mask[mask.nonzero()] = (before < positions) & (batch.sentence_of(before) == batch.sentence_of(positions))
+    return mask
 
 
 def _is_linked(batch: Batch, positions: Array) -> Array:
     """At or after the link of a Persian pair: غور و فکر."""
-    vocabulary, links = batch.vocabulary, batch.language.words("pair_links")
-    is_link = vocabulary.facts(
-        _is_linked, lambda start: np.array([key in links for key in vocabulary.keys[start:]], bool)
+    links, before = batch.language.words("pair_links"), _word_before(batch, positions)
+    return _in_one_sentence(
+        batch, before, positions, are_listed(batch, positions, links) | are_listed(batch, before, links)
     )
-    before = _word_before(batch, positions)
-    return (is_link[batch.types[positions]] | is_link[batch.types[before]]) & _in_one_sentence(batch, before, positions)
 
 
 def _is_hyphenated(batch: Batch, positions: Array) -> Array:
@@ -88,4 +80,4 @@ def _is_hyphenated(batch: Batch, positions: Array) -> Array:
     is_tight = batch.starts[positions] - batch.ends[before] == 1
     are_alike = batch.pos[before] == batch.pos[positions]
     is_word = batch.flags[before] & NATIVE > 0
-    return (before == positions - 2) & is_word & (is_tight | are_alike) & _in_one_sentence(batch, before, positions)
+    return _in_one_sentence(batch, before, positions, (before == positions - 2) & is_word & (is_tight | are_alike))

@@ -7,6 +7,7 @@ Each template has an anchor, a word that few tokens are, and only the words roun
 import re
 from collections.abc import Iterator
 from functools import partial
+from itertools import repeat
 from pathlib import Path
 from typing import NamedTuple
 
@@ -130,7 +131,7 @@ class TemplateFinder:
         """The bits of the classes that each reading from `start` on is in."""
         vocabulary, types = readings.vocabulary, readings.types[start:]
         keys = list(map(vocabulary.keys.__getitem__, types.tolist()))
-        bits = np.array([self._bits_of_key.get(key, 0) for key in keys], np.int64)
+        bits = np.fromiter(map(self._bits_of_key.get, keys, repeat(0)), np.int64, len(keys))
         endings = {"", *self._language.words("number_endings")}
         for i in (vocabulary.flags[types] & NUMBER).nonzero()[0].tolist() if self._numbers else ():
             if (digits := _DIGITS.fullmatch(keys[i])) and digits[2] in endings:

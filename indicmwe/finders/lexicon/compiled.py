@@ -20,11 +20,12 @@ FORM = np.dtype(
     [
         ("bits", np.int64),
         ("next_bits", np.int64),  # of what may follow it in an entry that it starts; all bits if it is one by itself
+        ("adjacent_bits", np.int64),  # the same, where the entry allows no gap there
         ("first_symbol", np.uint32),  # its stretch of `symbols`
         ("end_symbol", np.uint32),
     ]
 )
-SYMBOL = np.dtype([("id", np.int32), ("is_verb", np.int16), ("is_no_verb", np.int16)])
+SYMBOL = np.dtype([("id", np.int32), ("is_verb", bool), ("is_no_verb", bool), ("opens", bool)], align=True)
 NODE = np.dtype(
     [
         ("bits", np.int64),
@@ -84,6 +85,7 @@ def compile_entries(entries: Sequence[Entry], language: Language, *, curated: bo
     symbols = np.zeros(len(ids), SYMBOL)
     symbols["id"] = ids
     symbols["is_verb"] = np.array([symbol.inflects == VERB for symbol in trie.symbols.ids], bool)[ids]
+    symbols["opens"] = np.array([symbol.opens is not None for symbol in trie.symbols.ids], bool)[ids]
     symbols["is_no_verb"] = np.array([symbol.is_no_verb for symbol in trie.symbols.ids], bool)[ids]
 
     bounds = bounds_of([0, *map(len, symbols_of_form.values())])
@@ -91,8 +93,10 @@ def compile_entries(entries: Sequence[Entry], language: Language, *, curated: bo
     forms["first_symbol"], forms["end_symbol"] = bounds[:-1], bounds[1:]
     forms["bits"] = _or_by(form_of_symbol, 1 << ids % 64, len(forms))
     onward = np.where(nodes["entry"] == NO_ENTRY, nodes["bits"], -1)[1:]
-    next_bits = _or_by(edge_symbols[parents == 0], onward[parents == 0], len(trie.symbols.ids))
-    forms["next_bits"] = _or_by(form_of_symbol, next_bits[ids], len(forms))
+    is_adjacent = ((nodes["gap_after"] == 0) & (nodes["entry"] == NO_ENTRY))[1:]
+    for field, starts in ("next_bits", (parents == 0) & ~is_adjacent), ("adjacent_bits", (parents == 0) & is_adjacent):
+        of_symbol = _or_by(edge_symbols[starts], onward[starts], len(trie.symbols.ids))
+        forms[field] = _or_by(form_of_symbol, of_symbol[ids], len(forms))
 
     form_table = WordTable.of({form: number for number, form in enumerate(symbols_of_form, 1)})
     cues = [[cue.strip() for cue in entry.cues.split("|") if cue.strip()] for entry in entries]

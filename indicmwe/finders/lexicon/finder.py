@@ -18,6 +18,7 @@ from indicmwe.finders.lexicon.walk import WORD, find_matches
 from indicmwe.finders.lexicon.words import Joins, respell
 from indicmwe.language.flags import HYPHEN
 from indicmwe.language.language import Language
+from indicmwe.morphology.dictionary import Dictionary
 from indicmwe.morphology.inflection import inflection
 from indicmwe.morphology.lemmatiser import dictionary_of
 from indicmwe.tokens.batch import Batch
@@ -86,18 +87,20 @@ class Lexicon:
         known_keys = [keys[i] for i in known.tolist()]
         words["may_be_verb"] = mask("verb")[pos]
         verdicts = map(
-            partial(self._as_verb, readings), [vocabulary.keys[i] for i in types[known].tolist()], pos[known].tolist()
+            partial(self._as_verb, dictionary_of(readings, self._language)),
+            [vocabulary.keys[i] for i in types[known].tolist()],
+            pos[known].tolist(),
         )
         words["may_be_verb"][known], words["is_verb"][known] = np.array(list(verdicts), bool).reshape(-1, 2).T
-        words["follows_nouns"][known] = [key in self._language.words("after_nouns") for key in known_keys]
+        words["follows_nouns"][known] = list(map(self._language.words("after_nouns").__contains__, known_keys))
         is_emphatic = np.array([key == matching["emphatic_postposition"] for key in known_keys], bool)
         words["in_gap"][known[is_emphatic]] = PARTICLE
         return words
 
-    def _as_verb(self, readings: Readings, key: str, pos: int) -> tuple[bool, bool]:
+    def _as_verb(self, dictionary: Dictionary, key: str, pos: int) -> tuple[bool, bool]:
         """Whether a word may be a verb, and whether it surely is. The tagger only guesses at a word that it lacks."""
         word_class = self._language.pos.class_of[pos]
-        is_known = dictionary_of(readings, self._language).has(key, word_class)
+        is_known = dictionary.has(key, word_class)
         if word_class == "verb":
             return True, is_known
         return not is_known or (len(key) > 3 and key.endswith(self._verb_endings)) or self._is_infinitive(key), False

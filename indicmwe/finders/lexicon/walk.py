@@ -84,10 +84,15 @@ def _walk(words: Array, sentence_bounds: Array, trie: _Trie, steps: Array, found
             sentence += 1
 
         # Most tokens start no entry, or have nothing near them that could be its second word.
-        wanted, near = forms[words[start]["form"]]["next_bits"], forms[words[start]["second_form"]]["bits"]
-        for ahead in range(1, MAX_GAP + 2):
+        opener, following = forms[words[start]["form"]], words[np.uint64(min(start + 1, len(words) - 1))]
+        wanted, near = (
+            opener["next_bits"],
+            forms[words[start]["second_form"]]["bits"] | forms[following["form"]]["bits"],
+        )
+        adjacent = opener["adjacent_bits"] & (-1 if following["is_hyphen"] else near)
+        for ahead in range(2, MAX_GAP + 2):
             near |= forms[words[np.uint64(min(start + ahead, len(words) - 1))]["form"]]["bits"]
-        if not (wanted & near) | (wanted == -1):
+        if not (wanted & near) | adjacent | (wanted == -1):
             continue
 
         _set_step(steps[0], 0, start, words[start]["form"], 0, 0)
@@ -109,6 +114,8 @@ def _walk(words: Array, sentence_bounds: Array, trie: _Trie, steps: Array, found
                 word, after = words[i], words[min(i + 1, len(words) - 1)]
                 form = forms[pending if pending else word["form"]]
                 for k in range(form["first_symbol"], form["end_symbol"] if form["bits"] & node["bits"] else _NONE):
+                    if symbols[k]["opens"] != (step["node"] == 0) or not node["bits"] >> (symbols[k]["id"] & 63) & 1:
+                        continue
                     child = _child(edges, len(nodes), step["node"], symbols[k]["id"])
                     if child and _may_step(nodes[child], symbols[k], word, after, gap, step["words"]):
                         if listed == len(steps):

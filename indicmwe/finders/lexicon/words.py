@@ -1,7 +1,8 @@
 """Which words in a text can stand for a word of a lexicon entry."""
 
+import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from typing import NamedTuple
 
 from indicmwe.core.arrays import Array
@@ -25,7 +26,7 @@ class Symbol(NamedTuple):
     key: str
     inflects: int
     is_no_verb: bool = False  # it matches no word that was tagged a verb
-    starts: str = ""  # the list whose entries begin with it. Lists share no nodes, so none changes another's matches
+    opens: str | None = None  # the list whose entries begin with it; so no list changes another's nodes
 
 
 def respell(language: Language, keys: list[str]) -> list[str]:
@@ -96,9 +97,10 @@ class Joins:
     def __init__(self, language: Language, forms_of: Callable[[list[str]], Array]) -> None:
         """`forms_of` gives each key's number in a lexicon, or 0."""
         self._forms_of, self._infinitive = forms_of, inflection(language).infinitive
-        self._prefixes = language.words("separable_prefixes")
+        self._prefixes = tuple(language.words("separable_prefixes"))
         self._non_joining = language.grammar["matching"]["non_joining_letters"]
         self._final_letters = {inner: last for last, inner in language.grammar["matching"]["medial_letters"].items()}
+        self._may_end_word = re.compile("|".join(map(re.escape, [*self._non_joining, *self._final_letters])))
         verbs = language.words("vector_verbs") if self._non_joining else ()
         self._vector_forms = {form for verb in verbs for form in inflection(language).forms(verb, "verb")}
 
@@ -118,11 +120,11 @@ class Joins:
                 found.setdefault(i, (first, 0 if has_vector else second))
         return found
 
-    def _cuts(self, key: str) -> Iterator[tuple[str, str]]:
+    def _cuts(self, key: str) -> list[tuple[str, str]]:
         if "-" in key:
-            yield key.partition("-")[::2]
-            return
-        for cut in range(1, min(len(key), _LONGEST_JOIN) - 1):
-            last = self._final_letters.get(key[cut - 1], key[cut - 1])
-            if last in self._non_joining or key[:cut] in self._prefixes:
-                yield key[: cut - 1] + last, key[cut:]
+            return [key.partition("-")[::2]]
+        places = [match.end() for match in self._may_end_word.finditer(key, 0, min(len(key) - 2, _LONGEST_JOIN))]
+        if key.startswith(self._prefixes):
+            places = sorted({*places, *(len(p) for p in self._prefixes if key.startswith(p) and len(p) < len(key) - 1)})
+        final = self._final_letters.get
+        return [(key[: cut - 1] + final(key[cut - 1], key[cut - 1]), key[cut:]) for cut in places]
