@@ -49,7 +49,8 @@ def as_cupt(corpus):
 
 def predict(model, test, engine="hybrid", lexicons=()):
     writer = make_writer(WriteOptions("cupt"))
-    batches = Tagger(model, Options(engine, lexicons=lexicons)).batches(
+    without = ("term", "fixed", "formula", "date")  # which the gold never marks as such
+    batches = Tagger(model, Options(engine, lexicons=lexicons, without=without)).batches(
         Segment.of_words(s.words) for s in test.segments
     )
     return b"".join(writer.take(writer.render(batch)) for batch in batches).decode()

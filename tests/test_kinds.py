@@ -9,9 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import indicmwe
+from indicmwe.core.segment import Segment
 from indicmwe.core.tagset import FinderSettings
 from indicmwe.finders.lexicon.bundled import bundled_entries
 from indicmwe.finders.templates import TemplateFinder
+from indicmwe.training.machine_labels import with_mwes_of
 
 NEW_KINDS = "term,fixed,formula,date"
 MIXED = "नमस्ते जी, राम के बावजूद 15 अगस्त 1947 को कम से कम दिल का दौरा ठीक हो गया। जन्मदिन मुबारक!"
@@ -60,10 +62,27 @@ def test_each_kind(text, kind, tag, words, lemma, gloss):
         ("दो जून की रोटी मिली।", "date"),
         ("साल था 15। अगस्त आया।", "date"),
         ("मेरी लिए", "postposition"),
+        ("वह अपने समय के कवि थे।", "postposition"),
+        ("डरने की कोई बात नहीं।", "formula"),
     ],
 )
 def test_look_alikes(text, kind):
     assert texts(text, kind) == []
+
+
+def test_a_veto_that_is_tied_to_a_place_counts_only_there():
+    assert texts("राम की हार हुई तो कोई बात नहीं।", "formula") == ["कोई बात नहीं"]
+
+
+def test_a_synonym_is_cited_in_its_own_words():
+    assert [mwe.lemma for mwe in found("निर्दलीय प्रत्याशियों ने कहा।", "term")] == ["निर्दलीय प्रत्याशी"]
+
+
+def test_only_a_users_own_terms_are_learnt_from(tmp_path):
+    (path := tmp_path / "mine.tsv").write_text("expression\tkind\nनीली चाय\tterm\n", encoding="utf-8")
+    tagger = indicmwe.load(engine="rules", lexicons=path)
+    (segment,) = with_mwes_of(tagger, [Segment("नीली चाय से कम से कम दिल का दौरा")], lambda _: None)
+    assert [mwe.spans for mwe in segment.mwes] == [[(0, 4), (5, 8)]]
 
 
 def test_a_noun_that_is_spelt_as_a_verb():

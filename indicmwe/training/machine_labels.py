@@ -4,10 +4,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 
+import numpy as np
+
 from indicmwe.core.mwe import MWE
 from indicmwe.core.progress import Progress
 from indicmwe.core.segment import Segment, in_batches
+from indicmwe.core.tagset import list_of_kind
 from indicmwe.finders.citation import mwes_by_segment
+from indicmwe.finders.lexicon.user import ACCEPTED
 from indicmwe.language.flags import PUNCTUATION
 from indicmwe.language.language import Language
 from indicmwe.pipeline import Tagger
@@ -26,6 +30,9 @@ def with_added_mwes(batch: Batch) -> list[Segment]:
 def with_mwes_of(tagger: Tagger, segments: Iterable[Segment], progress: Progress) -> list[Segment]:
     labelled: list[Segment] = []
     for batch in tagger.batches(segments):
+        # A model would report our terms and fixed phrases as plain compounds, which `--without` could not tell apart.
+        labels = batch.mwes.labels.tolist()
+        batch.mwes = batch.mwes.take(np.array([m.finder == ACCEPTED or not list_of_kind(m.kind) for m in labels], bool))
         labelled += with_added_mwes(batch)
         progress(f"labelled {len(labelled):,} sentences")
     return labelled

@@ -42,7 +42,7 @@ def cues_allow(batch: Batch, matches: MweTable, cues: Sequence[Cues], others: Se
     own = (bounds[:-1] - starts).repeat(matches.sizes) + matches.members
     types[own] = ids[own] = EDGE  # an entry's own words are no cues
     words, lemmas = [keys[i] for i in types.tolist()], [lemma_keys[i] for i in ids.tolist()]
-    is_buried = _buried(batch, MweTable.concatenate(others))[around].tolist()
+    is_buried = _buried(batch, MweTable.concatenate(others), matches)[around].tolist()
 
     def is_among(vetoes: set[str], i: int, start: int, end: int) -> bool:
         return start <= i < end and (words[i] in vetoes or lemmas[i] in vetoes)
@@ -60,9 +60,11 @@ def cues_allow(batch: Batch, matches: MweTable, cues: Sequence[Cues], others: Se
     return np.fromiter(map(allows, cues, *(column.tolist() for column in places)), bool, len(cues))
 
 
-def _buried(batch: Batch, mwes: MweTable) -> Array:
+def _buried(batch: Batch, mwes: MweTable, matches: MweTable) -> Array:
     """A mask of the words that only modify the head of a nominal MWE: محکمہ صحت is an office, and not health."""
-    mwes = mwes.take((mwes.sizes > 1) & batch.has_pos("noun", "adjective")[mwes.lasts])
+    may_be_head = batch.has_pos("noun", "adjective")
+    may_be_head[matches.members] = False  # the match disputes such an MWE
+    mwes = mwes.take((mwes.sizes > 1) & may_be_head[mwes.lasts])
     buried = np.zeros(len(batch), bool)
     buried[mwes.members] = True
     lasts = mwes.lasts

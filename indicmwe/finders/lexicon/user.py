@@ -13,7 +13,7 @@ from indicmwe.language.language import Language
 from indicmwe.tokens.batch import Batch
 from indicmwe.tokens.entries import split_texts
 
-_ACCEPTED, _REJECTED = "user_lexicon", "rejected"  # as `tagsets/mwe.toml` names them
+ACCEPTED, _REJECTED = "user_lexicon", "rejected"  # as `tagsets/mwe.toml` names them
 
 
 def _as_its_kind(entry: Entry) -> Entry:
@@ -25,7 +25,7 @@ def _as_its_kind(entry: Entry) -> Entry:
 class UserLexicon:
     def __init__(self, entries: Sequence[Entry], language: Language) -> None:
         decided = [
-            _as_its_kind(entry)._replace(finder=_ACCEPTED if entry.accept else _REJECTED)
+            _as_its_kind(entry)._replace(finder=ACCEPTED if entry.accept else _REJECTED)
             for entry in entries
             if entry.accept is not None
         ]
