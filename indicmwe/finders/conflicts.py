@@ -57,15 +57,20 @@ def give_way(batch: Batch, found: dict[str, MweTable], finders: Mapping[str, Fin
             continue
         rivals = [found[rival] for rival in settings.yields_to if rival in found]
         rivals += [table for rival in settings.yields_to if rival in mwe_tags() for table in with_tag(rival)]
-        if len(all_rivals := MweTable.concatenate(rivals)):
-            found[name] = found[name].take(~_is_outrun(batch, found[name], all_rivals))
+        if (
+            len(all_rivals := MweTable.concatenate(rivals))
+            and (lost := _is_outrun(batch, found[name], all_rivals)).any()
+        ):
+            found[name] = found[name].take(~lost)
 
 
 def _is_outrun(batch: Batch, mwes: MweTable, rivals: MweTable) -> Array:
     """Whether a rival holds the first word and goes on before it, or holds the last and goes on after it."""
     goes_back, goes_on = np.zeros((2, len(batch)), bool)
-    goes_back[np.delete(rivals.members, rivals.bounds[:-1])] = True
-    goes_on[np.delete(rivals.members, rivals.bounds[1:] - 1)] = True
+    is_inner_step = np.ones(len(rivals.members) - 1, bool)  # from one member to the next, within a rival
+    is_inner_step[rivals.bounds[1:-1] - 1] = False
+    goes_back[rivals.members[1:][is_inner_step]] = True
+    goes_on[rivals.members[:-1][is_inner_step]] = True
     return goes_back[mwes.firsts] | goes_on[mwes.lasts]
 
 

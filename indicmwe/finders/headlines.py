@@ -58,6 +58,8 @@ class HeadlineFinder:
         ends_clause[batch.sentence_bounds[1:] - 1] = True
         hosts = ends_clause.nonzero()[0]
         hosts = hosts[batch.readings.facts(self, partial(self._may_be_hosts, batch.readings))[batch.reading_ids[hosts]]]
+        if not len(hosts):
+            return []
         near = np.maximum(hosts[:, None] - np.arange(1, _REACH + 1), 0)
         may_be_verb = self._is_verb[batch.pos[near]] | are_listed(batch, near - 1, self._ergatives)
         hosts = hosts[(may_be_verb & are_listed(batch, near, self._verb_forms)).any(1)]

@@ -15,11 +15,8 @@ _MOST_PARTS = 4  # that are added to one host
 
 def starts_within_word(batch: Batch, positions: Array) -> Array:
     """Whether each token follows a bound prefix, or is a bound suffix that follows its word."""
-    words, is_content = batch.language.words, batch.language.pos.mask("noun", "adjective")
     before = _word_before(batch, positions)
-    bound = are_listed(batch, before, words("bound_prefixes")) & is_content[batch.pos[positions]]
-    bound |= are_listed(batch, positions, words("bound_suffixes")) & is_content[batch.pos[before]]
-    return _in_one_sentence(batch, before, positions, bound)
+    return _in_one_sentence(batch, before, positions, _are_bound(batch, before, positions))
 
 
 def with_whole_hosts(batch: Batch, mwes: MweTable, pairs: MweTable) -> MweTable:
@@ -33,8 +30,11 @@ def with_whole_hosts(batch: Batch, mwes: MweTable, pairs: MweTable) -> MweTable:
         if not len(which):
             break
         at = firsts[which]
-        which = which[ends_pair[at] | starts_within_word(batch, at) | _is_hyphenated(batch, at) | _is_linked(batch, at)]
-        firsts[which] = _word_before(batch, firsts[which])
+        before = _word_before(batch, at)
+        goes_back = ends_pair[at] | _are_bound(batch, before, at) | _are_linked(batch, before, at)
+        goes_back = _in_one_sentence(batch, before, at, goes_back | _are_hyphenated(batch, before, at))
+        which = which[goes_back]
+        firsts[which] = before[goes_back]
     added = old_firsts - firsts
     if not added.any():
         return mwes
@@ -61,23 +61,28 @@ def _word_before(batch: Batch, positions: Array) -> Array:
 
 def _in_one_sentence(batch: Batch, before: Array, positions: Array, mask: Array) -> Array:
     """Clears the mask where the two tokens are not."""
-    before, positions = before[mask], positions[mask]
-    mask[mask.nonzero()] = (before < positions) & (batch.sentence_of(before) == batch.sentence_of(positions))
+    if len(which := mask.nonzero()[0]):
+        before, positions = before[which], positions[which]
+        mask[which] = (before < positions) & (batch.sentence_of(before) == batch.sentence_of(positions))
     return mask
 
 
-def _is_linked(batch: Batch, positions: Array) -> Array:
-    """At or after the link of a Persian pair: غور و فکر."""
-    links, before = batch.language.words("pair_links"), _word_before(batch, positions)
-    return _in_one_sentence(
-        batch, before, positions, are_listed(batch, positions, links) | are_listed(batch, before, links)
-    )
+def _are_bound(batch: Batch, before: Array, positions: Array) -> Array:
+    words, is_content = batch.language.words, batch.language.pos.mask("noun", "adjective")
+    bound = are_listed(batch, before, words("bound_prefixes")) & is_content[batch.pos[positions]]
+    return bound | (are_listed(batch, positions, words("bound_suffixes")) & is_content[batch.pos[before]])
 
 
-def _is_hyphenated(batch: Batch, positions: Array) -> Array:
+def _are_linked(batch: Batch, before: Array, positions: Array) -> Array:
+    """Either is the link of a Persian pair: غور و فکر."""
+    links = batch.language.words("pair_links")
+    return are_listed(batch, positions, links) | are_listed(batch, before, links)
+
+
+def _are_hyphenated(batch: Batch, before: Array, positions: Array) -> Array:
     """A hyphen with spaces round it may be a dash, so it must then stand between two words of one class."""
-    before = _word_before(batch, positions)
+    has_hyphen = before == positions - 2
+    if not has_hyphen.any():
+        return has_hyphen
     is_tight = batch.starts[positions] - batch.ends[before] == 1
-    are_alike = batch.pos[before] == batch.pos[positions]
-    is_word = batch.flags[before] & NATIVE > 0
-    return _in_one_sentence(batch, before, positions, (before == positions - 2) & is_word & (is_tight | are_alike))
+    return has_hyphen & (batch.flags[before] & NATIVE > 0) & (is_tight | (batch.pos[before] == batch.pos[positions]))

@@ -8,7 +8,7 @@ from indicmwe.core.arrays import Array
 from indicmwe.core.errors import check_choice
 from indicmwe.core.mwe import MweTable
 from indicmwe.core.tagset import FinderSettings, finder_settings
-from indicmwe.finders.kinds import kinds_of
+from indicmwe.finders.kinds import LIGHT_VERB, VECTOR_VERB, kinds_of
 from indicmwe.tokens.batch import Batch
 
 ALL = "all"
@@ -20,7 +20,9 @@ class Selection:
     ) -> None:
         self._wanted, self._unwanted, self._valid_tags = set(tags), set(without), set(valid_tags)
         for name in (*tags, *without):
-            check_choice("tag or kind", name, dict.fromkeys([*valid_tags, *valid_kinds, ALL]))
+            if name not in valid_kinds:  # the many pairs of word classes, such as noun-noun, are not spelt out
+                named = [kind for kind in valid_kinds if "-" not in kind or kind in (LIGHT_VERB, VECTOR_VERB)]
+                check_choice("tag or kind", name, dict.fromkeys([*valid_tags, *named, ALL]))
 
     def switches_off(self, finder: FinderSettings) -> bool:
         """Its words then go to whichever other finder has them. One that is on request only ever makes way."""

@@ -116,7 +116,7 @@ class Team:
 
     def _listed(self, batch: Batch, learned: MweTable) -> dict[str, MweTable]:
         return {
-            name: table if self._settings[name].single_words else table.take(table.sizes > 1)
+            name: table if self._settings[name].single_words else _of_several_tokens(table)
             for lexicon in self._lexicons
             for name, table in lexicon.find_by_list(batch, learned).items()
             if name in self._settings
@@ -124,3 +124,8 @@ class Team:
 
     def _of_method(self, found: dict[str, MweTable], method: str) -> list[MweTable]:
         return [table for name, table in found.items() if self._settings[name].method == method]
+
+
+def _of_several_tokens(table: MweTable) -> MweTable:
+    are_several = table.sizes > 1
+    return table if are_several.all() else table.take(are_several)
