@@ -47,9 +47,10 @@ class Cutter:
         inner_ends = [f"[{letter}](?=..)" for letter in self._final_letters]
         inner_ends += [f"{word}(?<![^\\n]{word})(?=...)" for word in self._openers]
         self._inner_end = re.compile("|".join(inner_ends) or NOTHING)
+        self._light_verbs = listed["light_verbs"]
         self._doubtful = listed["doubtful_forms"]
         self._helpers = listed["helping_verbs"] | self._doubtful
-        self._closers = listed["closing_words"] | listed["light_verbs"] | self._helpers
+        self._closers = listed["closing_words"] | self._light_verbs | self._helpers
 
     @cached_property
     def _telltale_ends(self) -> tuple[set[str], set[str]]:
@@ -115,18 +116,17 @@ class Cutter:
             return
         for cut in range(len(word) - 2, 1, -1):
             first, rest = word[:cut], word[cut:]
+            is_final = first[-1] in self._final_letters
             if first[-1] not in self._non_joining or first in self._prefixes:
                 continue
-            if len(first) == 2 and first not in self._closers and first not in self._openers:
+            if len(first) == 2 and not (is_final and (first in self._closers or first in self._openers)):
                 continue
             more = self._tail(rest)
             cuts, second = [cut, *(cut + at for at in more or ())], rest[: more[0]] if more else rest
-            if len(word) <= _SURE_WORD + 2 and first[-1] not in self._final_letters and more is None:
-                continue  # a function word and a short one may be any name
-            if more is not None and len(second) >= _SURE_WORD and len(first) >= _SURE_WORD - 1:
+            if second in self._light_verbs and min(len(first), len(second)) >= _SURE_WORD:
                 yield _Proposal(cuts, first)
-            elif self.may_be_fused(first, second):
-                yield _Proposal(cuts, f"{first} {second}")
+            elif is_final or second in self._light_verbs or max(len(first), len(second)) > _SURE_WORD:
+                yield _Proposal(cuts, f"{first} {second}")  # two short words may be any name, but for a host's verb
 
     def _verb_chain(self, word: str) -> Cuts:
         """The cuts in a stem, a helping verb and any further function words; none if it is something else."""
