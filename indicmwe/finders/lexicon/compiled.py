@@ -14,21 +14,33 @@ from indicmwe.finders.lexicon.trie import NO_ENTRY, TrieBuilder
 from indicmwe.finders.lexicon.words import VERB
 from indicmwe.language.language import Language
 
-# A form is a key that stands for one symbol or more. The `bits` are a short cut past the table of edges: they have
-# bit `symbol % 64` set for each symbol of a form, and for each edge of a node.
+# A form is a key that stands for one symbol or more. The `bits` are a short cut past the table of edges: each symbol
+# has one, which is set in its forms and in the nodes that it leads on from.
 FORM = np.dtype(
     [
-        ("bits", np.int64),
+        ("bits", np.int64),  # of the symbols that it can be after an entry's first word
         ("next_bits", np.int64),  # of what may follow it in an entry that it starts; all bits if it is one by itself
         ("adjacent_bits", np.int64),  # the same, where the entry allows no gap there
-        ("first_symbol", np.uint32),  # its stretch of `symbols`
+        ("first_opener", np.uint32),  # its stretch of `symbols`, in which those that start entries come first
+        ("first_inner", np.uint32),
         ("end_symbol", np.uint32),
-    ]
+    ],
+    align=True,
 )
-SYMBOL = np.dtype([("id", np.int32), ("is_verb", bool), ("is_no_verb", bool), ("opens", bool)], align=True)
+SYMBOL = np.dtype(
+    [
+        ("id", np.int32),
+        ("opens", np.int32),  # the node that it leads to from the root, or 0
+        ("bit", np.uint8),  # its place
+        ("is_verb", bool),
+        ("is_no_verb", bool),
+    ],
+    align=True,
+)
 NODE = np.dtype(
     [
         ("bits", np.int64),
+        ("id_bits", np.int64),  # a second test: bit `id % 64` of each symbol that leads on
         ("entry", np.int32),  # that ends here, or NO_ENTRY
         ("gap_before", np.int16),  # what may stand before its word
         ("gap_after", np.int16),  # and before that of any child
@@ -36,6 +48,7 @@ NODE = np.dtype(
 )
 EDGE_SLOT = np.dtype([("key", np.int64), ("child", np.int64)])  # `node << 32 | symbol`; child 0 in a free slot
 SLOTS_PER_NODE = 3
+_OWN_BITS = 24  # of the 64
 _HALF = np.uint64(32)
 
 
@@ -78,20 +91,20 @@ def compile_entries(entries: Sequence[Entry], language: Language, *, curated: bo
     nodes = np.zeros(len(trie.gaps), NODE)
     nodes["entry"], nodes["gap_before"] = trie.entries, trie.gaps
     nodes["gap_after"] = _or_by(parents, nodes["gap_before"][1:], len(nodes))
-    nodes["bits"] = _or_by(parents, 1 << edge_symbols % 64, len(nodes))
+    described = _describe_symbols(trie, parents, edge_symbols)
+    bits = np.where(described["opens"], 0, 1 << described["bit"].astype(np.int64))
+    nodes["bits"] = _or_by(parents, bits[edge_symbols], len(nodes))
+    nodes["id_bits"] = _or_by(parents, 1 << edge_symbols % 64, len(nodes))
 
     symbols_of_form = trie.symbols.of_form()
-    ids = np.fromiter(chain.from_iterable(symbols_of_form.values()), np.int64)
-    symbols = np.zeros(len(ids), SYMBOL)
-    symbols["id"] = ids
-    symbols["is_verb"] = np.array([symbol.inflects == VERB for symbol in trie.symbols.ids], bool)[ids]
-    symbols["opens"] = np.array([symbol.opens is not None for symbol in trie.symbols.ids], bool)[ids]
-    symbols["is_no_verb"] = np.array([symbol.is_no_verb for symbol in trie.symbols.ids], bool)[ids]
-
     bounds = bounds_of([0, *map(len, symbols_of_form.values())])
     forms, form_of_symbol = np.zeros(len(bounds) - 1, FORM), row_of_each(bounds)
-    forms["first_symbol"], forms["end_symbol"] = bounds[:-1], bounds[1:]
-    forms["bits"] = _or_by(form_of_symbol, 1 << ids % 64, len(forms))
+    ids = np.fromiter(chain.from_iterable(symbols_of_form.values()), np.int64)
+    ids = ids[np.lexsort((described["opens"][ids] == 0, form_of_symbol))]
+    symbols = described[ids]
+    forms["first_opener"], forms["end_symbol"] = bounds[:-1], bounds[1:]
+    forms["first_inner"] = bounds[:-1] + np.bincount(form_of_symbol[symbols["opens"] > 0], minlength=len(forms))
+    forms["bits"] = _or_by(form_of_symbol, bits[ids], len(forms))
     onward = np.where(nodes["entry"] == NO_ENTRY, nodes["bits"], -1)[1:]
     is_adjacent = ((nodes["gap_after"] == 0) & (nodes["entry"] == NO_ENTRY))[1:]
     for field, starts in ("next_bits", (parents == 0) & ~is_adjacent), ("adjacent_bits", (parents == 0) & is_adjacent):
@@ -116,6 +129,24 @@ def compile_entries(entries: Sequence[Entry], language: Language, *, curated: bo
         np.array([lists[entry.finder] for entry in entries], np.int16),
         np.array(list(lists), str),
     )
+
+
+def _describe_symbols(trie: TrieBuilder, parents: Array, edge_symbols: Array) -> Array:
+    """A SYMBOL for each id."""
+    symbols = np.zeros(len(trie.symbols.ids), SYMBOL)
+    symbols["id"] = np.arange(len(symbols))
+    symbols["is_verb"] = [symbol.inflects == VERB for symbol in trie.symbols.ids]
+    symbols["is_no_verb"] = [symbol.is_no_verb for symbol in trie.symbols.ids]
+    from_root = (parents == 0).nonzero()[0]
+    symbols["opens"][edge_symbols[from_root]] = from_root + 1
+    # All symbols of a key share a bit. The keys that most entries have are near every token of a text too, so they
+    # have bits of their own.
+    numbers: dict[str, int] = {}
+    keys = np.array([numbers.setdefault(symbol.key, len(numbers)) for symbol in trie.symbols.ids], np.int64)
+    uses = np.bincount(keys[edge_symbols[parents > 0]], minlength=len(numbers))
+    rank = (-uses).argsort(kind="stable").argsort()[keys]
+    symbols["bit"] = np.where(rank < _OWN_BITS, rank, _OWN_BITS + rank % (64 - _OWN_BITS))
+    return symbols
 
 
 def _or_by(groups: Array, values: Array, count: int) -> Array:

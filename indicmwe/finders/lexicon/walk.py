@@ -84,19 +84,28 @@ def _walk(words: Array, sentence_bounds: Array, trie: _Trie, steps: Array, found
             sentence += 1
 
         # Most tokens start no entry, or have nothing near them that could be its second word.
-        opener, following = forms[words[start]["form"]], words[np.uint64(min(start + 1, len(words) - 1))]
-        wanted, near = (
-            opener["next_bits"],
-            forms[words[start]["second_form"]]["bits"] | forms[following["form"]]["bits"],
-        )
-        adjacent = opener["adjacent_bits"] & (-1 if following["is_hyphen"] else near)
+        opener, passed = forms[words[start]["form"]], words[np.uint64(min(start + 1, len(words) - 1))]
+        near = forms[words[start]["second_form"]]["bits"] | forms[passed["form"]]["bits"]
+        adjacent, is_open = -1 if passed["is_hyphen"] else near, True
         for ahead in range(2, MAX_GAP + 2):
-            near |= forms[words[np.uint64(min(start + ahead, len(words) - 1))]["form"]]["bits"]
-        if not (wanted & near) | adjacent | (wanted == -1):
+            is_open &= (passed["in_gap"] != 0) | passed["is_hyphen"]
+            passed = words[np.uint64(min(start + ahead, len(words) - 1))]
+            near |= forms[passed["form"]]["bits"] * is_open
+        if not (opener["next_bits"] & near) | (opener["adjacent_bits"] & adjacent) | (opener["next_bits"] == -1):
             continue
 
-        _set_step(steps[0], 0, start, words[start]["form"], 0, 0)
-        done, listed = 0, 1
+        done, listed = 1, 1  # step 0 stands for the root
+        _set_step(steps[0], 0, start, 0, 0, 0)
+        word, after = words[start], words[min(start + 1, len(words) - 1)]
+        for k in range(opener["first_opener"], opener["first_inner"]):
+            node = nodes[symbols[k]["opens"]]
+            leads_on = node["bits"] & (near if node["gap_after"] else adjacent) or node["entry"] != NO_ENTRY
+            if leads_on and _may_step(node, symbols[k], word, after, 0, 0):
+                if listed == len(steps):
+                    return _OUT_OF_SPACE
+                _set_step(steps[listed], symbols[k]["opens"], start, word["second_form"], 1, 0)
+                listed += _is_new(steps, listed)
+
         while done < listed:
             step = steps[done]
             node, at, pending = nodes[step["node"]], step["token"], step["pending"]
@@ -113,14 +122,14 @@ def _walk(words: Array, sentence_bounds: Array, trie: _Trie, steps: Array, found
             for i in range(first, end if node["bits"] else first):
                 word, after = words[i], words[min(i + 1, len(words) - 1)]
                 form = forms[pending if pending else word["form"]]
-                for k in range(form["first_symbol"], form["end_symbol"] if form["bits"] & node["bits"] else _NONE):
-                    if symbols[k]["opens"] != (step["node"] == 0) or not node["bits"] >> (symbols[k]["id"] & 63) & 1:
+                for k in range(form["first_inner"], form["end_symbol"] if form["bits"] & node["bits"] else _NONE):
+                    if not node["bits"] >> symbols[k]["bit"] & node["id_bits"] >> (symbols[k]["id"] & 63) & 1:
                         continue
                     child = _child(edges, len(nodes), step["node"], symbols[k]["id"])
                     if child and _may_step(nodes[child], symbols[k], word, after, gap, step["words"]):
                         if listed == len(steps):
                             return _OUT_OF_SPACE
-                        rest = 0 if pending and step["node"] else word["second_form"]
+                        rest = 0 if pending else word["second_form"]
                         _set_step(steps[listed], child, i, rest, step["words"] + 1, done)
                         listed += _is_new(steps, listed)
                 gap |= _counts_as(word, words[i - 1], i == first)
