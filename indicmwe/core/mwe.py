@@ -1,7 +1,6 @@
 """MWEs in their two forms: arrays while a batch is worked on, objects for whoever reads the result."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from itertools import chain, pairwise
 from operator import itemgetter
 from typing import NamedTuple
@@ -36,11 +35,22 @@ class Label(NamedTuple):
     finder: str = ""  # of a lexicon's entry: its name in `tagsets/mwe.toml`, since several share one lexicon
 
 
-@dataclass(slots=True)
+tag_code = hash  # a number that stands for a tag, within this process
+
+
+def tag_codes_of(labels: Array) -> Array:
+    return np.fromiter(map(tag_code, map(itemgetter(0), labels.tolist())), np.int64, len(labels))
+
+
 class MweTable:
-    members: Array  # token positions in the batch, ascending within an MWE
-    bounds: Array  # (mwes + 1,) into `members`
-    labels: Array  # (mwes,) of Label
+    __slots__ = ("bounds", "labels", "members", "tag_codes")
+
+    def __init__(self, members: Array, bounds: Array, labels: Array, tag_codes: Array | None = None) -> None:
+        """Whoever has the `tag_codes` gives them, which spares a look at each label."""
+        self.members = members  # token positions in the batch, ascending within an MWE
+        self.bounds = bounds  # (mwes + 1,) into `members`
+        self.labels = labels  # (mwes,) of Label
+        self.tag_codes = tag_codes_of(labels) if tag_codes is None else tag_codes
 
     @classmethod
     def of(cls, members: Sequence[Sequence[int]] = (), labels: Sequence[Label] = ()) -> "MweTable":
@@ -61,6 +71,7 @@ class MweTable:
             np.concatenate([table.members for table in tables]),
             bounds_of(np.concatenate([table.sizes for table in tables])),
             np.concatenate([table.labels for table in tables]),
+            np.concatenate([table.tag_codes for table in tables]),
         )
 
     def __len__(self) -> int:
@@ -83,17 +94,26 @@ class MweTable:
 
     def tagged(self, *tags: str) -> Array:
         """A mask of the MWEs with one of these tags."""
-        return np.fromiter(map(set(tags).__contains__, self.tags()), bool, len(self))
+        mask = np.zeros(len(self), bool)
+        for tag in tags:
+            mask |= self.tag_codes == tag_code(tag)
+        return mask
+
+    def with_members(self, members: Array, bounds: Array | None = None) -> "MweTable":
+        """The same MWEs on other tokens."""
+        return MweTable(members, self.bounds if bounds is None else bounds, self.labels, self.tag_codes)
 
     def take(self, which: Array) -> "MweTable":
         """The MWEs at these indices, or under this mask."""
+        which = which.nonzero()[0] if which.dtype == bool else which
         sizes = self.sizes[which]
-        return MweTable(self.members[ranges(self.bounds[:-1][which], sizes)], bounds_of(sizes), self.labels[which])
+        members = self.members[ranges(self.bounds[:-1][which], sizes)]
+        return MweTable(members, bounds_of(sizes), self.labels[which], self.tag_codes[which])
 
     def in_text_order(self, which: Array | None = None) -> "MweTable":
         """All MWEs, or those at these indices. Of two that start together, the longer comes first."""
         which = np.arange(len(self)) if which is None else which
-        return self.take(which[np.lexsort((-self.lasts[which], self.firsts[which]))])
+        return self.take(which[((self.firsts << 32) - self.lasts)[which].argsort(kind="stable")])
 
     def member_lists(self) -> list[list[int]]:
         flat = self.members.tolist()

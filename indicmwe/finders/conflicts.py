@@ -93,8 +93,8 @@ def settle(batch: Batch, claims: Sequence[Claim]) -> MweTable:
     contenders["claim"] = np.where(np.array([claim.may_overlap for claim in claims])[claim_of], _NONE, claim_of)
     contenders["hides"] = table.tagged(*(name for name, tag in mwe_tags().items() if tag.hides_single_words))
     tokens = np.full(_TOKEN.itemsize * len(batch), _NONE, np.int8).view(_TOKEN)  # -1 in every field
-    # Within a claim the longest comes first, and then the one with the smallest gaps.
-    order = np.lexsort((table.lasts - table.firsts, -table.sizes, claim_of))
+    # Within a claim the longest comes first, and then the one with the smallest gaps. One key sorts faster than three.
+    order = ((claim_of << 56) - (table.sizes << 28) + table.lasts - table.firsts).argsort(kind="stable")
     _pick_winners(order, table.members, table.bounds, batch.flags, contenders, tokens)
     return table.in_text_order(contenders["stands"].nonzero()[0])
 

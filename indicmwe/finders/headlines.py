@@ -4,6 +4,7 @@ The treebanks have no such sentences, so a model misses them. It does know which
 """
 
 from functools import partial
+from itertools import repeat
 
 import numpy as np
 
@@ -12,7 +13,6 @@ from indicmwe.core.mwe import NO_MWES, Label, MweTable
 from indicmwe.core.tagset import compound_tag
 from indicmwe.crf.features import string_hashes
 from indicmwe.finders.kinds import LIGHT_VERB
-from indicmwe.finders.word_lists import are_listed
 from indicmwe.language.flags import HYPHEN, PUNCTUATION
 from indicmwe.language.language import Language
 from indicmwe.morphology.inflection import inflection
@@ -21,6 +21,8 @@ from indicmwe.tokens.batch import Batch
 from indicmwe.tokens.vocabulary import Readings
 
 _REACH = 5  # tokens from the verb to its host
+# What a reading can be, as bits.
+_VERB, _LIGHT, _ERGATIVE, _BETWEEN, _HOST = 1, 2, 4, 8, 16
 
 
 class HeadlineFinder:
@@ -35,13 +37,14 @@ class HeadlineFinder:
             for form in forms(verb, "verb")
             if not form.startswith(verb[:-1])
         }
-        self._verb_forms, self._ergatives = frozenset(self._verb_of), language.words("ergatives")
-        self._is_verb, self._is_host = language.pos.mask("verb"), language.pos.mask("NN", "JJ")
-        self._is_between = language.pos.mask("noun", "adjective", "quantifier", "pronoun", "PSP", "INTF", "RP", "NEG")
+        self._roles_of_key = dict.fromkeys(language.words("ergatives"), _ERGATIVE)
+        self._roles_of_key |= {form: self._roles_of_key.get(form, 0) | _LIGHT for form in self._verb_of}
+        mask = language.pos.mask
+        is_between = mask("noun", "adjective", "quantifier", "pronoun", "PSP", "INTF", "RP", "NEG")
+        self._roles_of_pos = (_VERB * mask("verb") | _BETWEEN * is_between | _HOST * mask("NN", "JJ")).astype(np.uint8)
 
     def find(self, batch: Batch) -> MweTable:
-        assert batch.readings is not None
-        pairs = [(verb, host) for host, start in self._candidates(batch) if (verb := self._verb(batch, host, start))]
+        pairs = self._pairs(batch)
         if not pairs or not len(self._seen):
             return NO_MWES
         keys, spellings = batch.vocabulary.keys, batch.vocabulary.spellings
@@ -51,41 +54,37 @@ class HeadlineFinder:
         tags = [compound_tag("JJ" if batch.pos[host] == self._language.pos.ids["JJ"] else "NN") for _, host in pairs]
         return MweTable.of([pairs[i] for i in known], [Label(tags[i], "rule", LIGHT_VERB, forms[i]) for i in known])
 
-    def _candidates(self, batch: Batch) -> list[tuple[int, int]]:
-        """Each word that may be a host, ends a clause and has a light verb within reach; and its sentence's start."""
+    def _pairs(self, batch: Batch) -> list[tuple[int, int]]:
+        """Each light verb that has a subject and opens the group before a phrase; and the host that ends the clause."""
         assert batch.readings is not None
+        roles = batch.readings.facts(self, partial(self._roles, batch.readings))
         ends_clause = np.append(batch.flags[1:] & (PUNCTUATION | HYPHEN) == PUNCTUATION, True)
         ends_clause[batch.sentence_bounds[1:] - 1] = True
         hosts = ends_clause.nonzero()[0]
-        hosts = hosts[batch.readings.facts(self, partial(self._may_be_hosts, batch.readings))[batch.reading_ids[hosts]]]
+        hosts = hosts[roles[batch.reading_ids[hosts]] & _HOST > 0]
         if not len(hosts):
             return []
-        near = np.maximum(hosts[:, None] - np.arange(1, _REACH + 1), 0)
-        may_be_verb = self._is_verb[batch.pos[near]] | are_listed(batch, near - 1, self._ergatives)
-        hosts = hosts[(may_be_verb & are_listed(batch, near, self._verb_forms)).any(1)]
-        return list(zip(hosts.tolist(), batch.sentences_round(hosts)[0], strict=True))
+        # A column for each host, and a row for each step back from it.
+        tokens = hosts - np.arange(1, _REACH + 3)[:, None]
+        before = roles[batch.reading_ids.take(tokens, mode="clip")]
+        # In ने की कार्रवाई the tagger takes की for the genitive, which cannot stand there.
+        is_light = before & _LIGHT > 0
+        is_verb = before & _VERB > 0
+        is_verb[:-1] |= is_light[:-1] & (before[1:] & _ERGATIVE > 0)
+        near = np.logical_or.reduce((is_verb & is_light)[:_REACH]).nonzero()[0]
+        if not len(near):
+            return []
+        hosts, tokens, before, is_verb = hosts[near], tokens[:, near], before[:, near], is_verb[:, near]
+        is_within = tokens > np.maximum(tokens[-1], batch.sentence_bounds[batch.sentence_of(hosts)])
+        is_verb &= is_within
+        past_phrase = np.logical_or.accumulate(is_verb | ~is_within | (before & _BETWEEN == 0))
+        in_group = past_phrase & ~np.logical_or.accumulate(past_phrase & ~is_verb)
+        steps, columns = (in_group[:-1] & ~in_group[1:] & is_light[:-1, near]).T.nonzero()[::-1]
+        return list(zip(tokens[steps, columns].tolist(), hosts[columns].tolist(), strict=True))
 
-    def _may_be_hosts(self, readings: Readings, start: int) -> Array:
-        """The tagger expects a verb at the end of a clause, and so may take a host for one."""
-        pos, keys, has = readings.pos[start:], readings.vocabulary.keys, dictionary_of(readings, self._language).has
-        may_be = self._is_host[pos]
-        verbs = self._is_verb[pos].nonzero()[0]
-        may_be[verbs] = [not has(keys[word], "verb") for word in readings.types[start:][verbs].tolist()]
-        return may_be
-
-    def _is_a_verb(self, batch: Batch, at: int) -> bool:
-        """In ने की कार्रवाई the tagger takes की for the genitive, which cannot stand there."""
-        keys, type_at = batch.vocabulary.keys, batch.types.item
-        follows_doer = keys[type_at(at - 1)] in self._ergatives and keys[type_at(at)] in self._verb_of
-        return follows_doer or bool(self._is_verb[batch.pos.item(at)])
-
-    def _verb(self, batch: Batch, host: int, start: int) -> int:
-        """The first verb of the group before the host's phrase, if it is a light one that has a subject; or else 0."""
-        at, end = host - 1, max(host - _REACH - 2, start)
-        while at > end and not self._is_a_verb(batch, at) and self._is_between[batch.pos.item(at)]:
-            at -= 1
-        if at <= end or not self._is_a_verb(batch, at):
-            return 0
-        while at - 1 > end and self._is_a_verb(batch, at - 1):
-            at -= 1
-        return at if batch.vocabulary.keys[batch.types.item(at)] in self._verb_of else 0
+    def _roles(self, readings: Readings, start: int) -> Array:
+        keys = list(map(readings.vocabulary.keys.__getitem__, readings.types[start:].tolist()))
+        roles, has = self._roles_of_pos[readings.pos[start:]], dictionary_of(readings, self._language).has
+        # The tagger expects a verb at the end of a clause, and so may take a host for one.
+        roles[[i for i in (roles & _VERB).nonzero()[0].tolist() if not has(keys[i], "verb")]] |= _HOST
+        return roles | np.fromiter(map(self._roles_of_key.get, keys, repeat(0)), np.uint8, len(keys))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from indicmwe.core.arrays import Array, bounds_of, ranges
-from indicmwe.core.mwe import MweTable
+from indicmwe.core.mwe import MweTable, tag_codes_of
 from indicmwe.core.tagset import DEFAULT_COMPOUND, compound_tag
 from indicmwe.finders.kinds import LIGHT_VERB
 from indicmwe.finders.word_lists import are_listed
@@ -38,11 +38,12 @@ def with_whole_hosts(batch: Batch, mwes: MweTable, pairs: MweTable) -> MweTable:
     added = old_firsts - firsts
     if not added.any():
         return mwes
-    labels = mwes.labels.copy()
-    for i in added.nonzero()[0].tolist():
+    labels, tag_codes, widened = mwes.labels.copy(), mwes.tag_codes.copy(), added.nonzero()[0]
+    for i in widened.tolist():
         labels[i] = labels[i]._replace(tag=_tag(batch, firsts[i], labels[i].tag), kind=LIGHT_VERB)
+    tag_codes[widened] = tag_codes_of(labels[widened])
     members = np.insert(mwes.members, mwes.bounds[:-1].repeat(added), ranges(firsts, added))
-    return MweTable(members, bounds_of(mwes.sizes + added), labels)
+    return MweTable(members, bounds_of(mwes.sizes + added), labels, tag_codes)
 
 
 def _tag(batch: Batch, first: int, tag_of_half: str) -> str:

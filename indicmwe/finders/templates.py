@@ -5,15 +5,14 @@ Each template has an anchor, a word that few tokens are, and only the words roun
 """
 
 import re
-from collections.abc import Iterator
-from functools import partial
-from itertools import repeat
+from functools import lru_cache, partial
+from itertools import compress, repeat
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from indicmwe.core.arrays import Array
+from indicmwe.core.arrays import Array, bounds_of, objects
 from indicmwe.core.data import over_defaults, read_toml
 from indicmwe.core.errors import InputError, check_choice
 from indicmwe.core.mwe import NO_MWES, Label, MweTable
@@ -22,7 +21,7 @@ from indicmwe.language.flags import NUMBER, PUNCTUATION
 from indicmwe.language.language import Language
 from indicmwe.morphology.inflection import inflection
 from indicmwe.tokens.batch import Batch
-from indicmwe.tokens.vocabulary import Readings
+from indicmwe.tokens.vocabulary import Vocabulary
 
 _DEFAULTS = {"templates": {}, "words": {}, "numbers": {}, "pos": {}, "tag_by_pos": False}
 _MOST_CLASSES = 63  # each is a bit
@@ -31,8 +30,8 @@ _DIGITS = re.compile(r"(\d{1,4})(\D*)")
 
 class _Shape(NamedTuple):
     items: list[str]  # the names of classes
-    bits: Array  # of those classes
-    offsets: Array  # from the anchor
+    offsets: range  # from the anchor
+    twins: list[tuple[int, int]]  # the items that stand for the same word
     gloss: str
 
 
@@ -54,7 +53,18 @@ class TemplateFinder:
             ]
             self._bits_of_pos[language.pos.mask(*names)] |= self._bit(name)
         self._shapes = [self._shape(text, gloss) for text, gloss in tables["templates"].items()]
-        self._anchors = sum({int(shape.bits[shape.offsets == 0][0]) for shape in self._shapes})
+        self._anchors = sum({self._bits[shape.items[-shape.offsets.start]] for shape in self._shapes})
+        offsets = [0, *(offset for shape in self._shapes for offset in shape.offsets)]
+        self._window = np.arange(min(offsets), max(offsets) + 1)[:, None]
+        # (shapes, window, 1): the class that each token must be in, or 0.
+        self._wanted = np.zeros((len(self._shapes), len(self._window), 1), np.int64)
+        for wanted, shape in zip(self._wanted, self._shapes, strict=True):
+            places = np.array(shape.offsets) - min(offsets)
+            wanted[places, 0] = [self._bits[item] for item in shape.items]
+            # A later twin's class is enough, and the tagger is surer of that.
+            wanted[places[[first for first, _ in shape.twins]]] = 0
+        self._anchors_by_pos = self._bits_of_pos & self._anchors != 0
+        self._gloss = lru_cache(1 << 12)(self._gloss_of)
 
     def _bit(self, name: str) -> int:
         if name not in self._bits and len(self._bits) == _MOST_CLASSES:
@@ -82,33 +92,46 @@ class TemplateFinder:
                 check_choice("class", item, self._bits, self._path)
             else:
                 self._add_words(item, [item])
-        bits = np.array([self._bits[item] for item in items])
-        return _Shape(items, bits, np.arange(len(items)) - anchors[0], gloss)
+        twins = [(items.index(item), i) for i, item in enumerate(items) if items.index(item) < i]
+        return _Shape(items, range(-anchors[0], len(items) - anchors[0]), twins, gloss)
 
     def find(self, batch: Batch) -> MweTable:
-        assert batch.readings is not None
-        bits = batch.readings.facts(self, partial(self._classify, batch.readings)).take(batch.reading_ids)
-        anchors = (bits & self._anchors != 0).nonzero()[0]
+        vocabulary = batch.vocabulary
+        bits = vocabulary.facts(self, partial(self._classify, vocabulary))
+        is_anchor = vocabulary.facts((self, "anchors"), lambda start: bits[start:] & self._anchors != 0).take(
+            batch.types
+        )
+        if self._anchors_by_pos.any():
+            is_anchor |= self._anchors_by_pos[batch.pos]
+        anchors = is_anchor.nonzero()[0]
         if not len(anchors):
             return NO_MWES
-        hits = [(shape, row) for shape in self._shapes for row in self._matches(batch, bits, anchors, shape)]
-        members = [[at for at in row if not batch.flags.item(at) & PUNCTUATION] for _, row in hits]
-        return MweTable.of(members, [self._label(batch, *hit, words) for hit, words in zip(hits, members, strict=True)])
+        tokens = anchors + self._window
+        near = bits[batch.types.take(tokens, mode="clip")] | self._bits_of_pos[batch.pos.take(tokens, mode="clip")]
+        fits = (near & self._wanted == self._wanted).all(1)
+        shapes = fits.any(1).nonzero()[0].tolist()
+        return MweTable.concatenate([self._matches(batch, anchors[fits[index]], index) for index in shapes])
 
-    def _matches(self, batch: Batch, bits: Array, anchors: Array, shape: _Shape) -> Iterator[list[int]]:
-        twins = [(shape.items.index(item), i) for i, item in enumerate(shape.items) if shape.items.index(item) < i]
-        for i, (offset, bit) in enumerate(zip(shape.offsets, shape.bits, strict=True)):
-            if any(i == first for first, _ in twins):
-                continue  # its twin's class is enough, and the tagger is surer of that
-            anchors = anchors[bits.take(anchors + offset, mode="clip") & bit != 0]
-            if not len(anchors):
-                return
+    def _matches(self, batch: Batch, anchors: Array, index: int) -> MweTable:
+        """Round these anchors, each token is in the class that the shape with this index asks for."""
+        shape, keys, spellings = self._shapes[index], batch.vocabulary.keys, batch.vocabulary.spellings
         rows = anchors[:, None] + shape.offsets
         rows = rows[batch.sentence_of(rows[:, 0]) == batch.sentence_of(rows[:, -1])]
-        keys = batch.vocabulary.keys
-        for row, types in zip(rows.tolist(), batch.types[rows].tolist(), strict=True):
-            if all(self._is_same_word(keys[types[a]], keys[types[b]]) for a, b in twins):
-                yield row
+        for twins in shape.twins:
+            firsts, seconds = (map(keys.__getitem__, column) for column in batch.types[rows[:, twins]].T.tolist())
+            rows = rows[np.fromiter(map(self._is_same_word, firsts, seconds), bool, len(rows))]
+        if not len(rows):
+            return NO_MWES
+        is_word = batch.flags[rows] & PUNCTUATION == 0
+        tags = [self._settings.tag] * len(rows)
+        if self._tags_by_pos:
+            tags = [compound_tag(self._language.pos.tags[pos]) for pos in batch.pos[rows[:, -1]].tolist()]
+        labels = []
+        for tag, types, are_words in zip(tags, batch.types[rows].tolist(), is_word.tolist(), strict=True):
+            lemma = " ".join(map(spellings.__getitem__, compress(types, are_words)))
+            gloss = self._gloss(index, *map(keys.__getitem__, types))
+            labels.append(Label(tag, "rule", self._settings.kind, lemma, gloss))
+        return MweTable(rows[is_word], bounds_of(is_word.sum(1)), objects(labels))
 
     def _is_same_word(self, first: str, second: str) -> bool:
         """The first may be oblique: मोटे से मोटा."""
@@ -116,24 +139,19 @@ class TemplateFinder:
             first[:-1] == second[:-1] and first in inflection(self._language).forms(second, "adjective")
         )
 
-    def _label(self, batch: Batch, shape: _Shape, row: list[int], members: list[int]) -> Label:
-        vocabulary, gloss, tag = batch.vocabulary, shape.gloss, self._settings.tag
-        for item, at in zip(shape.items, row, strict=True):
-            key = vocabulary.keys[batch.types.item(at)]
+    def _gloss_of(self, index: int, *keys: str) -> str:
+        gloss = self._shapes[index].gloss
+        for item, key in zip(self._shapes[index].items, keys, strict=True):
             digits = _DIGITS.fullmatch(key)
             gloss = gloss.replace(f"{{{item}}}", str(int(digits[1])) if digits else self._english.get(key, key))
-        if self._tags_by_pos:
-            tag = compound_tag(self._language.pos.tags[batch.pos.item(row[-1])])
-        lemma = " ".join(vocabulary.spellings[batch.types.item(at)] for at in members)
-        return Label(tag, "rule", self._settings.kind, lemma, gloss)
+        return gloss
 
-    def _classify(self, readings: Readings, start: int) -> Array:
-        """The bits of the classes that each reading from `start` on is in."""
-        vocabulary, types = readings.vocabulary, readings.types[start:]
-        keys = list(map(vocabulary.keys.__getitem__, types.tolist()))
+    def _classify(self, vocabulary: Vocabulary, start: int) -> Array:
+        """The bits of the classes that each word from `start` on is in, whatever its part of speech."""
+        keys = vocabulary.keys[start:]
         bits = np.fromiter(map(self._bits_of_key.get, keys, repeat(0)), np.int64, len(keys))
         endings = {"", *self._language.words("number_endings")}
-        for i in (vocabulary.flags[types] & NUMBER).nonzero()[0].tolist() if self._numbers else ():
+        for i in (vocabulary.flags[start:] & NUMBER).nonzero()[0].tolist() if self._numbers else ():
             if (digits := _DIGITS.fullmatch(keys[i])) and digits[2] in endings:
                 bits[i] |= sum(bit for bit, numbers in self._numbers.items() if int(digits[1]) in numbers)
-        return bits | self._bits_of_pos[readings.pos[start:]]
+        return bits

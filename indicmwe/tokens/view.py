@@ -103,5 +103,5 @@ def in_whole_batch(batch: Batch, mwes: MweTable) -> MweTable:
     if is_protected.any():
         is_spoilt = np.logical_or.reduceat(is_protected & (flags & HYPHEN == 0), mwes.bounds[:-1])
         kept = (~is_protected).nonzero()[0]
-        mwes = MweTable(mwes.members[kept], kept.searchsorted(mwes.bounds), mwes.labels).take(~is_spoilt)
-    return MweTable(batch.view.places[mwes.members], mwes.bounds, mwes.labels) if batch.view else mwes
+        mwes = mwes.with_members(mwes.members[kept], kept.searchsorted(mwes.bounds)).take(~is_spoilt)
+    return mwes.with_members(batch.view.places[mwes.members]) if batch.view else mwes

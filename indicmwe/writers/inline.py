@@ -29,6 +29,7 @@ from indicmwe.writers.writer import WriteOptions
 
 _ESCAPES = str.maketrans({"⟦": "⟦(⟧", "⟧": "⟦)⟧"})
 _OPENING = ord("⟦")
+_RESERVED = re.compile(r"""[|,#%⟦⟧\s&<>"\\]""")  # in a tag
 
 
 class Runs(NamedTuple):
@@ -122,9 +123,8 @@ def _marked(batch: Batch, text: str) -> str:
 def _marks(batch: Batch, runs: Runs) -> tuple[list[str], Array]:
     """The distinct marks that close runs, and the one for each of `runs.mwes`."""
     table = batch.mwes
-    tags = table.tags()
-    tag_ids = {tag: i for i, tag in enumerate(dict.fromkeys(tags), 1)}
-    names = ["", *(re.sub(r"""[|,#%⟦⟧\s&<>"\\]""", lambda match: quote(match[0]), tag) for tag in tag_ids)]
+    _, examples, tag_ids = np.unique(table.tag_codes, return_index=True, return_inverse=True)
+    names = ["", *(_RESERVED.sub(lambda match: quote(match[0]), label.tag) for label in table.labels[examples])]
     split, within_line = numbers_of_split(batch, runs)
     numbers = np.zeros(len(table), np.int64)
     numbers[split] = within_line
@@ -133,7 +133,7 @@ def _marks(batch: Batch, runs: Runs) -> tuple[list[str], Array]:
     codes = numbers[runs.mwes] * len(names)
     first_runs = np.empty(len(table), np.int64)
     first_runs[runs.mwes[::-1]] = np.arange(len(codes))[::-1]
-    codes[first_runs] += np.fromiter(map(tag_ids.__getitem__, tags), np.int64, len(tags))
+    codes[first_runs] += tag_ids + 1
     codes *= 4
     codes[runs.bounds[:-1]] += 2
     codes[runs.bounds[1:] - 1] += 1

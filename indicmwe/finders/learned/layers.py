@@ -12,7 +12,7 @@ import numpy as np
 
 from indicmwe.core import jit
 from indicmwe.core.arrays import Array, objects
-from indicmwe.core.mwe import Label, MweTable
+from indicmwe.core.mwe import Label, MweTable, tag_codes_of
 from indicmwe.language.flags import HYPHEN, PUNCTUATION, STOP
 from indicmwe.tokens.batch import Batch
 
@@ -74,12 +74,14 @@ class LayerReader:
     def __init__(self, labels: Sequence[str], source: str) -> None:
         self._roles = np.array([_ROLES.index(label[0]) for label in labels])
         self._labels = objects([Label(label[2:], source) for label in labels])
+        self._tag_codes = tag_codes_of(self._labels)
         self.closing = (self._roles != _INSIDE) & (self._roles != _GAP)
 
     def read(self, batch: Batch, path: Array) -> MweTable:
         members, bounds = np.empty(len(path), np.int64), np.zeros(len(path) + 1, np.int64)
         count = _read_layer(path, self._roles, batch.flags, batch.sentence_bounds, members, bounds)
-        return MweTable(members[: bounds[count]], bounds[: count + 1], self._labels[path[members[bounds[:count]]]])
+        opening = path[members[bounds[:count]]]
+        return MweTable(members[: bounds[count]], bounds[: count + 1], self._labels[opening], self._tag_codes[opening])
 
 
 @jit.kernel

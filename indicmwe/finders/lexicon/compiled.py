@@ -1,14 +1,16 @@
 """Lays a trie and its entries out as arrays, which a kernel can walk and a file can hold."""
 
 from collections.abc import Sequence
-from itertools import chain, islice
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from indicmwe.core import jit
 from indicmwe.core.arrays import HASH_MULTIPLIER, Array, bounds_of, probing_slots, row_of_each
+from indicmwe.core.mwe import Label
 from indicmwe.crf.table import WordTable
+from indicmwe.finders.lexicon.cues import compile_cues
 from indicmwe.finders.lexicon.file import Entry
 from indicmwe.finders.lexicon.trie import NO_ENTRY, TrieBuilder
 from indicmwe.finders.lexicon.words import VERB
@@ -62,19 +64,22 @@ class CompiledEntries(NamedTuple):
     entry_text: Array  # UTF-8 of the entries' rows
     entry_bounds: Array  # (entries + 1,) into that
     has_cues: Array  # (entries,)
+    needs_cue: Array
+    cue_words: Array  # with the next, as `compile_cues` gives them
+    cue_pairs: Array
     list_of_entry: Array  # (entries,) into the next
     list_names: Array  # the entries' `finder`s
 
-    def entry(self, index: int) -> Entry:
-        """Only what a match needs, with its cues as keys. Most entries never match, and so are never decoded."""
+    def label(self, index: int) -> Label:
+        """Most entries never match, and so are never decoded."""
         row = self.entry_text[self.entry_bounds[index] : self.entry_bounds[index + 1]].tobytes().decode()
-        expression, tag, kind, finder, literal, cues, gloss = row.split("\0", 6)
-        return Entry(expression, tag, gloss, literal=bool(literal), cues=cues, kind=kind, finder=finder)
+        expression, tag, kind, finder, gloss = row.split("\0", 4)
+        return Label(tag, "lexicon", kind, expression, gloss, None, finder)
 
 
-def _row(entry: Entry, cue_keys: str) -> bytes:
-    cells = entry.expression, entry.tag, entry.kind, entry.finder, "yes" if entry.literal else "", cue_keys
-    return "\0".join([*(cell.replace("\0", "") for cell in cells), entry.gloss]).encode()
+def _row(entry: Entry) -> bytes:
+    expression, *cells = (cell.replace("\0", "") for cell in (entry.expression, entry.tag, entry.kind, entry.finder))
+    return "\0".join([" ".join(expression.split()), *cells, entry.gloss]).encode()
 
 
 @jit.part
@@ -112,9 +117,7 @@ def compile_entries(entries: Sequence[Entry], language: Language, *, curated: bo
         forms[field] = _or_by(form_of_symbol, of_symbol[ids], len(forms))
 
     form_table = WordTable.of({form: number for number, form in enumerate(symbols_of_form, 1)})
-    cues = [[cue.strip() for cue in entry.cues.split("|") if cue.strip()] for entry in entries]
-    cue_keys = iter(language.fold(list(chain.from_iterable(cues))))
-    rows = [_row(entry, "|".join(islice(cue_keys, len(own)))) for entry, own in zip(entries, cues, strict=True)]
+    rows = list(map(_row, entries))
     lists = {name: index for index, name in enumerate(dict.fromkeys(entry.finder for entry in entries))}
     return CompiledEntries(
         forms,
@@ -126,6 +129,8 @@ def compile_entries(entries: Sequence[Entry], language: Language, *, curated: bo
         np.frombuffer(b"".join(rows), np.uint8),
         bounds_of(list(map(len, rows))),
         np.array([entry.literal or bool(entry.cues) for entry in entries], bool),
+        np.array([entry.literal for entry in entries], bool),
+        *compile_cues([entry.cues for entry in entries], language),
         np.array([lists[entry.finder] for entry in entries], np.int16),
         np.array(list(lists), str),
     )

@@ -1,80 +1,98 @@
 """Tells by the words around a match whether it has its entry's sense."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from functools import cached_property, partial
+from itertools import chain, repeat
 
 import numpy as np
 
-from indicmwe.core.arrays import Array, bounds_of, ranges
+from indicmwe.core.arrays import Array, ranges
 from indicmwe.core.mwe import MweTable
+from indicmwe.language.language import Language
 from indicmwe.tokens.batch import Batch
-from indicmwe.tokens.vocabulary import EDGE
+from indicmwe.tokens.vocabulary import Readings
 
 CUE_REACH = 12  # tokens to either side, within the clause
 
-
-class Cues(NamedTuple):
-    are_needed: bool
-    words: set[str]
-    vetoes: set[str]
-    vetoes_before: set[str]  # as the word just before the match
-    vetoes_after: set[str]
-
-    @classmethod
-    def of(cls, keys: list[str], *, are_needed: bool) -> "Cues":
-        """A veto is written `!word`, or `!<word` and `!>word` if it counts only just before or just after."""
-        marked: dict[str, set[str]] = {"": set(), "!": set(), "!<": set(), "!>": set()}
-        for key in keys:
-            mark = max(filter(key.startswith, marked), key=len)
-            marked[mark] |= {key.removeprefix(mark)} - {""}
-        return cls(are_needed, *marked.values())
+# What a word is to an entry, as bits, and how a list marks that. The last two count only just before or after a match.
+_CUE, _VETO, _VETO_BEFORE, _VETO_AFTER = 1, 2, 4, 8
+_ROLE_OF_MARK = {"": _CUE, "!": _VETO, "!<": _VETO_BEFORE, "!>": _VETO_AFTER}
+_PAIR = np.dtype([("key", np.int64), ("roles", np.int64)])  # `entry << 32 | word`
 
 
-def cues_allow(batch: Batch, matches: MweTable, cues: Sequence[Cues], others: Sequence[MweTable]) -> Array:
-    """A mask of the matches that have no veto near them, and a cue if they need one."""
-    assert batch.readings is not None
-    keys, lemma_keys = batch.vocabulary.keys, batch.readings.lemma_keys
-    clauses = _clause_bounds(batch)
-    starts = np.maximum(matches.firsts - CUE_REACH, clauses[clauses.searchsorted(matches.firsts, "right") - 1])
-    ends = np.minimum(matches.lasts + CUE_REACH + 1, clauses[clauses.searchsorted(matches.lasts, "right")])
-    around, bounds = ranges(starts, ends - starts), bounds_of(ends - starts)
-    types, ids = batch.types[around], batch.reading_ids[around]
-    own = (bounds[:-1] - starts).repeat(matches.sizes) + matches.members
-    types[own] = ids[own] = EDGE  # an entry's own words are no cues
-    words, lemmas = [keys[i] for i in types.tolist()], [lemma_keys[i] for i in ids.tolist()]
-    is_buried = _buried(batch, MweTable.concatenate(others), matches)[around].tolist()
+def compile_cues(of_entries: Sequence[str], language: Language) -> tuple[Array, Array]:
+    """From each entry's `cues`: the words as lines of UTF-8, numbered from 1, and a sorted _PAIR for each use."""
+    cues = [[cue.strip() for cue in text.split("|") if cue.strip()] for text in of_entries]
+    entries = [entry for entry, own in enumerate(cues) for _ in own]
+    numbers, roles = {"": 0}, {0: 0}
+    for entry, key in zip(entries, language.fold(list(chain.from_iterable(cues))), strict=True):
+        mark = max(filter(key.startswith, _ROLE_OF_MARK), key=len)
+        if word := key.removeprefix(mark):
+            pair = entry << 32 | numbers.setdefault(word, len(numbers))
+            roles[pair] = roles.get(pair, 0) | _ROLE_OF_MARK[mark]
+    return np.frombuffer("\n".join(numbers).encode(), np.uint8), np.array(sorted(roles.items()), _PAIR)
 
-    def is_among(vetoes: set[str], i: int, start: int, end: int) -> bool:
-        return start <= i < end and (words[i] in vetoes or lemmas[i] in vetoes)
 
-    def allows(cue: Cues, start: int, end: int, first: int, last: int) -> bool:
-        if is_among(cue.vetoes_before, first - 1, start, end) or is_among(cue.vetoes_after, last + 1, start, end):
-            return False
-        if cue.vetoes and not cue.vetoes.isdisjoint(words[start:end] + lemmas[start:end]):
-            return False
-        return not cue.are_needed or any(
-            not is_buried[i] for i in range(start, end) if words[i] in cue.words or lemmas[i] in cue.words
-        )
+class Cues:
+    def __init__(self, words: Array, pairs: Array, are_needed: Array) -> None:
+        """The first two are from `compile_cues`; the last is a mask of the entries."""
+        self._words, self._are_needed = words, are_needed
+        self._keys, self._roles = pairs["key"].copy(), pairs["roles"]
 
-    places = bounds[:-1], bounds[1:], own[matches.bounds[:-1]], own[matches.bounds[1:] - 1]
-    return np.fromiter(map(allows, cues, *(column.tolist() for column in places)), bool, len(cues))
+    def allow(self, batch: Batch, matches: MweTable, entries: Array, others: Sequence[MweTable]) -> Array:
+        """A mask of the matches that have no veto near them, and a cue if they need one."""
+        assert batch.readings is not None
+        firsts, lasts, clauses = matches.firsts, matches.lasts, _clause_bounds(batch)
+        starts = np.maximum(firsts - CUE_REACH, clauses[clauses.searchsorted(firsts, "right") - 1])
+        sizes = np.minimum(lasts + CUE_REACH + 1, clauses[clauses.searchsorted(lasts, "right")]) - starts
+        # A row for each token round each match.
+        tokens, match = ranges(starts, sizes), np.arange(len(matches)).repeat(sizes)
+        words = batch.readings.facts(self, partial(self._numbers_of, batch.readings)).take(batch.reading_ids[tokens], 0)
+        own = (sizes.cumsum() - sizes - starts).repeat(matches.sizes) + matches.members
+        words[own] = 0  # an entry's own words are no cues
+        rows, columns = words.nonzero()
+        tokens, match = tokens[rows], match[rows]
+        roles = self._roles_of(entries[match] << 32 | words[rows, columns])
+
+        vetoes = _VETO | _VETO_BEFORE * (tokens == firsts[match] - 1) | _VETO_AFTER * (tokens == lasts[match] + 1)
+        allowed = ~self._are_needed[entries]
+        if len(cues := (roles & _CUE).nonzero()[0]):
+            is_buried = _buried(batch, MweTable.concatenate(others), matches)[tokens[cues]]
+            allowed[match[cues[~is_buried]]] = True
+        allowed[match[roles & vetoes > 0]] = False
+        return allowed
+
+    def _roles_of(self, keys: Array) -> Array:
+        places = self._keys.searchsorted(keys, "right") - 1
+        return self._roles[places] * (self._keys[places] == keys)
+
+    @cached_property
+    def _number_of_word(self) -> dict[str, int]:
+        return {word: number for number, word in enumerate(self._words.tobytes().decode().split("\n"))}
+
+    def _numbers_of(self, readings: Readings, start: int) -> Array:
+        """Of the key and of the lemma of each reading from `start` on; 0 for a word that no entry names."""
+        keys = map(readings.vocabulary.keys.__getitem__, readings.types[start:].tolist())
+        numbers = map(self._number_of_word.get, chain(keys, readings.lemma_keys[start:]), repeat(0))
+        return np.fromiter(numbers, np.int32).reshape(2, -1).T
 
 
 def _buried(batch: Batch, mwes: MweTable, matches: MweTable) -> Array:
     """A mask of the words that only modify the head of a nominal MWE: محکمہ صحت is an office, and not health."""
-    may_be_head = batch.has_pos("noun", "adjective")
-    may_be_head[matches.members] = False  # the match disputes such an MWE
-    mwes = mwes.take((mwes.sizes > 1) & may_be_head[mwes.lasts])
-    buried = np.zeros(len(batch), bool)
-    buried[mwes.members] = True
-    lasts = mwes.lasts
+    mask, lasts = batch.language.pos.mask, mwes.lasts
+    is_disputed, buried = np.zeros((2, len(batch)), bool)
+    is_disputed[matches.members] = True
+    is_nominal = (mwes.sizes > 1) & mask("noun", "adjective")[batch.pos[lasts]] & ~is_disputed[lasts]
+    buried[mwes.members[is_nominal.repeat(mwes.sizes)]] = True
+    heads = lasts[is_nominal]
     if batch.language.grammar["izafat_is_unwritten"]:  # then either of two nouns may be the head
-        lasts = lasts[~batch.has_pos("noun")[lasts - 1]]
-    buried[lasts] = False
+        heads = heads[~mask("noun")[batch.pos[heads - 1]]]
+    buried[heads] = False
     return buried
 
 
 def _clause_bounds(batch: Batch) -> Array:
     """A clause ends with its sentence, or at a conjunction after a verb or a comma."""
-    joins = batch.has_pos("CC")[1:] & batch.has_pos("verb", "SYM")[:-1]
-    return np.sort(np.concatenate([batch.sentence_bounds, joins.nonzero()[0] + 1]))
+    before = (batch.pos[1:] == batch.language.pos.ids["CC"]).nonzero()[0]
+    joins = before[batch.language.pos.mask("verb", "SYM")[batch.pos[before]]] + 1
+    return np.sort(np.concatenate([batch.sentence_bounds, joins]), kind="stable")

@@ -6,12 +6,12 @@ from itertools import repeat
 
 import numpy as np
 
-from indicmwe.core.arrays import Array, objects
-from indicmwe.core.mwe import NO_MWES, Label, MweTable
+from indicmwe.core.arrays import Array
+from indicmwe.core.mwe import NO_MWES, MweTable, tag_code
 from indicmwe.crf.table import WordTable
 from indicmwe.finders.hosts import starts_within_word
 from indicmwe.finders.lexicon.compiled import CompiledEntries, compile_entries
-from indicmwe.finders.lexicon.cues import Cues, cues_allow
+from indicmwe.finders.lexicon.cues import Cues
 from indicmwe.finders.lexicon.file import Entry
 from indicmwe.finders.lexicon.trie import ADVERB, COMMA, MODIFIER, NOMINAL, PARTICLE
 from indicmwe.finders.lexicon.walk import WORD, find_matches
@@ -32,7 +32,10 @@ class Lexicon:
         self._verb_endings = tuple(language.grammar["matching"]["clear_verb_endings"].split())
         self._is_infinitive = inflection(language).is_infinitive
         self._joins = Joins(language, self._form_ids.get)
-        self._label, self._cues = cache(self._label_of), cache(self._cues_of)
+        self._cues = Cues(compiled.cue_words, compiled.cue_pairs, compiled.needs_cue)
+        # Of each entry that has matched so far.
+        self._labels = np.empty(len(compiled.has_cues), object)
+        self._tag_codes = np.zeros(len(compiled.has_cues), np.int64)
 
     @classmethod
     def of(cls, entries: Sequence[Entry], language: Language) -> "Lexicon":
@@ -50,20 +53,18 @@ class Lexicon:
         members, bounds, entries = find_matches(compiled, words, batch.sentence_bounds)
         if not len(entries):
             return {}
-        table = MweTable(members, bounds, objects(list(map(self._label, entries.tolist()))))
+        for index in set(entries[self._tag_codes[entries] == 0].tolist()):
+            self._labels[index] = label = compiled.label(index)
+            self._tag_codes[index] = tag_code(label.tag)
+        table = MweTable(members, bounds, self._labels[entries], self._tag_codes[entries])
         keep = ~starts_within_word(batch, table.firsts) | (table.sizes == 1)
         has_cues = compiled.has_cues[entries]
         if len(doubtful := has_cues.nonzero()[0]):
-            cues = list(map(self._cues, entries[doubtful].tolist()))
-            keep[doubtful] &= cues_allow(batch, table.take(doubtful), cues, [others, table.take(~has_cues)])
+            sure = [others, table.take(~has_cues)]
+            keep[doubtful] &= self._cues.allow(batch, table.take(doubtful), entries[doubtful], sure)
         lists = compiled.list_of_entry[entries]
         present = np.bincount(lists[keep]).nonzero()[0].tolist()
         return {str(compiled.list_names[index]): table.take(keep & (lists == index)) for index in present}
-
-    def _label_of(self, index: int) -> Label:
-        entry = self._compiled.entry(index)
-        expression = " ".join(entry.expression.split())
-        return Label(entry.tag, "lexicon", entry.kind, expression, entry.gloss, finder=entry.finder)
 
     def _describe(self, readings: Readings, start: int) -> Array:
         """A WORD for each reading from `start` on."""
@@ -72,9 +73,9 @@ class Lexicon:
         keys = respell(self._language, [vocabulary.keys[i] for i in types.tolist()])
         words = np.zeros(len(keys), WORD)
         words["form"] = self._form_ids.get(keys)
-        unknown = (words["form"] == 0).nonzero()[0].tolist()
-        for i, halves in self._joins.halves([keys[i] for i in unknown]).items():
-            words["form"][unknown[i]], words["second_form"][unknown[i]] = halves
+        unknown = (words["form"] == 0).nonzero()[0]
+        joined, firsts, seconds = self._joins.halves(list(map(keys.__getitem__, unknown.tolist())))
+        words["form"][unknown[joined]], words["second_form"][unknown[joined]] = firsts, seconds
 
         listed = np.fromiter(map(self._gap_words.get, keys, repeat(0)), np.int32, len(keys))
         # से the postposition is not से the particle, and तो or क्या may be anything but a verb.
@@ -110,10 +111,6 @@ class Lexicon:
         lists = {"possessives": MODIFIER, "adverbs": ADVERB, "particles": PARTICLE}
         words = {key: kind for name, kind in lists.items() for key in self._language.words(name)}
         return words | {",": COMMA, '"': PARTICLE, "'": PARTICLE}
-
-    def _cues_of(self, index: int) -> Cues:
-        entry = self._compiled.entry(index)
-        return Cues.of(entry.cues.split("|"), are_needed=entry.literal)
 
 
 @cache

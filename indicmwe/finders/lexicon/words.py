@@ -1,11 +1,13 @@
 """Which words in a text can stand for a word of a lexicon entry."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable
+from itertools import compress, count, repeat
 from typing import NamedTuple
 
-from indicmwe.core.arrays import Array
+import numpy as np
+
+from indicmwe.core.arrays import Array, bounds_of, code_points, ranges
 from indicmwe.language.language import Language
 from indicmwe.morphology.inflection import inflection
 
@@ -20,6 +22,7 @@ HEAD = 6  # takes a noun's endings, in either number
 POSSESSIVE = 7  # a genitive, for which a possessive that agrees with it stands: के in मेरे लिए
 
 _LONGEST_JOIN = 30  # letters before the cut
+_NONE = np.empty(0, np.int64)
 
 
 class Symbol(NamedTuple):
@@ -91,6 +94,14 @@ class Symbols:
         return found
 
 
+class _Cuts(NamedTuple):
+    """Where keys may come apart, in the order of a text that has one on each line."""
+
+    owners: Array  # the index of the key
+    places: Array  # where the first word ends in that text
+    at_hyphen: Array
+
+
 class Joins:
     """Takes apart two words written as one: with a hyphen, or with Urdu's space left out."""
 
@@ -99,32 +110,59 @@ class Joins:
         self._forms_of, self._infinitive = forms_of, inflection(language).infinitive
         self._prefixes = tuple(language.words("separable_prefixes"))
         self._non_joining = language.grammar["matching"]["non_joining_letters"]
-        self._final_letters = {inner: last for last, inner in language.grammar["matching"]["medial_letters"].items()}
-        self._may_end_word = re.compile("|".join(map(re.escape, [*self._non_joining, *self._final_letters])))
+        medial_letters = language.grammar["matching"]["medial_letters"].items()
+        self._final_letters = {inner: last for last, inner in medial_letters if len(inner) == 1}
+        self._may_end_word = code_points("".join([*self._non_joining, *self._final_letters]))
         verbs = language.words("vector_verbs") if self._non_joining else ()
         self._vector_forms = {form for verb in verbs for form in inflection(language).forms(verb, "verb")}
 
-    def halves(self, keys: list[str]) -> dict[int, tuple[int, int]]:
-        """By its index, the two forms of each key that is two known words. The second is 0 for a vector verb."""
-        cuts = [(i, *cut) for i, key in enumerate(keys) if self._non_joining or "-" in key for cut in self._cuts(key)]
-        if not cuts:
-            return {}
-        firsts = self._forms_of([first for _, first, _ in cuts])
-        cuts = [cuts[i] for i in firsts.nonzero()[0].tolist()]
-        seconds = self._forms_of([second for _, _, second in cuts]).tolist()
-        stems = self._forms_of([first + self._infinitive for _, first, _ in cuts]).tolist()
-        found: dict[int, tuple[int, int]] = {}
-        for (i, _, rest), first, second, is_stem in zip(cuts, firsts[firsts > 0].tolist(), seconds, stems, strict=True):
-            has_vector = is_stem and rest in self._vector_forms and "-" not in keys[i]
-            if has_vector or second:
-                found.setdefault(i, (first, 0 if has_vector else second))
-        return found
+    def halves(self, keys: list[str]) -> tuple[Array, Array, Array]:
+        """The indices of the keys that are two known words, and their two forms. The second is 0 for a vector verb."""
+        text = "\n".join([*keys, ""])
+        if not keys or not (self._non_joining or "-" in text):
+            return _NONE, _NONE, _NONE
+        bounds = bounds_of(np.fromiter(map(len, keys), np.int64, len(keys)) + 1)
+        codes = code_points(text)
+        cuts = self._cuts(keys, codes, bounds)
+        if not len(cuts.owners):
+            return _NONE, _NONE, _NONE
+        first_words = self._first_words(codes, bounds[cuts.owners], cuts)
+        firsts = self._forms_of(first_words)
+        known = firsts.nonzero()[0]
+        owners, at_hyphen = cuts.owners[known], cuts.at_hyphen[known]
+        rests = zip((cuts.places[known] + at_hyphen).tolist(), (bounds[owners + 1] - 1).tolist(), strict=True)
+        second_words = [text[start:end] for start, end in rests]
+        seconds = self._forms_of(second_words)
+        is_vector = np.fromiter(map(self._vector_forms.__contains__, second_words), bool, len(known)) & ~at_hyphen
+        if len(vectors := is_vector.nonzero()[0]):
+            is_vector[vectors] = self._forms_of([first_words[i] + self._infinitive for i in known[vectors].tolist()])
+        good = (is_vector | (seconds > 0)).nonzero()[0]
+        joined, earliest = np.unique(owners[good], return_index=True)
+        return joined, firsts[known[good[earliest]]], np.where(is_vector, 0, seconds)[good[earliest]]
 
-    def _cuts(self, key: str) -> list[tuple[str, str]]:
-        if "-" in key:
-            return [key.partition("-")[::2]]
-        places = [match.end() for match in self._may_end_word.finditer(key, 0, min(len(key) - 2, _LONGEST_JOIN))]
-        if key.startswith(self._prefixes):
-            places = sorted({*places, *(len(p) for p in self._prefixes if key.startswith(p) and len(p) < len(key) - 1)})
-        final = self._final_letters.get
-        return [(key[: cut - 1] + final(key[cut - 1], key[cut - 1]), key[cut:]) for cut in places]
+    def _cuts(self, keys: list[str], codes: Array, bounds: Array) -> _Cuts:
+        """A key that has a hyphen is cut only at the first."""
+        may_cut = np.zeros(len(codes), bool)
+        if self._non_joining:
+            letters = np.clip(bounds[1:] - bounds[:-1] - 3, 0, _LONGEST_JOIN)  # a second word has two letters or more
+            inner = ranges(bounds[:-1], letters)
+            may_cut[inner + 1] = np.isin(codes[inner], self._may_end_word, kind="table")
+            for i in compress(count(), map(str.startswith, keys, repeat(self._prefixes))):
+                key = keys[i]
+                may_cut[[bounds[i] + len(p) for p in self._prefixes if key.startswith(p) and len(p) < len(key) - 1]] = 1
+        is_hyphen = codes == ord("-")
+        for i in set((bounds.searchsorted(is_hyphen.nonzero()[0], "right") - 1).tolist()):
+            may_cut[bounds[i] : bounds[i + 1]] = False
+            may_cut[bounds[i] + keys[i].index("-")] = True
+        places = may_cut.nonzero()[0]
+        return _Cuts(bounds.searchsorted(places, "right") - 1, places, is_hyphen[places])
+
+    def _first_words(self, codes: Array, starts: Array, cuts: _Cuts) -> list[str]:
+        """Each with its last letter as it is written at the end of a word."""
+        sizes = cuts.places - starts + 1
+        letters, breaks = codes[ranges(starts, sizes)], sizes.cumsum() - 1
+        letters[breaks] = ord("\n")
+        lasts = breaks[~cuts.at_hyphen] - 1
+        for inner, final in self._final_letters.items():
+            letters[lasts[letters[lasts] == ord(inner)]] = ord(final)
+        return str(letters[:-1].data, "utf-32-le", "surrogatepass").split("\n")
