@@ -2,7 +2,7 @@
 
 import math
 from codecs import utf_32_le_encode
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -47,6 +47,15 @@ def objects(items: Sequence[Any]) -> Array:
 
 def code_points(text: str) -> Array:
     return np.frombuffer(utf_32_le_encode(text, "surrogatepass")[0], np.uint32)
+
+
+def packed_lines(lines: Iterable[str]) -> Array:
+    """UTF-8, for a file of arrays. There must be one line at least."""
+    return np.frombuffer("\n".join(lines).encode(), np.uint8)
+
+
+def unpacked_lines(packed: Array) -> list[str]:
+    return packed.tobytes().decode().split("\n")
 
 
 def reuse_freed_memory() -> None:

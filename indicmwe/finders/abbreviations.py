@@ -2,12 +2,13 @@
 
 import re
 from functools import partial
-from itertools import repeat
+from itertools import compress, count
 
 import numpy as np
 
 from indicmwe.core.arrays import Array, objects
 from indicmwe.core.mwe import NO_MWES, Label, MweTable
+from indicmwe.finders.word_lists import KeyList
 from indicmwe.language.flags import DOTTED
 from indicmwe.language.language import Language
 from indicmwe.tokens.batch import Batch
@@ -30,11 +31,12 @@ class AbbreviationFinder:
         ).fullmatch
         self._always, self._never = (frozenset(fold(tables[name])) for name in ("always", "never"))
         titles, last_parts = (fold(tables["words"][name].split()) for name in ("titles", "last_parts"))
-        self._roles = {
+        roles = {
             **dict.fromkeys(titles, _TITLE),
             **dict.fromkeys(last_parts, _LAST_PART),
             **dict.fromkeys(language.words("letter_names"), _LETTER),
         }
+        self._listed = KeyList(roles, np.int8)
         self._everyday = language.words("common_letter_names")
         self._postpositions = language.words("postpositions")
         self._owns = pos_mask("noun", "pronoun", "verb", "adjective", "adverb", "quantifier")  # may precede के
@@ -66,10 +68,10 @@ class AbbreviationFinder:
 
     def _roles_of(self, vocabulary: Vocabulary, start: int) -> Array:
         keys, spellings = vocabulary.keys[start:], vocabulary.spellings[start:]
-        roles = np.fromiter(map(self._roles.get, keys, repeat(0)), np.int8, len(keys))
+        roles = self._listed.of_types(vocabulary, start)
         if self._find_mark("".join(spellings)):
             roles[vocabulary.flags[start:] & DOTTED != 0] |= _DOTTED
-            for i in [i for i, key in enumerate(keys) if self._find_mark(key)]:
+            for i in compress(count(), map(self._find_mark, keys)):
                 roles[i] = _WHOLE if self._is_one_token(spellings[i]) else 0
         roles[roles & _TITLE != 0] = 0
         return roles

@@ -4,7 +4,6 @@ The treebanks have no such sentences, so a model misses them. It does know which
 """
 
 from functools import partial
-from itertools import repeat
 
 import numpy as np
 
@@ -13,6 +12,7 @@ from indicmwe.core.mwe import NO_MWES, Label, MweTable
 from indicmwe.core.tagset import compound_tag
 from indicmwe.crf.features import string_hashes
 from indicmwe.finders.kinds import LIGHT_VERB
+from indicmwe.finders.word_lists import KeyList
 from indicmwe.language.flags import HYPHEN, PUNCTUATION
 from indicmwe.language.language import Language
 from indicmwe.morphology.inflection import inflection
@@ -37,8 +37,8 @@ class HeadlineFinder:
             for form in forms(verb, "verb")
             if not form.startswith(verb[:-1])
         }
-        self._roles_of_key = dict.fromkeys(language.words("ergatives"), _ERGATIVE)
-        self._roles_of_key |= {form: self._roles_of_key.get(form, 0) | _LIGHT for form in self._verb_of}
+        roles = dict.fromkeys(language.words("ergatives"), _ERGATIVE)
+        self._listed = KeyList(roles | {form: roles.get(form, 0) | _LIGHT for form in self._verb_of}, np.uint8)
         mask = language.pos.mask
         is_between = mask("noun", "adjective", "quantifier", "pronoun", "PSP", "INTF", "RP", "NEG")
         self._roles_of_pos = (_VERB * mask("verb") | _BETWEEN * is_between | _HOST * mask("NN", "JJ")).astype(np.uint8)
@@ -83,8 +83,9 @@ class HeadlineFinder:
         return list(zip(tokens[steps, columns].tolist(), hosts[columns].tolist(), strict=True))
 
     def _roles(self, readings: Readings, start: int) -> Array:
-        keys = list(map(readings.vocabulary.keys.__getitem__, readings.types[start:].tolist()))
-        roles, has = self._roles_of_pos[readings.pos[start:]], dictionary_of(readings, self._language).has
+        keys, has = readings.vocabulary.keys, dictionary_of(readings, self._language).has
+        roles = self._roles_of_pos[readings.pos[start:]] | self._listed.of_readings(readings, start)
         # The tagger expects a verb at the end of a clause, and so may take a host for one.
-        roles[[i for i in (roles & _VERB).nonzero()[0].tolist() if not has(keys[i], "verb")]] |= _HOST
-        return roles | np.fromiter(map(self._roles_of_key.get, keys, repeat(0)), np.uint8, len(keys))
+        verbs = (roles & _VERB).nonzero()[0]
+        roles[verbs[[not has(keys[word], "verb") for word in readings.types[start:][verbs].tolist()]]] |= _HOST
+        return roles

@@ -6,7 +6,7 @@ Each template has an anchor, a word that few tokens are, and only the words roun
 
 import re
 from functools import lru_cache, partial
-from itertools import compress, repeat
+from itertools import compress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from indicmwe.core.data import over_defaults, read_toml
 from indicmwe.core.errors import InputError, check_choice
 from indicmwe.core.mwe import NO_MWES, Label, MweTable
 from indicmwe.core.tagset import FinderSettings, compound_tag
+from indicmwe.finders.word_lists import KeyList
 from indicmwe.language.flags import NUMBER, PUNCTUATION
 from indicmwe.language.language import Language
 from indicmwe.morphology.inflection import inflection
@@ -64,6 +65,7 @@ class TemplateFinder:
             # A later twin's class is enough, and the tagger is surer of that.
             wanted[places[[first for first, _ in shape.twins]]] = 0
         self._anchors_by_pos = self._bits_of_pos & self._anchors != 0
+        self._listed = KeyList(self._bits_of_key)
         self._gloss = lru_cache(1 << 12)(self._gloss_of)
 
     def _bit(self, name: str) -> int:
@@ -135,8 +137,8 @@ class TemplateFinder:
 
     def _is_same_word(self, first: str, second: str) -> bool:
         """The first may be oblique: मोटे से मोटा."""
-        return first == second or (
-            first[:-1] == second[:-1] and first in inflection(self._language).forms(second, "adjective")
+        return first[:-1] == second[:-1] and (
+            first == second or first in inflection(self._language).forms(second, "adjective")
         )
 
     def _gloss_of(self, index: int, *keys: str) -> str:
@@ -148,10 +150,9 @@ class TemplateFinder:
 
     def _classify(self, vocabulary: Vocabulary, start: int) -> Array:
         """The bits of the classes that each word from `start` on is in, whatever its part of speech."""
-        keys = vocabulary.keys[start:]
-        bits = np.fromiter(map(self._bits_of_key.get, keys, repeat(0)), np.int64, len(keys))
+        keys, bits = vocabulary.keys, self._listed.of_types(vocabulary, start)
         endings = {"", *self._language.words("number_endings")}
         for i in (vocabulary.flags[start:] & NUMBER).nonzero()[0].tolist() if self._numbers else ():
-            if (digits := _DIGITS.fullmatch(keys[i])) and digits[2] in endings:
+            if (digits := _DIGITS.fullmatch(keys[start + i])) and digits[2] in endings:
                 bits[i] |= sum(bit for bit, numbers in self._numbers.items() if int(digits[1]) in numbers)
         return bits

@@ -19,6 +19,7 @@ _TAG = re.compile(r"[A-Z][A-Z_$-]{0,15}")
 _UNKNOWN_TAG = re.compile(r"[^\x00-\x7f][/_\\]([A-Za-z][\w.$-]{0,30})(?!\S)", re.ASCII)
 _MWE = re.compile(r"/(MWE\w*)$")
 _CHUNK = re.compile(r"\S+")
+_TAGGED_SHARE = 0.7  # of the words of a tagged file, at least
 
 
 @cache
@@ -42,24 +43,32 @@ def _splitter(separator: str) -> Callable[[str], tuple[str, str, str]]:
     return split
 
 
-def _tags(head: list[str], separator: str) -> Counter[str]:
-    chunks = " ".join(line[:5000] for line in head[:50] if not line.startswith("<")).split()
+def _chunks(head: list[str]) -> list[str]:
+    return " ".join(line[:5000] for line in head[:50] if not line.startswith("<")).split()
+
+
+def _tags(chunks: list[str], separator: str) -> Counter[str]:
     return Counter(_splitter(separator)(chunk)[1] for chunk in chunks)
 
 
 def find_separator(head: list[str]) -> str:
-    return min(SEPARATORS, key=lambda separator: _tags(head, separator)[UNTAGGED])
+    return min(SEPARATORS, key=lambda separator: _tags(_chunks(head), separator)[UNTAGGED])
 
 
 def looks_tagged(head: list[str]) -> bool:
     """Most words have a tag, and the tags are known ones, or look and recur as only tags do."""
-    tags = _tags(head, find_separator(head))
+    chunks = _chunks(head)
+    if sum(map(" ".join(chunks).count, SEPARATORS)) <= _TAGGED_SHARE * len(chunks):
+        return False
+    tags = _tags(chunks, find_separator(head))
     words = tags.total()
     del tags[UNTAGGED]
     known = sum(tags[tag] for tag in tags.keys() & known_tags())
     in_capitals = len(tags) > 2 and tags.total() > 3 and all(tag[0].isupper() for tag in tags)
     recur = 2 < len(tags) < tags.total() / 2
-    return tags.total() > 0.7 * words and (2 * known > tags.total() or recur or (in_capitals and _has_sentences(head)))
+    return tags.total() > _TAGGED_SHARE * words and (
+        2 * known > tags.total() or recur or (in_capitals and _has_sentences(head))
+    )
 
 
 def _has_sentences(head: list[str]) -> bool:

@@ -2,13 +2,12 @@
 
 from functools import cache
 from pathlib import Path
-from zlib import crc32
 
 from indicmwe.core.arrays import Array
-from indicmwe.core.cache import cached_arrays
 from indicmwe.core.data import PACKAGE, data_path
 from indicmwe.core.errors import check_choice
 from indicmwe.core.tagset import finder_settings, mwe_tags
+from indicmwe.finders.cached import compiled_lists
 from indicmwe.finders.lexicon.compiled import CompiledEntries, compile_entries
 from indicmwe.finders.lexicon.file import Entry, read_lexicon
 from indicmwe.finders.lexicon.finder import Lexicon
@@ -37,13 +36,10 @@ def bundled_entries(language: Language) -> list[Entry]:
 
 @cache
 def bundled_lexicon(language: Language) -> Lexicon:
-    """It is kept compiled, so that start-up does not grow with the lists."""
-    code = [*PACKAGE.glob("finders/lexicon/*.py"), *PACKAGE.glob("language/*.py"), *PACKAGE.glob("tokens/*.py")]
-    code += [PACKAGE / "morphology" / "inflection.py", PACKAGE / "crf" / "table.py"]
+    code = [*PACKAGE.glob("finders/lexicon/*.py"), *PACKAGE.glob("tokens/*.py"), PACKAGE / "crf" / "table.py"]
     inputs = [*_lists(language).values(), data_path("tagsets", "mwe.toml"), *code]
 
     def build() -> dict[str, Array]:
         return compile_entries(bundled_entries(language), language, curated=True)._asdict()
 
-    name = f"lexicon-{language.code}-{crc32(repr(language.key_tables).encode()):08x}"  # models may differ in their keys
-    return Lexicon(CompiledEntries(**cached_arrays(name, inputs, language.fingerprint, build)), language)
+    return Lexicon(CompiledEntries(**compiled_lists("lexicon", language, inputs, build)), language)

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from functools import cached_property, partial
-from itertools import chain, repeat
+from itertools import chain, count
 
 import numpy as np
 
-from indicmwe.core.arrays import Array, ranges
+from indicmwe.core.arrays import Array, packed_lines, ranges, unpacked_lines
 from indicmwe.core.mwe import MweTable
+from indicmwe.finders.word_lists import KeyList
 from indicmwe.language.language import Language
 from indicmwe.tokens.batch import Batch
 from indicmwe.tokens.vocabulary import Readings
@@ -21,7 +22,7 @@ _PAIR = np.dtype([("key", np.int64), ("roles", np.int64)])  # `entry << 32 | wor
 
 
 def compile_cues(of_entries: Sequence[str], language: Language) -> tuple[Array, Array]:
-    """From each entry's `cues`: the words as lines of UTF-8, numbered from 1, and a sorted _PAIR for each use."""
+    """From each entry's `cues`: the words as packed lines, numbered from 1, and a sorted _PAIR for each use."""
     cues = [[cue.strip() for cue in text.split("|") if cue.strip()] for text in of_entries]
     entries = [entry for entry, own in enumerate(cues) for _ in own]
     numbers, roles = {"": 0}, {0: 0}
@@ -30,7 +31,7 @@ def compile_cues(of_entries: Sequence[str], language: Language) -> tuple[Array, 
         if word := key.removeprefix(mark):
             pair = entry << 32 | numbers.setdefault(word, len(numbers))
             roles[pair] = roles.get(pair, 0) | _ROLE_OF_MARK[mark]
-    return np.frombuffer("\n".join(numbers).encode(), np.uint8), np.array(sorted(roles.items()), _PAIR)
+    return packed_lines(numbers), np.array(sorted(roles.items()), _PAIR)
 
 
 class Cues:
@@ -67,14 +68,12 @@ class Cues:
         return self._roles[places] * (self._keys[places] == keys)
 
     @cached_property
-    def _number_of_word(self) -> dict[str, int]:
-        return {word: number for number, word in enumerate(self._words.tobytes().decode().split("\n"))}
+    def _list(self) -> KeyList:
+        return KeyList(dict(zip(unpacked_lines(self._words), count())), np.int32)
 
     def _numbers_of(self, readings: Readings, start: int) -> Array:
         """Of the key and of the lemma of each reading from `start` on; 0 for a word that no entry names."""
-        keys = map(readings.vocabulary.keys.__getitem__, readings.types[start:].tolist())
-        numbers = map(self._number_of_word.get, chain(keys, readings.lemma_keys[start:]), repeat(0))
-        return np.fromiter(numbers, np.int32).reshape(2, -1).T
+        return np.stack([self._list.of_readings(readings, start), self._list.of_lemmas(readings, start)], 1)
 
 
 def _buried(batch: Batch, mwes: MweTable, matches: MweTable) -> Array:

@@ -8,6 +8,7 @@ from functools import lru_cache, partial
 
 import numpy as np
 
+from indicmwe.core import jit
 from indicmwe.core.arrays import Array, objects
 from indicmwe.core.mwe import NO_MWES, Label, MweTable
 from indicmwe.finders.reduplication.listed import AS_FIRST, AS_SECOND, COMPOUND_TAGS
@@ -15,7 +16,6 @@ from indicmwe.finders.reduplication.pairs import DASHES, ECHOED_RHYME, HAS_DASH,
 from indicmwe.language.flags import DOTTED, HYPHEN, NATIVE, NUMBER
 from indicmwe.language.language import Language
 from indicmwe.tokens.batch import Batch
-from indicmwe.tokens.vocabulary import Readings
 
 DASH = re.compile(f" ?[{DASHES}]+ ?")  # the key of a long dash has spaces round it
 _Hit = tuple[int, int, Label]  # first and last token
@@ -36,7 +36,7 @@ class ReduplicationFinder:
         keys, type_at = batch.vocabulary.keys, batch.types.item
         hits: list[_Hit] = []
         for at, dashed, start, stop in zip(
-            candidates.tolist(), dashes[candidates].tolist(), *batch.sentences_round(candidates), strict=True
+            candidates.tolist(), dashes.tolist(), *batch.sentences_round(candidates), strict=True
         ):
             if dashed:
                 hit = self._at_dash(batch, at, start, stop)
@@ -56,32 +56,23 @@ class ReduplicationFinder:
         return MweTable.of_ranges(np.array(firsts), np.array(lasts), objects(labels))
 
     def _candidates(self, batch: Batch) -> tuple[Array, Array]:
-        """The tokens that hold a dash or may pair with the next; and for every token, whether it holds a dash."""
+        """The tokens that hold a dash or may pair with the next; and whether each of them holds a dash."""
         vocabulary, readings = batch.vocabulary, batch.readings
         assert readings is not None
         words = vocabulary.facts(self, lambda start: self._pairs.signatures(vocabulary.keys[start:]))
-        words = words.take(batch.types, axis=0)
-        masks = readings.facts(self, partial(self._masks, readings)).take(batch.reading_ids, axis=0)
-        found = words[:, HAS_DASH] != 0
-        found[:-1] |= (
-            (words[:-1, SKELETON] == words[1:, SKELETON])
-            | (words[:-1, RHYME] == words[1:, ECHOED_RHYME])
-            | (masks[:-1, AS_FIRST] & masks[1:, AS_SECOND] != 0)
-        )
-        return found.nonzero()[0], words[:, HAS_DASH]
-
-    def _masks(self, readings: Readings, start: int) -> Array:
-        keys = list(map(readings.vocabulary.keys.__getitem__, readings.types[start:].tolist()))
-        masks = self._pairs.lexicon.masks(keys + readings.lemma_keys[start:])
-        return masks[: len(keys)] | masks[len(keys) :]
+        masks = readings.facts(self, partial(self._pairs.lexicon.masks, readings))
+        found = np.empty(len(batch), np.int64)
+        found = found[: _find_candidates(batch.types, batch.reading_ids, words, masks, found)]
+        return found, words[batch.types[found], HAS_DASH]
 
     def _pair(self, batch: Batch, first: int, last: int) -> _Hit | None:
         keys, type_at = batch.vocabulary.keys, batch.types.item
         return self._hit(batch, first, last, keys[type_at(first)], keys[type_at(last)])
 
     def _hit(self, batch: Batch, first: int, last: int, left: str, right: str) -> _Hit | None:
-        verdict = self._judge(left, right, last != first + 1) if left and right else None
-        if not verdict or not self._are_words(batch, first, last):
+        if not (left and right and self._are_words(batch, first, last)):
+            return None
+        if not (verdict := self._judge(left, right, last != first + 1)):
             return None
         label, pos = verdict.label, batch.pos.item(first)
         may_be_chance = self._pos_tags[pos] == "NNP" or (self._pos_tags[pos] == "QC" and left != right)
@@ -136,6 +127,25 @@ class ReduplicationFinder:
             return first, last, Label(tag, "rule")
         # Two verbs in the same inflection name one activity: लूटा-खसोटा.
         return (first, last, Label(tag, "rule", "semantic")) if verbs and left[-1] == right[-1] else None
+
+
+@jit.kernel
+def _find_candidates(types: Array, reading_ids: Array, words: Array, masks: Array, found: Array) -> int:
+    """`words` has the signatures of each type, and `masks` those of each reading. Returns how many were found."""
+    count = 0
+    for at in range(len(types)):
+        word, is_likely = np.uint64(types[at]), False
+        if at + 1 < len(types):
+            following = np.uint64(types[at + 1])
+            is_likely = (
+                (words[word, SKELETON] == words[following, SKELETON])
+                | (words[word, RHYME] == words[following, ECHOED_RHYME])
+                | (masks[reading_ids[at], AS_FIRST] & masks[reading_ids[at + 1], AS_SECOND] != 0)
+            )
+        if is_likely or words[word, HAS_DASH]:
+            found[count] = at
+            count += 1
+    return count
 
 
 def _is_tight(batch: Batch, first: int, last: int) -> bool:

@@ -1,18 +1,19 @@
 """The fixed pairs of `rules/*/reduplications.tsv`, looked up in any inflection."""
 
 from collections import defaultdict
-from functools import cache
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from indicmwe.core.arrays import Array
+from indicmwe.core.arrays import Array, packed_lines, unpacked_lines
 from indicmwe.core.errors import InputError
-from indicmwe.crf.table import WordTable
+from indicmwe.finders.cached import compiled_lists
+from indicmwe.finders.word_lists import KeyList
 from indicmwe.language.language import Language
 from indicmwe.morphology.inflection import inflection
-from indicmwe.readers.tables import read_table
+from indicmwe.tokens.vocabulary import Readings
 
 TYPES = ("onomatopoeic", "full", "partial", "semantic")
 COMPOUND_TAGS = {"noun": "MWE_C_N", "verb": "MWE_C_V", "adjective": "MWE_C_ADJ", "adverb": "MWE_C_ADV"}
@@ -29,6 +30,8 @@ class ListedPair(NamedTuple):
 
 
 def read_entries(path: Path, language: Language) -> list[ListedPair]:
+    from indicmwe.readers.tables import read_table  # a run that finds the list compiled does without
+
     header, lines = read_table(path, ["expression"])
     rows = []
     for number, cells in lines:
@@ -52,33 +55,56 @@ def read_entries(path: Path, language: Language) -> list[ListedPair]:
     return [ListedPair(first, second, *row) for first, second, row in zip(keys[::2], keys[1::2], rows, strict=True)]
 
 
+def _compile(path: Path, language: Language) -> dict[str, Array]:
+    entries, inflect = read_entries(path, language) if path.exists() else [], inflection(language)
+    ids, masks = {"": 0}, [0] * (4 * len(entries) + 2)
+    for i, entry in enumerate(entries):
+        masks[2 * ids.setdefault(entry.first, len(ids)) + AS_FIRST] |= 1 << i % 63
+        masks[2 * ids.setdefault(entry.second, len(ids)) + AS_SECOND] |= 1 << i % 63
+    # A lemmatiser fails on मेढ़ी, and on पीने when it is tagged a noun, so such forms share their word's masks.
+    inflecting = [word for word in ids if word.endswith(inflect.infinitive[-1:])]
+    forms = {form: ids[word] for word in inflecting for form in inflect.forms(word, "adjective")} | ids
+    return {
+        "cells": packed_lines(["", *(cell for entry in entries for cell in entry)]),
+        "forms": packed_lines(forms),
+        "word_ids": np.array(list(forms.values())),
+        "masks": np.array(masks, np.int64),
+    }
+
+
 class PairLexicon:
+    """Whatever only a likely pair needs is worked out on demand, which keeps start-up short."""
+
     def __init__(self, language: Language) -> None:
-        self._inflection = inflection(language)
-        self._forms = cache(self._forms_of)  # worked out on demand, which keeps start-up short
-        self._by_initials: dict[str, list[ListedPair]] = defaultdict(list)
+        self._inflection, self._forms = inflection(language), cache(self._forms_of)
         path = language.file("reduplications.tsv")
-        entries = read_entries(path, language) if path.exists() else []
-        self._as_listed = {entry[:2]: entry for entry in entries}
-        for entry in entries:
+        build = partial(_compile, path, language)
+        arrays = compiled_lists("pairs", language, [path, Path(__file__)], build) if path.exists() else build()
+        self._cells, self._masks = arrays["cells"], arrays["masks"].reshape(-1, 2)
+        self._word_ids = KeyList(dict(zip(unpacked_lines(arrays["forms"]), arrays["word_ids"].tolist(), strict=True)))
+
+    @cached_property
+    def _entries(self) -> list[ListedPair]:
+        cells, width = unpacked_lines(self._cells)[1:], len(ListedPair._fields)
+        return list(map(ListedPair, *(cells[column::width] for column in range(width))))
+
+    @cached_property
+    def _as_listed(self) -> dict[tuple[str, str], ListedPair]:
+        return {entry[:2]: entry for entry in self._entries}
+
+    @cached_property
+    def _by_initials(self) -> dict[str, list[ListedPair]]:
+        inflecting = defaultdict(list)
+        for entry in self._entries:
             if entry.type in ("semantic", "partial"):
-                self._by_initials[entry.first[:1] + entry.second[:1]].append(entry)
-        self._word_ids, self._masks = self._index(entries)
+                inflecting[entry.first[:1] + entry.second[:1]].append(entry)
+        return inflecting
 
-    def _index(self, entries: list[ListedPair]) -> tuple[WordTable, Array]:
-        ids, masks = {"": 0}, [0] * (4 * len(entries) + 2)
-        for i, entry in enumerate(entries):
-            masks[2 * ids.setdefault(entry.first, len(ids)) + AS_FIRST] |= 1 << i % 63
-            masks[2 * ids.setdefault(entry.second, len(ids)) + AS_SECOND] |= 1 << i % 63
-        # A lemmatiser fails on मेढ़ी, and on पीने when it is tagged a noun, so such forms share their word's masks.
-        inflecting = [word for word in ids if word.endswith(self._inflection.infinitive[-1:])]
-        forms = {form: ids[word] for word in inflecting for form in self._inflection.forms(word, "adjective")}
-        forms |= ids
-        return WordTable.of(forms), np.array(masks, np.int64).reshape(-1, 2)
-
-    def masks(self, keys: list[str]) -> Array:
-        """Each word's mask as a first and as a second word. Two words can be an entry only if theirs share a bit."""
-        return self._masks.take(self._word_ids.get(keys), axis=0)
+    def masks(self, readings: Readings, start: int) -> Array:
+        """Of each reading from `start` on, as a first and as a second word. Two can be an entry only if theirs share
+        a bit."""
+        words, lemmas = self._word_ids.of_readings(readings, start), self._word_ids.of_lemmas(readings, start)
+        return self._masks.take(words, axis=0) | self._masks.take(lemmas, axis=0)
 
     def find(self, first: str, second: str) -> ListedPair | None:
         if (entry := self._as_listed.get((first, second))) or first == second:
