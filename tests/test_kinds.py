@@ -164,3 +164,19 @@ def test_a_damaged_file_of_templates(tmp_path, content, cause):
     (path := tmp_path / "bad.toml").write_text(content)
     with pytest.raises(indicmwe.InputError, match=f"bad.toml.*{cause}"):
         TemplateFinder(path, HI, FinderSettings())
+
+
+@pytest.mark.parametrize(
+    ("text", "whole"),
+    [
+        ("قانون پر عمل درآمد کیا گیا۔", "عمل درآمد کرنا"),
+        ("اس نے خود کشی کی۔", "خود کشی کرنا"),
+        ("وہ سبک دوش ہوئے۔", "سبک دوش ہونا"),
+        ("اس نے مجھے نظر انداز کیا۔", "نظر انداز کرنا"),
+        ("گندم درآمد کی گئی۔", "درآمد کرنا"),
+        ("घर तहस नहस हो गया।", "तहस नहस होना"),
+    ],
+)
+def test_a_word_written_in_two_parts_is_one_host(hindi, urdu, text, whole):
+    mwes = (hindi if text.endswith("।") else urdu).tag(text).mwes
+    assert [mwe.lemma for mwe in mwes if mwe.kind == "light-verb"] == [whole]

@@ -1,5 +1,7 @@
 """Words that are written in two parts. Half of one means nothing, or the opposite: فعال of غیر فعال, "inactive"."""
 
+from functools import cache
+
 import numpy as np
 
 from indicmwe.core.arrays import Array, bounds_of, ranges
@@ -8,6 +10,7 @@ from indicmwe.core.tagset import DEFAULT_COMPOUND, compound_tag
 from indicmwe.finders.kinds import LIGHT_VERB
 from indicmwe.finders.word_lists import are_listed
 from indicmwe.language.flags import HYPHEN, NATIVE
+from indicmwe.language.language import Language
 from indicmwe.tokens.batch import Batch
 
 _MOST_PARTS = 4  # that are added to one host
@@ -71,7 +74,19 @@ def _in_one_sentence(batch: Batch, before: Array, positions: Array, mask: Array)
 def _are_bound(batch: Batch, before: Array, positions: Array) -> Array:
     words, is_content = batch.language.words, batch.language.pos.mask("noun", "adjective")
     bound = are_listed(batch, before, words("bound_prefixes")) & is_content[batch.pos[positions]]
-    return bound | (are_listed(batch, positions, words("bound_suffixes")) & is_content[batch.pos[before]])
+    bound |= are_listed(batch, positions, words("bound_suffixes")) & is_content[batch.pos[before]]
+    pairs, second_halves = _split_words(batch.language)
+    keys = batch.vocabulary.keys
+    for i in are_listed(batch, positions, second_halves).nonzero()[0].tolist():
+        bound[i] |= (keys[batch.types[before[i]]], keys[batch.types[positions[i]]]) in pairs
+    return bound
+
+
+@cache
+def _split_words(language: Language) -> tuple[set[tuple[str, str]], frozenset[str]]:
+    """The keys of both halves of each, and of the second halves alone."""
+    halves = language.fold(language.grammar["words"]["split_words"].replace("_", " ").split())
+    return set(zip(halves[::2], halves[1::2], strict=False)), frozenset(halves[1::2])
 
 
 def _are_linked(batch: Batch, before: Array, positions: Array) -> Array:
