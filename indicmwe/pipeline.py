@@ -12,12 +12,8 @@ from indicmwe.core.mwe import NO_MWES, MweTable
 from indicmwe.core.segment import Segment, in_batches
 from indicmwe.core.tagged_line import TaggedLine, Text, segment_of
 from indicmwe.core.tagset import mwe_tags
-from indicmwe.finders.citation import tagged_lines
 from indicmwe.finders.kinds import known_kinds
 from indicmwe.finders.learned.finder import LearnedFinder, ModelFinder, crf_finder
-from indicmwe.finders.lexicon.file import read_lexicon, without_contradictions
-from indicmwe.finders.lexicon.tags import with_tags
-from indicmwe.finders.rules.file import read_rules
 from indicmwe.finders.selection import Selection
 from indicmwe.finders.team import Team, Trained, UserLists
 from indicmwe.language.recognition import check_language
@@ -91,6 +87,12 @@ class Tagger:
         self._team = Team(model.language, engine, trained, self._lists, selection)
 
     def _read_lists(self) -> UserLists:
+        if not self.options.lexicons and not self.options.rules:  # which spares the start these imports
+            return UserLists([], [])
+        from indicmwe.finders.lexicon.file import read_lexicon, without_contradictions
+        from indicmwe.finders.lexicon.tags import with_tags
+        from indicmwe.finders.rules.file import read_rules
+
         entries = []
         for path in self.options.lexicons:
             entries += (listed := read_lexicon(path, script=self.model.language.script, tags=self.model.card["tags"]))
@@ -142,7 +144,7 @@ class Tagger:
 
     def tag(self, text: Text) -> TaggedLine:
         """Find the MWEs in one text. A list is taken as the tokens of one sentence, joined by spaces."""
-        return next(tagged_lines(self.annotate([segment_of(text, 1)]), self.model))
+        return next(self._lines(self.annotate([segment_of(text, 1)])))
 
     def pipe(self, lines: Iterable[Text]) -> Iterator[TaggedLine]:
         """Tag lines as they come, many at a time, which is far faster than `tag` in a loop.
@@ -155,7 +157,12 @@ class Tagger:
             segment_of(line.rstrip("\r\n") if isinstance(line, str) else line, number)
             for number, line in enumerate(lines, 1)
         )
-        return chain.from_iterable(tagged_lines(batch, self.model) for batch in self.batches(segments))
+        return chain.from_iterable(map(self._lines, self.batches(segments)))
+
+    def _lines(self, batch: Batch) -> Iterator[TaggedLine]:
+        from indicmwe.finders.citation import tagged_lines  # inline output does without
+
+        return tagged_lines(batch, self.model)
 
     def batches(self, segments: Iterable[Segment]) -> Iterator[Batch]:
         """`annotate` for any number of segments."""

@@ -23,6 +23,7 @@ from indicmwe.core.segment import Segment, in_batches
 from indicmwe.crf.word_facts import COUNT, WordFacts
 from indicmwe.finders.lexicon.file import Entry
 from indicmwe.finders.lexicon.finder import Lexicon
+from indicmwe.finders.lexicon.layout import compile_entries
 from indicmwe.language.language import load_language
 from indicmwe.model.file import Model, load_model
 from indicmwe.pipeline import Options, Tagger
@@ -137,7 +138,8 @@ def completed_cle(shared: Shared, work: Path, *, hold_out: bool) -> list[Corpus]
 
 def with_missing_light_verb(corpus: Corpus, language: str) -> Corpus:
     tagger = Tagger(load_model(language), Options("crf"))
-    lexicon, segments = Lexicon.of([Entry(MISSING_LIGHT_VERB[language], "MWE_C_N")], tagger.model.language), []
+    entries, segments = [Entry(MISSING_LIGHT_VERB[language], "MWE_C_N")], []
+    lexicon = Lexicon(compile_entries(entries, tagger.model.language), tagger.model.language)
     for batch in map(tagger.analyse, in_batches(corpus.segments)):
         batch.mwes = lexicon.find(batch)
         segments += with_added_mwes(batch)

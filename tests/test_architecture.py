@@ -84,3 +84,4 @@ def test_tagging_one_line_imports_nothing_heavy():
     imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
     assert "numpy" in imported
     assert not imported & {"numba", "pandas", "scipy", "sklearn", "torch", "rich"}
+    assert not imported & {"indicmwe.finders.rules.file", "indicmwe.finders.citation", "indicmwe.readers.treebank"}

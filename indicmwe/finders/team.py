@@ -1,7 +1,7 @@
 """Puts together the finders that `tagsets/mwe.toml` lists, and runs them."""
 
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 
 from indicmwe.core.arrays import Array
 from indicmwe.core.data import data_path
@@ -12,16 +12,17 @@ from indicmwe.finders.conflicts import claims_of, give_way, settle
 from indicmwe.finders.headlines import HeadlineFinder
 from indicmwe.finders.hosts import with_whole_hosts
 from indicmwe.finders.lexicon.bundled import bundled_lexicon
-from indicmwe.finders.lexicon.file import Entry
 from indicmwe.finders.lexicon.finder import Lexicon
-from indicmwe.finders.lexicon.user import UserLexicon
 from indicmwe.finders.reduplication.finder import ReduplicationFinder
-from indicmwe.finders.rules.file import Rule, read_rules
-from indicmwe.finders.rules.finder import RuleMatcher
 from indicmwe.finders.selection import Selection
 from indicmwe.finders.templates import TemplateFinder
 from indicmwe.language.language import Language
 from indicmwe.tokens.batch import Batch
+
+if TYPE_CHECKING:  # most runs have no rules and no list of the user's, and start sooner without these
+    from indicmwe.finders.lexicon.file import Entry
+    from indicmwe.finders.lexicon.user import UserLexicon
+    from indicmwe.finders.rules.file import Rule
 
 
 class Finder(Protocol):
@@ -30,8 +31,8 @@ class Finder(Protocol):
 
 
 class UserLists(NamedTuple):
-    entries: list[Entry]
-    rules: list[Rule]
+    entries: list["Entry"]
+    rules: list["Rule"]
 
 
 class Trained(NamedTuple):
@@ -47,7 +48,7 @@ class Team:
 
     def __init__(self, language: Language, engine: str, model: Trained, user: UserLists, selection: Selection) -> None:
         self._language, self._model, self._user, self._selection = language, model, user, selection
-        self._user_lexicon = UserLexicon(user.entries, language) if user.entries else None
+        self._user_lexicon = _user_lexicon(user.entries, language) if user.entries else None
         self._settings = {
             name: settings
             for name, settings in finder_settings().items()
@@ -74,7 +75,7 @@ class Team:
             case "lexicon" | "user lexicon":
                 return None
             case "user rules":
-                return RuleMatcher(self._user.rules) if self._user.rules else None
+                return _rule_matcher(self._user.rules) if self._user.rules else None
             case "abbreviations":
                 return AbbreviationFinder(self._language)
             case "reduplication":
@@ -87,7 +88,11 @@ class Team:
         if "hybrid" not in settings.engines and any(entry.accept is not None for entry in self._user.entries):
             return None
         path = path if path.is_file() else data_path("rules", path.name)
-        return RuleMatcher(read_rules(path, self._language)) if path.is_file() else None
+        if not path.is_file():
+            return None
+        from indicmwe.finders.rules.file import read_rules
+
+        return _rule_matcher(read_rules(path, self._language))
 
     def find(self, batch: Batch) -> MweTable:
         found = self._unlisted(batch)
@@ -124,6 +129,18 @@ class Team:
 
     def _of_method(self, found: dict[str, MweTable], method: str) -> list[MweTable]:
         return [table for name, table in found.items() if self._settings[name].method == method]
+
+
+def _user_lexicon(entries: list["Entry"], language: Language) -> "UserLexicon":
+    from indicmwe.finders.lexicon.user import UserLexicon
+
+    return UserLexicon(entries, language)
+
+
+def _rule_matcher(rules: list["Rule"]) -> Finder:
+    from indicmwe.finders.rules.finder import RuleMatcher
+
+    return RuleMatcher(rules)
 
 
 def _of_several_tokens(table: MweTable) -> MweTable:

@@ -23,7 +23,6 @@ from indicmwe.readers.conll_rows import (
     Rows,
 )
 from indicmwe.readers.input_file import InputFile, sentence_lines, split_rows
-from indicmwe.readers.treebank import derive
 
 _MOST_UNKNOWN_XPOS = 0.02
 _DECLARATION = "# global.columns"
@@ -123,6 +122,8 @@ def _sentence(file_context: Rows, cells: list[list[str]], line: int, pos_column:
     elif any(comment.startswith(COUNT_COMMENT) for comment in file_context.comments):
         marks = [cell.partition(MISC_KEY)[2].partition("|")[0] or "*" for cell in cells[MISC]]
     else:
+        from indicmwe.readers.treebank import derive  # every run imports this file, to recognise the format
+
         return derive(segment, file.language)
     if marks.count("_") < len(marks):
         segment.mwes = _parse_marks(segment, marks, file)

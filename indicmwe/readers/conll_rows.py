@@ -9,6 +9,7 @@ COUNT_COMMENT = "# mwes = "  # in our CoNLL-U, whose MISC column has the marks
 KINDS_COMMENT = "# mwe_kinds = "  # as 2:term, for the kinds that a tag does not show and corpora seldom mark
 MISC_KEY = "MWE="
 NO_SPACE = "SpaceAfter=No"
+EMPTY_NODE, JOIN = "NULL", "-JOIN"  # what the Indian treebanks write for no word, and for a hyphen
 
 
 class Rows(NamedTuple):

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, repeat
 
 from indicmwe.core.segment import UNTAGGED, Segment
+from indicmwe.readers.conll_rows import EMPTY_NODE, JOIN
 from indicmwe.readers.contexts import Original, place_mwes
 from indicmwe.readers.inline import parse_inline
 from indicmwe.readers.input_file import InputFile, sentence_lines
-from indicmwe.readers.treebank import EMPTY_NODE, JOIN
 
 _SENTENCE = re.compile(r"\s*<Sentence\b", re.IGNORECASE)
 _ROW = re.compile(

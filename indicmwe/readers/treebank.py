@@ -11,10 +11,23 @@ from indicmwe.core.segment import UNTAGGED, Segment
 from indicmwe.core.tagset import compound_tag
 from indicmwe.language.language import Language
 from indicmwe.language.pos import pos_map
-from indicmwe.readers.conll_rows import DEPREL, FEATS, FORM, HEAD, ID, LEMMA, MISC, UPOS, XPOS, Rows, text_of
+from indicmwe.readers.conll_rows import (
+    DEPREL,
+    EMPTY_NODE,
+    FEATS,
+    FORM,
+    HEAD,
+    ID,
+    JOIN,
+    LEMMA,
+    MISC,
+    UPOS,
+    XPOS,
+    Rows,
+    text_of,
+)
 from indicmwe.readers.renumbering import renumbered
 
-EMPTY_NODE, JOIN = "NULL", "-JOIN"
 _COMPOUND_TAGS = ("NNC", "NNPC", "JJC", "RBC", "NSTC")
 _IZAFAT_TAGS = ("NNZ", "JJZ")
 _VERBS = ("VM", "VAUX")

@@ -1,6 +1,5 @@
 """Finds lexicon entries in a batch, across inflection, spelling and gaps."""
 
-from collections.abc import Sequence
 from functools import cache, cached_property, partial
 from itertools import repeat
 
@@ -10,12 +9,10 @@ from indicmwe.core.arrays import Array
 from indicmwe.core.mwe import NO_MWES, MweTable, tag_code
 from indicmwe.crf.table import WordTable
 from indicmwe.finders.hosts import starts_within_word
-from indicmwe.finders.lexicon.compiled import CompiledEntries, compile_entries
+from indicmwe.finders.lexicon.compiled import ADVERB, COMMA, MODIFIER, NOMINAL, PARTICLE, CompiledEntries
 from indicmwe.finders.lexicon.cues import Cues
-from indicmwe.finders.lexicon.file import Entry
-from indicmwe.finders.lexicon.trie import ADVERB, COMMA, MODIFIER, NOMINAL, PARTICLE
+from indicmwe.finders.lexicon.spellings import Joins, respell
 from indicmwe.finders.lexicon.walk import WORD, find_matches
-from indicmwe.finders.lexicon.words import Joins, respell
 from indicmwe.language.flags import HYPHEN
 from indicmwe.language.language import Language
 from indicmwe.morphology.dictionary import Dictionary
@@ -36,10 +33,6 @@ class Lexicon:
         # Of each entry that has matched so far.
         self._labels = np.empty(len(compiled.has_cues), object)
         self._tag_codes = np.zeros(len(compiled.has_cues), np.int64)
-
-    @classmethod
-    def of(cls, entries: Sequence[Entry], language: Language) -> "Lexicon":
-        return cls(compile_entries(entries, language), language)
 
     def find(self, batch: Batch) -> MweTable:
         """Every match, also those that overlap."""
@@ -87,24 +80,26 @@ class Lexicon:
         known = words["form"].nonzero()[0]
         known_keys = [keys[i] for i in known.tolist()]
         words["may_be_verb"] = mask("verb")[pos]
-        verdicts = map(
-            partial(self._as_verb, dictionary_of(readings, self._language)),
-            [vocabulary.keys[i] for i in types[known].tolist()],
-            pos[known].tolist(),
-        )
-        words["may_be_verb"][known], words["is_verb"][known] = np.array(list(verdicts), bool).reshape(-1, 2).T
+        typed_keys = list(map(vocabulary.keys.__getitem__, types[known].tolist()))
+        may_be_verb, is_verb = self._as_verbs(dictionary_of(readings, self._language), typed_keys, pos[known])
+        words["may_be_verb"][known], words["is_verb"][known] = may_be_verb, is_verb
         words["follows_nouns"][known] = list(map(self._language.words("after_nouns").__contains__, known_keys))
         is_emphatic = np.array([key == matching["emphatic_postposition"] for key in known_keys], bool)
         words["in_gap"][known[is_emphatic]] = PARTICLE
         return words
 
-    def _as_verb(self, dictionary: Dictionary, key: str, pos: int) -> tuple[bool, bool]:
-        """Whether a word may be a verb, and whether it surely is. The tagger only guesses at a word that it lacks."""
-        word_class = self._language.pos.class_of[pos]
-        is_known = dictionary.has(key, word_class)
-        if word_class == "verb":
-            return True, is_known
-        return not is_known or (len(key) > 3 and key.endswith(self._verb_endings)) or self._is_infinitive(key), False
+    def _as_verbs(self, dictionary: Dictionary, keys: list[str], pos: Array) -> tuple[Array, Array]:
+        """Whether each word may be a verb, and whether it surely is. The tagger only guesses at one that it lacks."""
+        classes = map(self._language.pos.class_of.__getitem__, pos.tolist())
+        is_known = np.fromiter(map(dictionary.has, keys, classes), bool, len(keys))
+        is_tagged = self._language.pos.mask("verb")[pos]
+        may_be = is_tagged | ~is_known
+        others = (~may_be).nonzero()[0]
+        may_be[others] = [self._ends_like_verb(keys[i]) for i in others.tolist()]
+        return may_be, is_tagged & is_known
+
+    def _ends_like_verb(self, key: str) -> bool:
+        return (len(key) > 3 and key.endswith(self._verb_endings)) or self._is_infinitive(key)
 
     @cached_property
     def _gap_words(self) -> dict[str, int]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from indicmwe.core.errors import InputError
 from indicmwe.core.tagset import MweTag, mwe_tags
+from indicmwe.finders.lexicon.compiled import ADVERB, COMMA, MAX_WORDS, MODIFIER, NO_ENTRY, NOMINAL, PARTICLE
 from indicmwe.finders.lexicon.file import Entry
 from indicmwe.finders.lexicon.words import (
     AGREEING,
@@ -25,19 +26,8 @@ from indicmwe.language.language import Language
 from indicmwe.morphology.inflection import inflection
 from indicmwe.tokens.entries import split_texts
 
-# What a token in a gap is.
-PARTICLE = 1  # ही, नहीं, a quotation mark
-ADVERB = 2  # or a pronoun or question word
-MODIFIER = 4  # an adjective or possessive
-NOMINAL = 8  # a noun, number or postposition
-COMMA = 16
 ANY_WORD = PARTICLE | ADVERB | MODIFIER | NOMINAL
-
-MAX_WORDS = 40
 _LONG = 3  # words; so many do not meet by accident, and may therefore be matched more loosely
-
-
-NO_ENTRY = -1
 
 
 class _Wording(NamedTuple):

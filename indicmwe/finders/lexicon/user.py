@@ -9,6 +9,7 @@ from indicmwe.core.tagset import list_of_kind
 from indicmwe.finders.citation import citation_forms
 from indicmwe.finders.lexicon.file import Entry
 from indicmwe.finders.lexicon.finder import Lexicon
+from indicmwe.finders.lexicon.layout import compile_entries
 from indicmwe.language.language import Language
 from indicmwe.tokens.batch import Batch
 from indicmwe.tokens.entries import split_texts
@@ -29,7 +30,7 @@ class UserLexicon:
             for entry in entries
             if entry.accept is not None
         ]
-        self._language, self._lexicon = language, Lexicon.of(decided, language)
+        self._language, self._lexicon = language, Lexicon(compile_entries(decided, language), language)
         accepted, rejected = ([e.expression for e in decided if e.accept is wanted] for wanted in (True, False))
         self._rejected = set(self._keys(rejected)).difference(self._keys(accepted)) if rejected else set()
 

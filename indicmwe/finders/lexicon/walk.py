@@ -11,8 +11,7 @@ import numpy as np
 
 from indicmwe.core import jit
 from indicmwe.core.arrays import Array
-from indicmwe.finders.lexicon.compiled import CompiledEntries, home_slot
-from indicmwe.finders.lexicon.trie import MAX_WORDS, NO_ENTRY, PARTICLE
+from indicmwe.finders.lexicon.compiled import MAX_WORDS, NO_ENTRY, PARTICLE, CompiledEntries, home_slot
 
 MAX_GAP = 4  # tokens
 _OUT_OF_SPACE = -1
