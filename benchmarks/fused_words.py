@@ -11,7 +11,7 @@ from common import argument_parser
 
 import indicmwe
 from indicmwe.readers.lines import read_lines
-from indicmwe.tokens.splitter import is_plain_word
+from indicmwe.tokens.simple_chunks import is_plain_word
 
 TEXTS = [
     "parallel/health.en-ur.tsv.gz",

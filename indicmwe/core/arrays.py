@@ -34,6 +34,13 @@ def ranges(starts: Array, lengths: Array) -> Array:
     return np.arange(bounds[-1]) + (starts - bounds[:-1]).repeat(lengths)
 
 
+def distinct(ascending: Array) -> Array:
+    """As `np.unique`, which is many times slower and imports `numpy.ma`."""
+    is_first = np.ones(len(ascending), bool)
+    is_first[1:] = ascending[1:] != ascending[:-1]
+    return ascending[is_first]
+
+
 def probing_slots(sorted_homes: Array) -> Array:
     """Where linear probing puts keys that want these slots of a hash table: each after the one before, at least."""
     rank = np.arange(len(sorted_homes))

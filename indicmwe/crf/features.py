@@ -78,15 +78,20 @@ class Features:
         self._salts = np.array([_rotated(name_hash(t.name), _TURN * len(t.items) % 64) for t in templates], np.uint64)
         self._pos_bits = np.array([template.pos_bits for template in templates], np.int64)
 
-    def keys(self, columns: Array, margins: Array, pos: Array | None = None) -> Array:
+    def __len__(self) -> int:
+        return len(self._salts)
+
+    def keys(self, columns: Array, margins: Array, pos: Array | None = None, which: slice = slice(None)) -> Array:
         """(templates, tokens) of keys, from (attributes, tokens) of values and the result of `sentence_margins`.
 
         `pos` is needed for templates that hold only at some parts of speech; at the others their key is NO_FEATURE.
+        `which` takes only some neighbouring templates.
         """
-        keys = np.empty((len(self._salts), columns.shape[1]), np.uint64)
-        _combine(columns, margins, self._items, self._bounds, self._salts, keys)
+        salts = self._salts[which]
+        keys = np.empty((len(salts), columns.shape[1]), np.uint64)
+        _combine(columns, margins, self._items, self._bounds[which.start :], salts, keys)
         if pos is not None:
-            _leave_out(pos, self._pos_bits, keys)
+            _leave_out(pos, self._pos_bits[which], keys)
         return keys
 
 

@@ -15,7 +15,7 @@ from indicmwe.crf.weights import LINE, Crf
 from indicmwe.tokens.vocabulary import EDGE
 
 _ROWS_AHEAD = 96
-_BLOCK = 1 << 13  # entries summed at a time, to bound the memory that one huge line can take
+_KEYS_AT_ONCE = 1 << 16  # so that they are still in the cache when they are looked up
 
 
 class Scorer:
@@ -49,18 +49,25 @@ class Scorer:
         by_entry = seen.inventory.facts(self, lambda start: self._entry_sums(seen.entry_values(start)))
         sums = np.empty((len(seen.ids), self._width), np.int16)
         _sum_neighbours(by_entry.ravel(), self._width, seen.ids, self._offsets, seen.margins, sums.ravel())
-        rows = self._table.rows(self._token_features.keys(seen.columns(self._token_attributes), seen.margins, seen.pos))
+        rows = self._rows(self._token_features, seen.columns(self._token_attributes), seen.margins, seen.pos)
         _add_rows(self._weights, self._width, rows, self._one_group, sums.ravel())
         return sums
 
     def _entry_sums(self, values: Array) -> Array:
         """(entries, offsets, labels)."""
         sums = np.zeros((len(values), len(self._offsets), self._width), np.int16)
-        for start in range(0, len(values), _BLOCK):
-            block = np.ascontiguousarray(values[start : start + _BLOCK].T)
-            rows = self._table.rows(self._entry_features.keys(block, np.zeros((2, block.shape[1]), np.int8)))
-            _add_rows(self._weights, self._width, rows, self._entry_groups, sums[start : start + _BLOCK].ravel())
+        rows = self._rows(self._entry_features, np.ascontiguousarray(values.T), np.zeros((2, len(values)), np.int8))
+        _add_rows(self._weights, self._width, rows, self._entry_groups, sums.ravel())
         return sums
+
+    def _rows(self, features: Features, columns: Array, margins: Array, pos: Array | None = None) -> Array:
+        """(templates, tokens) of rows of the weights."""
+        rows = np.empty((len(features), columns.shape[1]), np.uint32)
+        step = _KEYS_AT_ONCE // (columns.shape[1] + 1) + 1
+        for first in range(0, len(features), step):
+            which = slice(first, first + step)
+            self._table.rows(features.keys(columns, margins, pos, which), rows[which])
+        return rows
 
 
 @jit.kernel

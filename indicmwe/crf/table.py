@@ -29,10 +29,11 @@ class KeyTable:
         self._slots = np.zeros(slots.max(initial=1 << bits) + 3, np.uint64)
         self._slots[slots] = (sorted_keys << _ROW_BITS) | np.arange(1, len(slots) + 1, dtype=np.uint64)
 
-    def rows(self, keys: Array) -> Array:
-        rows = np.empty(keys.size, np.uint32)
-        _look_up(keys.ravel(), self._slots, self._shift, rows)
-        return rows.reshape(keys.shape)
+    def rows(self, keys: Array, out: Array | None = None) -> Array:
+        """`out`, if given, is contiguous and of the keys' shape."""
+        rows = np.empty(keys.shape, np.uint32) if out is None else out
+        _look_up(keys.ravel(), self._slots, self._shift, rows.ravel())
+        return rows
 
 
 class WordTable:

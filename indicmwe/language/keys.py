@@ -7,18 +7,17 @@ import re
 import unicodedata
 from collections.abc import Sequence
 from functools import cache, partial
-from operator import itemgetter
 
 import numpy as np
 from indicnlp.normalize import indic_normalize
 
-from indicmwe.core.arrays import Array
+from indicmwe.core.arrays import Array, code_points
 from indicmwe.core.data import Tables, data_pattern
+from indicmwe.core.word_text import CharacterTable, WordText, word_lines
 from indicmwe.language.flags import CLOSER, DOTTED, FOREIGN, FRAGMENT, HYPHEN, LATIN, NATIVE, NUMBER, PUNCTUATION, STOP
 from indicmwe.language.scripts import LATIN_SCRIPT, is_of_script
 
 NUKTA_CLASS, VIRAMA_CLASS = 7, 9  # Unicode's combining classes for them, in every script
-_FIRST, _LAST = itemgetter(slice(1)), itemgetter(slice(-1, None))
 _FIRST_INDIC = 0x900  # the marks of the Arabic script, which comes before, are no sign of a broken word
 _OTHER_DIGIT = re.compile(r"[^\D0-9]")
 
@@ -41,12 +40,15 @@ class Keys:
             {"-": HYPHEN} | dict.fromkeys(marks["stops"], STOP) | dict.fromkeys(marks["closers"], CLOSER)
         )
         self._flag_of_character = cache(self._classify)
+        self._flags_of_characters = CharacterTable(self._classify)
 
     def clean(self, text: str) -> str:
         """The text without invisible marks, presentation forms and look-alike letters."""
+        return self._clean_lines(text.split("\n"))
+
+    def _clean_lines(self, lines: Sequence[str]) -> str:
         # Line by line, since a line that is normal already is passed at once.
-        lines = map(partial(unicodedata.normalize, "NFKC"), text.split("\n"))
-        text = self._dropped.sub("", "\n".join(lines))
+        text = self._dropped.sub("", word_lines(list(map(partial(unicodedata.normalize, "NFKC"), lines)))[:-1])
         for typed, meant in self.tables["lookalikes"].items():
             text = text.replace(typed, meant)
         return text
@@ -63,10 +65,7 @@ class Keys:
         return spellings, keys, self._flags(words, keys)
 
     def _spellings_and_keys(self, words: Sequence[str]) -> tuple[list[str], list[str]]:
-        text = "\n".join(words)
-        if text.count("\n") >= len(words):
-            text = "\n".join([word.replace("\n", " ") for word in words])
-        spelt = self.clean(text)
+        spelt = self._clean_lines(words)
         text = self._normalise(spelt.lower()) + "\n"
         for pattern, replacement in self._respellings:
             text = pattern.sub(replacement, text)
@@ -75,10 +74,9 @@ class Keys:
 
     def _flags(self, words: list[str], keys: list[str]) -> Array:
         """A word is of the kind of its first letter or digit."""
-        flags = np.fromiter(map(self._flag_of_character, map(_FIRST, keys)), np.int32, len(keys))
-        is_dotted = np.fromiter(
-            map(frozenset(self.abbreviation_marks).__contains__, map(_LAST, words)), bool, len(words)
-        )
+        typed, folded = WordText.of(words), WordText.of(keys)
+        flags = self._flags_of_characters.of(folded.codes[folded.starts]).astype(np.int32)
+        is_dotted = (typed.codes[typed.ends - 1] == code_points("".join(self.abbreviation_marks))[:, None]).any(0)
         marks = (flags == PUNCTUATION).nonzero()[0].tolist()
         flags[is_dotted] |= DOTTED
         for i in marks:
@@ -87,7 +85,7 @@ class Keys:
         return flags
 
     def _classify(self, character: str) -> int:
-        category = unicodedata.category(character)[0] if character else "P"
+        category = unicodedata.category(character)[0]
         if category == "N":
             return NUMBER
         if category not in "LM":

@@ -41,6 +41,10 @@ class Inflection:
     def is_infinitive(self, word: str) -> bool:
         return bool(self.infinitive) and word.endswith(self.infinitive)
 
+    def last_letters(self, word_class: str) -> tuple[str, ...]:
+        """A word that ends in none of these has no analyses."""
+        return tuple({ending[-1:] for ending in self._sources.get(word_class, ())})
+
     def forms(self, lemma: str, word_class: str) -> list[str]:
         """The inflections of a word of this class; none if it has no dictionary form's ending."""
         for ending, after_consonant, forms in self._paradigms[word_class]:

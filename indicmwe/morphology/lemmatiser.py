@@ -13,18 +13,27 @@ class Lemmatiser:
     def __init__(self, language: Language, table: LemmaTable, facts: WordFacts | None = None) -> None:
         self.dictionary = Dictionary(language, table, facts or WordFacts())
         self._fold, self._marks = language.fold, language.keys.abbreviation_marks
-        self._class_of, self._name = language.pos.class_of, language.pos.ids["NNP"]
+        self._class_of = language.pos.class_of
         self._inflection = self.dictionary.inflection
         self._known = [table.get(word_class, {}) for word_class in self._class_of]
+        # For each POS, how a word must end if it is to be guessed at. An irregular verb may end in anything.
+        self._last_letters = [
+            ("",) if name == "verb" else self._inflection.last_letters(name) for name in self._class_of
+        ]
+        self._last_letters[language.pos.ids["NNP"]] = ()
         verbs = [*table.get("verb", {}).items(), *self._inflection.irregular_verb.items()]
         spelt = list({lemma or key: None for key, lemma in verbs})
         self._verbs = dict(zip(self._fold(spelt), spelt, strict=True))
 
     def lemmatise(self, keys: list[str], spellings: list[str], pos: list[int]) -> tuple[list[str], list[str]]:
         """The lemmas, and their keys."""
-        lemmas = list(map(self._lemma, keys, spellings, pos))
-        lemma_keys = keys.copy()
-        changed = [i for i, lemma in enumerate(lemmas) if lemma is not spellings[i] and lemma != keys[i]]
+        known, last_letters = self._known, self._last_letters
+        # Most words are neither listed nor inflected, and are their own lemmas.
+        others = [i for i, key in enumerate(keys) if key in known[pos[i]] or key.endswith(last_letters[pos[i]])]
+        lemmas, lemma_keys = spellings.copy(), keys.copy()
+        for i in others:
+            lemmas[i] = self._lemma(keys[i], spellings[i], pos[i])
+        changed = [i for i in others if lemmas[i] is not spellings[i] and lemmas[i] != keys[i]]
         for i, key in zip(changed, self._fold([lemmas[i] for i in changed]) if changed else (), strict=True):
             lemma_keys[i] = key
         return lemmas, lemma_keys
@@ -35,7 +44,7 @@ class Lemmatiser:
             return spelling if spelling.endswith(self._marks) else lemma or key
         if word_class == "verb":
             return self._unseen_verb(key, spelling)
-        if pos == self._name or not (analyses := self._inflection.analyses(key, word_class)):
+        if not (analyses := self._inflection.analyses(key, word_class)):
             return spelling
         for old, new in analyses:
             guess = key.removesuffix(old) + new

@@ -8,6 +8,7 @@ import numpy as np
 from indicmwe.core import jit
 from indicmwe.core.arrays import HASH_MULTIPLIER, Array, Growing, code_points, ranges
 from indicmwe.core.lanes import AHEAD, prefetch
+from indicmwe.core.word_text import WordText
 from indicmwe.tokens.batch import Tokens
 from indicmwe.tokens.protected import spans_with_spaces
 
@@ -78,7 +79,7 @@ class Pieces(NamedTuple):
 
 
 class ChunkTable:
-    def __init__(self, split: Callable[[list[str]], Pieces]) -> None:
+    def __init__(self, split: Callable[[WordText], Pieces]) -> None:
         self._split = split
         self._forget(1 << 12)
 
@@ -89,7 +90,8 @@ class ChunkTable:
 
     def tokens(self, text: str) -> Tokens:
         """The text must end in white space."""
-        codes, most = code_points(text), len(text) // 2 + 1
+        codes = typed = code_points(text)
+        most = len(text) // 2 + 1
         if spaced := list(spans_with_spaces(text)):
             codes = codes.copy()
             inside = ranges(*np.array([(start, end - start) for start, end in spaced]).T)
@@ -101,8 +103,7 @@ class ChunkTable:
 
         ids, unseen = np.empty((2, count), np.uint32)
         if new := _number_chunks(hashes[:count], self._table, len(self._piece_bounds.rows) - 1, ids, unseen):
-            spans = zip(starts[unseen[:new]].tolist(), ends[unseen[:new]].tolist(), strict=True)
-            pieces = self._split([text[start:end] for start, end in spans])
+            pieces = self._split(WordText.cut_from(typed, starts[unseen[:new]], ends[unseen[:new]]))
             self._piece_bounds.extend(pieces.counts.cumsum() + len(self._pieces.rows))
             self._pieces.extend(np.stack([pieces.starts, pieces.lengths, pieces.types], 1))
 

@@ -2,7 +2,10 @@
 
 from collections.abc import Sequence
 from functools import cache
+from itertools import chain, pairwise
 
+from indicmwe.core.arrays import bounds_of
+from indicmwe.core.word_text import WordText
 from indicmwe.language.language import Language
 from indicmwe.tokens.fused import Cutter
 from indicmwe.tokens.known_words import KnownWords
@@ -23,7 +26,12 @@ def split_words(text: str, language: Language) -> list[str]:
 def split_texts(texts: Sequence[str], language: Language) -> list[list[str]]:
     """The words of each, cut and repaired as far as the language's data can. One call for many is far faster."""
     splitter, cutter, speller = _for_entries(language)
-    split = [[chunk[start:end] for chunk in text.split() for start, end in splitter.spans(chunk)] for text in texts]
+    chunks_of = [text.split() for text in texts]
+    chunks = WordText.of(list(chain.from_iterable(chunks_of)))
+    starts, ends = splitter.split(chunks)
+    tokens = chunks.cut(starts, ends)
+    bounds = chunks.word_at(starts).searchsorted(bounds_of(list(map(len, chunks_of))))
+    split = [tokens[start:end] for start, end in pairwise(bounds.tolist())]
     typed = list({word for words in split for word in words})
     repaired = speller.repair(typed)
     fused = cutter.pieces(repaired, language.keys.clean("\n".join(repaired)).split("\n")[: len(typed)])
@@ -35,4 +43,4 @@ def split_texts(texts: Sequence[str], language: Language) -> list[list[str]]:
 
 
 def is_one_token(text: str, language: Language) -> bool:
-    return text.split() == [text] and len(_for_entries(language)[0].spans(text)) == 1
+    return text.split() == [text] and len(_for_entries(language)[0].split(WordText.of([text])).starts) == 1

@@ -13,9 +13,9 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from indicmwe.core.data import NOTHING, data_pattern
+from indicmwe.core.word_text import WordText
 from indicmwe.language.keys import VIRAMA_CLASS
 from indicmwe.tokens.known_words import KnownWords
-from indicmwe.tokens.spelling import matches_in_words
 from indicmwe.tokens.splitter import Span
 
 _ZERO_WIDTH = re.compile("[\u200b-\u200f\u2060\ufeff]+")
@@ -63,19 +63,20 @@ class Cutter:
         """A quick test, which few words pass."""
         starts, ends = self._telltale_ends
         found = {i for i, word in enumerate(spellings) if word[:4] in starts or word[-3:] in ends}
-        return found.union(_holding(self._inner_end, spellings))
+        return found.union(WordText.of(spellings).holding(self._inner_end))
 
     def pieces(self, words: list[str], spellings: list[str]) -> dict[int, list[Span]]:
         """The spans of the words in each typed word that holds several, by its index."""
         candidates = list(self._candidates(spellings))
         cuts = zip(candidates, self._cuts([spellings[i] for i in candidates]), strict=True)
         typed_cuts = {i: self._as_typed(words[i], spellings[i], own) for i, own in cuts if own}
-        for i in _holding(self._always_after, words):
+        text = WordText.of(words)
+        for i in text.holding(self._always_after):
             mark = self._always_after.search(words[i])
             if mark and len(rest := words[i][mark.end() :]) > 1 and rest[0].isalpha():
                 typed_cuts[i] = [mark.end()]
         spans = {i: list(pairwise([0, *own, len(words[i])])) for i, own in typed_cuts.items() if own}
-        with_marks = _holding(_ZERO_WIDTH, words)
+        with_marks = text.holding(_ZERO_WIDTH)
         for i, count in zip(with_marks, self._known.counts([words[i] for i in with_marks]), strict=True):
             if not count and len(parts := self._at_zero_width(words[i])) > 1:
                 spans[i] = [span for start, end in parts for span in self._within(words[i], start, end)]
@@ -206,7 +207,3 @@ def _may_part_words(typed: str, mark: re.Match[str]) -> bool:
     """Not at either end, nor where it shapes a letter: after a virama, or before a vowel sign."""
     before, after = typed[mark.start() - 1 : mark.start()], typed[mark.end() : mark.end() + 1]
     return bool(before and after.isalpha()) and unicodedata.combining(before) != VIRAMA_CLASS
-
-
-def _holding(pattern: re.Pattern[str], words: list[str]) -> list[int]:
-    return list(dict.fromkeys(i for i, _ in matches_in_words(pattern, words)))

@@ -3,10 +3,8 @@
 import re
 from itertools import islice, product
 
-import numpy as np
-
-from indicmwe.core.arrays import bounds_of
 from indicmwe.core.data import data_pattern
+from indicmwe.core.word_text import WordText, word_lines
 from indicmwe.tokens.known_words import KnownWords
 
 _MOST_VARIANTS = 16
@@ -24,10 +22,7 @@ class Speller:
         )
 
     def repair(self, words: list[str]) -> list[str]:
-        text = "\n".join(["", *words, ""])
-        if text.count("\n") != len(words) + 1:  # a token that came with a line break in it
-            text = "\n".join(["", *(word.replace("\n", " ") for word in words), ""])
-        typed = text
+        text = typed = "\n" + word_lines(words)
         for pattern, replacement in self._respellings:
             text = pattern.sub(replacement, text)
         repaired = list(words) if text == typed else text.split("\n")[1:-1]
@@ -63,8 +58,9 @@ class Speller:
 def _choices(words: list[str], rules: list[tuple[re.Pattern[str], str]]) -> dict[int, dict[int, str]]:
     """For each word that a rule fits, the letters that may stand at each place."""
     found: dict[int, dict[int, str]] = {}
+    text = WordText.of(words if rules else [])
     for pattern, letters in rules:
-        for i, at in matches_in_words(pattern, words):
+        for i, at in text.matches(pattern):
             if len(words[i]) <= _LONGEST_WORD:
                 found.setdefault(i, {}).setdefault(at, letters)
     return found
@@ -73,13 +69,3 @@ def _choices(words: list[str], rules: list[tuple[re.Pattern[str], str]]) -> dict
 def _variants(word: str, choices: dict[int, str]) -> list[str]:
     ways = product(*(choices.get(at, letter) for at, letter in enumerate(word)))
     return list(map("".join, islice(ways, _MOST_VARIANTS)))
-
-
-def matches_in_words(pattern: re.Pattern[str], words: list[str]) -> list[tuple[int, int]]:
-    """The index of the word, and the offset in it, of each match. One search of all words is far faster than many."""
-    offsets = np.array([match.start() for match in pattern.finditer("\n".join(words))], np.int64)
-    if not len(offsets):
-        return []
-    starts = bounds_of(np.fromiter(map(len, words), np.int64, len(words)) + 1)
-    indices = starts.searchsorted(offsets, "right") - 1
-    return list(zip(indices.tolist(), (offsets - starts[indices]).tolist(), strict=True))

@@ -1,13 +1,18 @@
 """Cuts a chunk of text, which is a run of characters without white space, into tokens."""
 
 import re
-import unicodedata
+from collections.abc import Iterator
 from functools import cached_property, lru_cache
+from itertools import chain, pairwise
 from typing import Any
 
+import numpy as np
+
 from indicmwe.core.data import data_pattern
+from indicmwe.core.word_text import WordText
 from indicmwe.tokens.known_words import KnownWords
 from indicmwe.tokens.protected import compile_verbose, protected_pattern
+from indicmwe.tokens.simple_chunks import SimpleChunks, Spans, is_plain_word
 
 Span = tuple[int, int]
 
@@ -16,15 +21,6 @@ _LATIN = r"[\p{Latin}0-9]"
 _LONGEST_ABBREVIATION = 3  # characters, of one that is not listed
 _LONGEST_LISTED = 10
 INNER_ENTITY = re.compile("&(?:zwn?j|shy|#820[45]|#173);")  # an invisible mark within a word
-
-# Short cuts past the token pattern, for nearly all chunks. The range holds the Arabic and the Indic scripts.
-_COMMON = {c: unicodedata.category(c)[0] for c in map(chr, range(0x600, 0xE00))}
-_COMMON_LETTERS = "".join(c for c, category in _COMMON.items() if category in "LM")
-is_plain_word = re.compile(f"[{_COMMON_LETTERS}]+").fullmatch
-_words_and_others = re.compile(f"([{_COMMON_LETTERS}]+)|(.)", re.DOTALL).findall
-# These marks start no protected span and end no abbreviation.
-_PLAIN_MARKS = ',;?!()"“”' + "".join(c for c, category in _COMMON.items() if category == "P")
-is_plain_mark = frozenset(_PLAIN_MARKS).__contains__
 
 
 def _any_of(texts: list[str]) -> str:
@@ -37,12 +33,13 @@ class Splitter:
         language = known.language
         self._marks, self._typed = language.key_tables["marks"], language.tables("spelling.toml")
         self._dots = [mark for mark in self._marks["abbreviation"] if mark not in self._marks["only_abbreviation"]]
+        self._has_dot = re.compile(_any_of(self._dots)).search
         self._is_short_word = language.pattern("short_word").fullmatch
         self._is_joined_anyway = data_pattern(self._typed["joined_anyway"], language.file("spelling.toml")).search
         self._joining_mark = data_pattern(self._typed["joining_mark"], language.file("spelling.toml"))
         self._sentence_ends = set(language.fold(self._typed["initials"]["sentence_ends"].split()))
         self._peels = {*self._marks["stops"], *self._marks["closers"], *",;:(["}
-        self._simple_marks = {*_PLAIN_MARKS, *"'‘’-"} - {*self._marks["abbreviation"]}
+        self.simple = SimpleChunks(self._marks)
         self._key = lru_cache(1 << 14)(lambda word: language.fold([word])[0])
 
     @cached_property
@@ -65,31 +62,35 @@ class Splitter:
         """
         return compile_verbose(pattern, f"{self._language.file('spelling.toml')} or protected.toml")
 
-    def spans(self, chunk: str) -> list[Span]:
-        return self._simple_spans(chunk) or self._any_spans(chunk)
+    def split(self, chunks: WordText) -> Spans:
+        simple, others = self.simple.spans(chunks)
+        if not len(others):
+            return simple
+        spans = self._spans(chunks.cut(chunks.starts[others], chunks.ends[others]))
+        starts, ends = np.fromiter(chain.from_iterable(chain.from_iterable(spans)), np.int64).reshape(-1, 2).T
+        offsets = chunks.starts[others].repeat(list(map(len, spans)))
+        starts, ends = np.append(simple.starts, offsets + starts), np.append(simple.ends, offsets + ends)
+        order = starts.argsort(kind="stable")  # which merges two sorted runs in one pass
+        return Spans(starts[order], ends[order])
 
-    def _simple_spans(self, chunk: str) -> list[Span]:
-        """For the commonest chunks: a number, or plain words among single marks. None for the others."""
-        if chunk.isdecimal():
-            return [(0, len(chunk))]
-        spans: list[Span] = []
-        at, last_mark = 0, ""
-        for word, mark in _words_and_others(chunk):
-            if mark:
-                # A lone word's stop is never its dot; `initials.py` sees to those.
-                is_stop = len(spans) == 1 and at + 1 == len(chunk) and mark in self._dots and mark != "."
-                if mark == last_mark or not (mark in self._simple_marks or is_stop):
-                    return []
-            spans.append((at, at := at + len(word or mark)))
-            last_mark = mark
-        return spans
+    def _spans(self, chunks: list[str]) -> list[list[Span]]:
+        """For chunks of any sort. What they need to know of words is asked for all at once."""
+        find = self._token.finditer
+        spans = [[match.span() for match in find(chunk)] for chunk in chunks]
+        several = [i for i, own in enumerate(spans) if len(own) > 1]
 
-    def _any_spans(self, chunk: str) -> list[Span]:
-        spans = [match.span() for match in self._token.finditer(chunk)]
-        if len(spans) > 1 and self._joining_mark.search(chunk):
-            spans = self._join_at_marks(chunk, spans)
-        if len(spans) > 1 and any(dot in chunk for dot in self._dots):
-            spans = self._attach_dots(chunk, spans)
+        joins = {i: [*self._joins(chunks[i], spans[i])] for i in several if self._joining_mark.search(chunks[i])}
+        typed = [chunks[i][start:end] for i, own in joins.items() for start, end in own]
+        counts = zip(typed, self._known.counts(typed), strict=True)
+        words = {word for word, count in counts if count or self._is_joined_anyway(word)}
+        for i, own in joins.items():
+            spans[i] = _joined(spans[i], [(start, end) for start, end in own if chunks[i][start:end] in words])
+
+        dotted = {i: [chunks[i][start:end] for start, end in spans[i]] for i in several if self._has_dot(chunks[i])}
+        short = [word for own in dotted.values() for word in own if len(word) <= _LONGEST_LISTED and not word.isascii()]
+        keys = dict(zip(short, self._language.fold(short) if short else (), strict=True))
+        for i, tokens in dotted.items():
+            spans[i] = self._attach_dots(spans[i], tokens, [keys.get(token, "") for token in tokens])
         return spans
 
     def word_and_marks(self, token: str) -> list[Span]:
@@ -97,9 +98,9 @@ class Splitter:
 
         A dot is left on, since it may end an abbreviation, unless the word can be none.
         """
-        if len(token) < 2 or is_plain_word(token) or token.isascii():
+        if len(token) < 2 or is_plain_word(token[0] + token[-1]) or token.isascii():
             return []
-        spans = self.spans(token)
+        (spans,) = self._spans([token])
         words = [token[start:end] for start, end in spans]
         marks = [word for word in words if not is_plain_word(word)]
         if len(words) - len(marks) != 1 or not marks or not self._peels.issuperset(map(self._key, marks)):
@@ -112,27 +113,18 @@ class Splitter:
             else []
         )
 
-    def _join_at_marks(self, chunk: str, spans: list[Span]) -> list[Span]:
-        """A colon that is typed for a visarga is part of the word before it, and of any that goes on after it."""
-        joined: list[Span] = []
-        for i, (start, end) in enumerate(spans):
-            if joined and end <= joined[-1][1]:
-                continue
-            if i and self._joining_mark.match(chunk, start) and is_plain_word(chunk[slice(*joined[-1])]):
-                ends = [stop for first, stop in spans[i + 1 : i + 2] if is_plain_word(chunk[first:stop])] + [end]
-                if stop := next((stop for stop in ends if self._is_word(chunk[joined[-1][0] : stop])), None):
-                    joined[-1] = (joined[-1][0], stop)
-                    continue
-            joined.append((start, end))
-        return joined
+    def _joins(self, chunk: str, spans: list[Span]) -> Iterator[Span]:
+        """The words that there may be, the longer first.
 
-    def _is_word(self, typed: str) -> bool:
-        return bool(self._is_joined_anyway(typed) or self._known.counts([typed])[0])
+        A colon that is typed for a visarga is part of the word before it, and of any that goes on after it.
+        """
+        for i, ((first, last), (start, end)) in enumerate(pairwise(spans)):
+            if self._joining_mark.match(chunk, start) and is_plain_word(chunk[first:last]):
+                yield from ((first, stop) for at, stop in spans[i + 2 : i + 3] if is_plain_word(chunk[at:stop]))
+                yield first, end
 
-    def _attach_dots(self, chunk: str, spans: list[Span]) -> list[Span]:
+    def _attach_dots(self, spans: list[Span], words: list[str], keys: list[str]) -> list[Span]:
         """An abbreviation keeps its dot. Among initials the language's own stop serves as one too."""
-        words = [chunk[start:end] for start, end in spans]
-        keys = [self._key(word) if len(word) <= _LONGEST_LISTED and not word.isascii() else "" for word in words]
         letters = self._language.words("letter_names")
         has_initials = sum(key in letters for key in keys) > 1
         joined = spans[:1]
@@ -149,3 +141,13 @@ class Splitter:
         if key in listed("whole_words") or key in self._sentence_ends:  # the latter are for `initials.py`
             return False
         return key in listed("abbreviations") or key in listed("letter_names") or bool(self._is_short_word(key))
+
+
+def _joined(spans: list[Span], words: list[Span]) -> list[Span]:
+    """With each of these words in place of the spans that it covers. Of two that overlap, the first holds."""
+    end_of = dict(reversed(words))
+    joined: list[Span] = []
+    for start, end in spans:
+        if not joined or start >= joined[-1][1]:
+            joined.append((start, end_of.get(start, end)))
+    return joined

@@ -1,13 +1,14 @@
 """Turns segments into a batch of tokens and sentences."""
 
 import unicodedata
-from itertools import chain
+from itertools import chain, compress
 
 import numpy as np
 
 from indicmwe.core import jit
 from indicmwe.core.arrays import Array, bounds_of, code_points, objects, ranges
 from indicmwe.core.segment import Segment
+from indicmwe.core.word_text import WordText
 from indicmwe.language.flags import CLOSER, FRAGMENT, HIDDEN, NATIVE, PROTECTED, STOP
 from indicmwe.language.keys import NUKTA_CLASS, VIRAMA_CLASS
 from indicmwe.language.language import Language
@@ -16,7 +17,7 @@ from indicmwe.tokens.chunks import ChunkTable, Pieces
 from indicmwe.tokens.fused import Cutter
 from indicmwe.tokens.initials import Initials
 from indicmwe.tokens.known_words import CountKeys, KnownWords
-from indicmwe.tokens.splitter import Span, Splitter, is_plain_word
+from indicmwe.tokens.splitter import Span, Splitter
 from indicmwe.tokens.view import make_view
 from indicmwe.tokens.vocabulary import Vocabulary
 from indicmwe.tokens.word_types import WordTypes
@@ -77,22 +78,30 @@ class Tokeniser:
     def _own_tokens(self, text: str) -> Tokens:
         return self._initials.join(text, self._chunks.tokens(text))
 
-    def _split(self, chunks: list[str]) -> Pieces:
-        """Nearly all chunks are one plain word, and those cost no Python loop."""
-        lengths = np.fromiter(map(len, chunks), np.int64, len(chunks))
-        others = {i: self._splitter.spans(chunks[i]) for i, match in enumerate(map(is_plain_word, chunks)) if not match}
-        words, owners, starts, lengths = _cut(chunks, np.zeros_like(lengths), lengths, others)
-        types = self.vocabulary.intern(words)
-        is_word = (self.vocabulary.flags[types] & (NATIVE | PROTECTED) == NATIVE).nonzero()[0].tolist()
-        spellings = list(map(self.vocabulary.spellings.__getitem__, types[is_word].tolist()))
-        if fused := self._cutter.pieces(list(map(words.__getitem__, is_word)), spellings):
-            words, parents, starts, lengths = _cut(
-                words, starts, lengths, {is_word[i]: own for i, own in fused.items()}
-            )
-            owners, types = owners[parents], types[parents]
-            parts = np.isin(parents, [is_word[i] for i in fused]).nonzero()[0]
-            types[parts] = self.vocabulary.intern([words[i] for i in parts.tolist()])
-        return Pieces(np.bincount(owners, minlength=len(chunks)), types, starts, lengths)
+    def _split(self, chunks: WordText) -> Pieces:
+        starts, ends = self._splitter.split(chunks)
+        types = self.vocabulary.intern(chunks.cut(starts, ends))
+        parts = self.vocabulary.facts(self._cutter, self._parts)[types]
+        if len(fused := parts.nonzero()[0]):
+            # Each fused word gives way to its parts.
+            counts = np.ones(len(types), np.int64)
+            counts[fused] = list(map(len, parts[fused]))
+            types, starts, ends = types.repeat(counts), starts.repeat(counts), ends.repeat(counts)
+            places = ranges(bounds_of(counts)[fused], counts[fused])
+            starts[places], ends[places] = starts[places] + np.array(list(chain.from_iterable(parts[fused]))).T
+            types[places] = self.vocabulary.intern(chunks.cut(starts[places], ends[places]))
+        owners = chunks.word_at(starts)
+        return Pieces(np.bincount(owners, minlength=len(chunks)), types, starts - chunks.starts[owners], ends - starts)
+
+    def _parts(self, start: int) -> Array:
+        """For each word type from this id on, the spans of the words that are fused in it, or None."""
+        vocabulary = self.vocabulary
+        is_word = vocabulary.flags[start:] & (NATIVE | PROTECTED) == NATIVE
+        wanted = is_word.tolist()
+        words, spellings = (list(compress(texts[start:], wanted)) for texts in (vocabulary.words, vocabulary.spellings))
+        found, parts = self._cutter.pieces(words, spellings), np.full(len(is_word), None)
+        parts[is_word.nonzero()[0][list(found)]] = objects(list(found.values()))
+        return parts
 
     def _peeled(self, batch: Batch) -> dict[int, list[Span]]:
         """The given tokens that are a word with marks attached, as annotation tools export them."""
@@ -103,23 +112,6 @@ class Tokeniser:
 
         tokens = self.vocabulary.facts(self, has_marks)[batch.types].nonzero()[0].tolist()
         return {at: self._splitter.word_and_marks(words[batch.types[at]]) for at in tokens}
-
-
-def _cut(
-    texts: list[str], starts: Array, lengths: Array, spans: dict[int, list[Span]]
-) -> tuple[list[str], Array, Array, Array]:
-    """Put pieces in place of the texts that have `spans`. Gives the texts, their parents, starts and lengths."""
-    which = sorted(spans)
-    counts = np.ones(len(texts), np.int64)
-    counts[which] = [len(spans[i]) for i in which]
-    parents = np.arange(len(texts)).repeat(counts)
-    pieces, starts, lengths = objects(texts)[parents], starts[parents], lengths[parents]
-    places = ranges(bounds_of(counts)[which], counts[which])
-    pieces[places] = objects([texts[i][start:end] for i in which for start, end in spans[i]])
-    own_starts, own_ends = np.array([span for i in which for span in spans[i]], np.int64).reshape(-1, 2).T
-    starts[places] += own_starts
-    lengths[places] = own_ends - own_starts
-    return pieces.tolist(), parents, starts, lengths
 
 
 def _protect_fragments(batch: Batch) -> None:

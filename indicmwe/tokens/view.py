@@ -9,7 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from indicmwe.core.arrays import Array
+from indicmwe.core.arrays import Array, distinct
 from indicmwe.core.mwe import MweTable
 from indicmwe.core.segment import UNTAGGED, Segment
 from indicmwe.language.flags import HIDDEN, HYPHEN, PROTECTED, PUNCTUATION
@@ -39,9 +39,9 @@ def make_view(batch: Batch, peeled: dict[int, list[Span]]) -> View | None:
     seen.types, seen.starts, seen.ends = types, starts, ends
     seen.flags = batch.vocabulary.flags[types] | batch.flags[places] & PROTECTED
     seen.segment_bounds = places.searchsorted(batch.segment_bounds)
-    seen.sentence_bounds = np.unique(places.searchsorted(batch.sentence_bounds))
+    seen.sentence_bounds = distinct(places.searchsorted(batch.sentence_bounds))
     seen.segments = list(batch.segments)
-    for index in np.unique(batch.segment_of(np.append((~is_seen).nonzero()[0], list(peeled)))).tolist():
+    for index in set(batch.segment_of(np.append((~is_seen).nonzero()[0], list(peeled))).tolist()):
         if batch.segments[index].words is not None:
             seen.segments[index] = _seen_segment(batch, seen, places, index)
     return View(seen, places)
@@ -70,7 +70,8 @@ def share_analysis(batch: Batch) -> None:
     hidden = (batch.flags & HIDDEN).nonzero()[0]
     batch.reading_ids[hidden] = batch.readings.intern(batch.types[hidden], batch.pos[hidden])
     is_own = seen.flags & ~batch.flags[places] & PUNCTUATION == 0
-    batch.pos[places[is_own]], batch.reading_ids[places[is_own]] = seen.pos[is_own], seen.reading_ids[is_own]
+    own = slice(None) if is_own.all() else is_own  # a slice copies nothing
+    batch.pos[places[own]], batch.reading_ids[places[own]] = seen.pos[own], seen.reading_ids[own]
 
 
 def for_finders(batch: Batch) -> Batch:

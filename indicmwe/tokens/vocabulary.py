@@ -1,13 +1,14 @@
 """Word types, interned once, so that whatever depends on the word alone is also worked out once."""
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
-from itertools import filterfalse
+from itertools import count, islice
 from threading import RLock
 from typing import Protocol
 
 import numpy as np
 
-from indicmwe.core.arrays import Array, Growing
+from indicmwe.core.arrays import Array, Growing, distinct
 from indicmwe.language.flags import PUNCTUATION
 
 EDGE = 0  # the id of the empty word, which stands beyond either end of a sentence
@@ -41,7 +42,7 @@ class Vocabulary(Inventory):
     def __init__(self, analyse: Callable[[list[str]], tuple[list[str], list[str], Array]]) -> None:
         super().__init__()
         self._analyse = analyse
-        self._ids = {"": EDGE}
+        self._ids = defaultdict(count(1).__next__, {"": EDGE})  # a word gets the next id by being looked up
         self.words = [""]  # as the user typed them
         self.spellings = [""]  # without invisible marks and look-alike letters
         self.keys = [""]  # folded for lookup
@@ -55,15 +56,14 @@ class Vocabulary(Inventory):
         return self._flags.rows
 
     def intern(self, words: Sequence[str]) -> Array:
-        ids = self._ids
-        if new := list(dict.fromkeys(filterfalse(ids.__contains__, words))):
+        types = np.fromiter(map(self._ids.__getitem__, words), np.int64, len(words))
+        if new := list(islice(reversed(self._ids), len(self._ids) - len(self.words)))[::-1]:
             spellings, keys, flags = self._analyse(new)
-            ids.update(zip(new, range(len(ids), len(ids) + len(new)), strict=True))
             self.words += new
             self.spellings += spellings
             self.keys += keys
             self._flags.extend(flags)
-        return np.fromiter(map(ids.__getitem__, words), np.int64, len(words))
+        return types
 
 
 class LemmaSource(Protocol):
@@ -98,7 +98,7 @@ class Readings(Inventory):
         pairs = types * self._pos_count + pos
         found = id_of_pair.take(pairs).astype(np.int64)
         if len(places := (found == 0).nonzero()[0]):
-            unseen = np.array(list(dict.fromkeys(pairs[places].tolist())))
+            unseen = distinct(np.sort(pairs[places]))
             id_of_pair[unseen] = np.arange(len(self), len(self) + len(unseen))
             new_types, new_pos = np.divmod(unseen, self._pos_count)
             self._types.extend(new_types)

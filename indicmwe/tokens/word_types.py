@@ -5,11 +5,13 @@ import unicodedata
 import numpy as np
 
 from indicmwe.core.arrays import Array
+from indicmwe.core.word_text import WordText
 from indicmwe.language.flags import HIDDEN, PROTECTED, PUNCTUATION
 from indicmwe.tokens.known_words import KnownWords
 from indicmwe.tokens.protected import ESCAPES, NUMBERS, group_of, unescaped
+from indicmwe.tokens.simple_chunks import DIGIT, END, LATIN, LETTER, MARK, STOP, is_plain_word
 from indicmwe.tokens.spelling import Speller
-from indicmwe.tokens.splitter import INNER_ENTITY, Splitter, is_plain_mark, is_plain_word
+from indicmwe.tokens.splitter import INNER_ENTITY, Splitter
 
 
 class WordTypes:
@@ -18,9 +20,13 @@ class WordTypes:
 
     def analyse(self, words: list[str]) -> tuple[list[str], list[str], Array]:
         meant, protection = list(words), np.zeros(len(words), np.int32)
-        for i in [i for i, is_plain in enumerate(map(is_plain_word, words)) if not is_plain]:
-            if not (is_plain_mark(words[i]) or (words[i].isalnum() and words[i].isascii())):
-                meant[i], protection[i] = self._meant(words[i])
+        text = WordText.of(words)
+        sorts = text.union(self._splitter.simple.sorts(text)) & ~END
+        # A run of letters or of digits, like a single plain mark, is just what it seems.
+        is_run = (sorts == LETTER) | (sorts & ~(LATIN | DIGIT) == 0)
+        is_mark = (sorts & ~(MARK | STOP) == 0) & (text.ends - text.starts == 1)
+        for i in (~is_run & ~is_mark).nonzero()[0].tolist():
+            meant[i], protection[i] = self._meant(words[i])
         spellings, keys, flags = self._keys.analyse(self._speller.repair(meant))
         # What the finders don't see counts as punctuation for all others, so that no word list or count has it.
         flags[protection & HIDDEN > 0] = PUNCTUATION
