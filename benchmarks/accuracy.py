@@ -170,6 +170,7 @@ def bundled():
     test, model = shared.corpus(DEV), load_model("hi")
     for engine in ("hybrid", "crf", "rules"):
         report("news-dev", f"bundled {engine}", [(model.checksum[:8], test, partial(predict, model, engine=engine))])
+    report("lenient", "bundled hybrid", [(model.checksum[:8], test, partial(predict, model))], "--lenient")
     batch = Tagger(model, Options(use_given_pos=False)).analyse(test.segments)
     gold, ours = [lemma for s in test.segments for lemma in s.lemmas], column_lemmas(batch)
     exact, words = np.array(gold) == np.array(ours), batch.flags & PUNCTUATION == 0

@@ -1,4 +1,4 @@
-"""The reduplication and abbreviation figures of docs/reduplication.md.
+"""The reduplication and abbreviation figures of docs/accuracy.md.
 
     python benchmarks/redup_quality.py [--shared ../shared]
 

@@ -33,7 +33,7 @@ def _top(
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version and exit.")
     ] = False,
 ) -> None:
-    """Find multiword expressions in Hindi and Urdu.
+    """Find multiword expressions (MWEs) in Hindi and Urdu, or train for another Indic language.
 
     Example: indicmwe tag corpus.txt
     """

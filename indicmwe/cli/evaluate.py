@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from indicmwe.cli.options import Column, Field, InputFormat, Joiner, Lang, Output, TagsetName
+from indicmwe.cli.options import Column, Engine, Field, InputFormat, Joiner, Lang, Output, TagsetName
 from indicmwe.cli.output import note
 from indicmwe.cli.progress import ProgressBar
 from indicmwe.core.errors import InputError
@@ -32,11 +32,11 @@ def evaluate(
         bool, Option("--strict", help="Give PARSEME's figures: judge every prediction, and count punctuation.")
     ] = False,
     lenient: Annotated[
-        bool, Option("--lenient", help="Forgive the treebanks' half hosts and unmarked verb pairs.")
+        bool, Option("--lenient", help="Accept whole hyphenated words and verb pairs that treebanks leave unmarked.")
     ] = False,
-    resamples: Annotated[int, Option(min=0, max=10_000, help="For the bootstrap intervals; 0 gives none.")] = 1000,
+    resamples: Annotated[int, Option(min=0, max=10_000, help="Draws for the intervals; 0 gives none.")] = 1000,
     gold_pos: Annotated[bool, Option("--gold-pos", help="Let the tagger use the gold's POS.")] = False,
-    engine: Annotated[str, Option(help="hybrid, crf, rules or transformer.")] = "hybrid",
+    engine: Engine = "hybrid",
     lexicon: Annotated[list[Path] | None, Option(help="A list of expressions to tag with; repeatable.")] = None,
     rules: Annotated[list[Path] | None, Option(help="A file of rules to tag with; repeatable.")] = None,
     tags: Annotated[list[str] | None, Option(help="Tag only these tags and kinds; or all.")] = None,

@@ -27,8 +27,8 @@ def extract(
     thresholds: Annotated[Path | None, Option(help="Apply a file written by --save.")] = None,
     plot: Annotated[Path | None, Option(help="Write an HTML page of the threshold sweeps on --gold.")] = None,
     everything: Annotated[bool, Option("--all", help="List the candidates below the threshold too.")] = False,
-    sort: Annotated[str, Option(help="score or count.")] = "score",
-    top: Annotated[int | None, Option(min=1, help="List only this many.")] = None,
+    sort: Annotated[str, Option(help="Order the list by score or by count.")] = "score",
+    top: Annotated[int | None, Option(min=1, help="List only this many for each language.")] = None,
     min_count: Annotated[int, Option(min=1, help="Leave out rarer expressions.")] = 1,
     keep: Annotated[
         Path | None, Option(help="Carry over this review list's decisions. Those in the -o file always are.")
@@ -37,12 +37,12 @@ def extract(
         str | None, Option(help="A file of patterns, or a bundled set: candidates, compounds, two-phase (English).")
     ] = None,
     context_share: Annotated[
-        float | None, Option(min=0.01, max=1, help="The share of singular-value mass that LSA keeps.")
+        float | None, Option(min=0.01, max=1, help="The share of the singular values that the context score keeps.")
     ] = None,
     lang: Annotated[
         str | None, Option(help="A language code, such as hi, ur or en; recognised from the text if left out.")
     ] = None,
-    model: Annotated[str | None, Option(help="A model made by `indicmwe train`.")] = None,
+    model: Annotated[str | None, Option(help="hi, ur, or a model made by `indicmwe train`.")] = None,
     input_format: InputFormat = None,
     column: Column = None,
     field: Field = None,

@@ -24,21 +24,23 @@ Output = Annotated[
 Lang = Annotated[
     str | None, Option("--lang", help="A language code, such as hi or ur; recognised from the text if left out.")
 ]
-InputFormat = Annotated[
-    str | None, Option("--from", "--input-format", help=f"Recognised if left out. One of {', '.join(INPUT_FORMATS)}.")
-]
+INPUT_FORMAT_HELP = f"The input's format, recognised if left out. One of {', '.join(INPUT_FORMATS)}."
+InputFormat = Annotated[str | None, Option("--from", "--input-format", help=INPUT_FORMAT_HELP)]
 Column = Annotated[
     str | None,
     Option("--column", help="Read this column of a TSV, CSV or Parquet file: its number, from 1, or its name."),
 ]
 Field = Annotated[str | None, Option("--field", help="Read this field of JSONL, such as text or translation.hi.")]
 TagsetName = Annotated[
-    str | None, Option("--pos-tagset", help="Of tagged input: il, bis, ud, cle or penn; recognised if left out.")
+    str | None, Option("--pos-tagset", help="The input's POS tags: il, bis, ud, cle or penn; recognised if left out.")
 ]
-FORMAT_HELP = f"One of {', '.join(OUTPUT_FORMATS)}. If left out, what the output's name ends in, or else inline."
+FORMAT_HELP = f"One of {', '.join(OUTPUT_FORMATS)}. If left out, the output's name decides, or else it is inline."
 Format = Annotated[str | None, Option("--format", help=FORMAT_HELP)]
+Engine = Annotated[
+    str, Option("--engine", help="hybrid (model and lists), crf (model alone), rules (no model) or transformer.")
+]
 Errors = Annotated[str, Option("--errors", help="At invalid bytes: strict stops; replace goes on, and counts them.")]
 MinCount = Annotated[int, Option("--min-count", min=1, help="Leave rarer MWEs out of a glossary, tbx or spm.")]
 Joiner = Annotated[
-    str, Option("--joiner", help="What joins words in the joined and spm formats, and a factor's parts.")
+    str, Option("--joiner", help="The sign between words in joined and spm. With -, factors are for Marian.")
 ]

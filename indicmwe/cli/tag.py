@@ -22,12 +22,16 @@ def tag(
     ] = None,
     lang: shared.Lang = None,
     format: shared.Format = None,
-    model: Annotated[str | None, Option(help="A model made by `indicmwe train`.")] = None,
-    lexicon: Annotated[list[Path] | None, Option(help="Also find the expressions in this list. Repeatable.")] = None,
+    model: Annotated[str | None, Option(help="hi, ur, or a model made by `indicmwe train`.")] = None,
+    lexicon: Annotated[
+        list[Path] | None, Option(help="Also find the expressions in this list: text, TSV, CSV or .xlsx. Repeatable.")
+    ] = None,
     rules: Annotated[list[Path] | None, Option(help="Also apply the rules in this file. Repeatable.")] = None,
-    engine: Annotated[str, Option(help="hybrid, crf, rules or transformer.")] = "hybrid",
-    tags: Annotated[list[str] | None, Option(help="Only these tags and kinds, such as MWE_IP,term; or all.")] = None,
-    without: Annotated[list[str] | None, Option(help="Leave out these tags and kinds.")] = None,
+    engine: shared.Engine = "hybrid",
+    tags: Annotated[
+        list[str] | None, Option(help="Only these tags and kinds, such as MWE_NE,idiom,term. `all` adds postpositions.")
+    ] = None,
+    without: Annotated[list[str] | None, Option(help="Leave out these tags and kinds, such as fixed,date.")] = None,
     confidence: Annotated[bool, Option("--confidence", help="Give each of the model's MWEs a probability.")] = False,
     min_confidence: Annotated[float, Option(min=0, max=1, help="Drop the model's MWEs below this probability.")] = 0.0,
     pos: Annotated[

@@ -18,9 +18,11 @@ def train(
     corpora: Annotated[list[Path], Argument(help="Annotated corpora: .cupt, token columns, treebanks and more.")],
     output: Annotated[Path, Option("--output", "-o", help="The model file to write.")],
     features: Annotated[str, Option(help="type1, type2, type3, full, or a file of templates.")] = "full",
-    base: Annotated[str | None, Option(help="Build on what this model knows: hi, ur or a model file.")] = None,
+    base: Annotated[
+        str | None, Option(help="Adapt this model, best for a small corpus: hi, ur or a model file.")
+    ] = None,
     learn_pos: Annotated[
-        bool, Option("--learn-pos", help="Learn POS and lemmas from the corpora, and use no bundled model.")
+        bool, Option("--learn-pos", help="Learn POS and lemmas too, and use no bundled model. Other languages need it.")
     ] = False,
     verbal_only: Annotated[Paths, Option(help="A further corpus in which only verbal MWEs are marked.")] = None,
     lexicon: Annotated[Paths, Option(help="First annotate the corpora with this list or review list.")] = None,

@@ -1,4 +1,4 @@
-"""The attributes that templates can name, and their values for a batch. `docs/training.md` describes each."""
+"""The attributes that templates can name, and their values for a batch. `docs/models.md` describes each."""
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import cache

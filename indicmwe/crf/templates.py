@@ -1,4 +1,4 @@
-"""Feature templates: which attributes, at which offsets, a CRF looks at. `docs/training.md` has the format."""
+"""Feature templates: which attributes, at which offsets, a CRF looks at. `docs/models.md` has the format."""
 
 import re
 from collections.abc import Collection
