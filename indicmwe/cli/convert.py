@@ -34,7 +34,7 @@ def convert(
     errors: Errors = "strict",
     min_count: MinCount = 1,
     model: Annotated[
-        Path | None, Option(help="Take the POS tags and lemmas that the input lacks from this model.")
+        str | None, Option(help="Take the POS tags and lemmas that the input lacks from this model: hi, ur or a file.")
     ] = None,
     template: Annotated[
         Path | None, Option(help="Where the CRF++ template of type1, type2 or type3 goes; OUT.template if left out.")
