@@ -43,12 +43,15 @@ def tag_codes_of(labels: Array) -> Array:
 
 
 class MweTable:
-    __slots__ = ("bounds", "labels", "members", "tag_codes")
+    """It is never changed, so tables may share their arrays."""
+
+    __slots__ = ("bounds", "labels", "members", "sizes", "tag_codes")
 
     def __init__(self, members: Array, bounds: Array, labels: Array, tag_codes: Array | None = None) -> None:
         """Whoever has the `tag_codes` gives them, which spares a look at each label."""
         self.members = members  # token positions in the batch, ascending within an MWE
         self.bounds = bounds  # (mwes + 1,) into `members`
+        self.sizes = lengths_of(bounds)
         self.labels = labels  # (mwes,) of Label
         self.tag_codes = tag_codes_of(labels) if tag_codes is None else tag_codes
 
@@ -78,10 +81,6 @@ class MweTable:
         return len(self.labels)
 
     @property
-    def sizes(self) -> Array:
-        return lengths_of(self.bounds)
-
-    @property
     def firsts(self) -> Array:
         return self.members[self.bounds[:-1]]
 
@@ -105,7 +104,10 @@ class MweTable:
 
     def take(self, which: Array) -> "MweTable":
         """The MWEs at these indices, or under this mask."""
-        which = which.nonzero()[0] if which.dtype == bool else which
+        if which.dtype == bool and len(which := which.nonzero()[0]) == len(self):
+            return self
+        if not len(which):
+            return NO_MWES
         sizes = self.sizes[which]
         members = self.members[ranges(self.bounds[:-1][which], sizes)]
         return MweTable(members, bounds_of(sizes), self.labels[which], self.tag_codes[which])

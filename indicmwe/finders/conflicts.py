@@ -11,6 +11,7 @@ So MWEs of different finders may nest and overlap: a light verb inside an idiom,
 """
 
 from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -57,11 +58,8 @@ def give_way(batch: Batch, found: dict[str, MweTable], finders: Mapping[str, Fin
             continue
         rivals = [found[rival] for rival in settings.yields_to if rival in found]
         rivals += [table for rival in settings.yields_to if rival in mwe_tags() for table in with_tag(rival)]
-        if (
-            len(all_rivals := MweTable.concatenate(rivals))
-            and (lost := _is_outrun(batch, found[name], all_rivals)).any()
-        ):
-            found[name] = found[name].take(~lost)
+        if len(all_rivals := MweTable.concatenate(rivals)):
+            found[name] = found[name].take(~_is_outrun(batch, found[name], all_rivals))
 
 
 def _is_outrun(batch: Batch, mwes: MweTable, rivals: MweTable) -> Array:
@@ -90,13 +88,18 @@ def settle(batch: Batch, claims: Sequence[Claim]) -> MweTable:
         return table
     claim_of = np.arange(len(claims)).repeat([len(claim.mwes) for claim in claims])
     contenders = np.zeros(len(table), _CONTENDER)
-    contenders["claim"] = np.where(np.array([claim.may_overlap for claim in claims])[claim_of], _NONE, claim_of)
-    contenders["hides"] = table.tagged(*(name for name, tag in mwe_tags().items() if tag.hides_single_words))
+    contenders["claim"] = np.array([_NONE if claim.may_overlap else i for i, claim in enumerate(claims)])[claim_of]
+    contenders["hides"] = table.tagged(*_hiding_tags())
     tokens = np.full(_TOKEN.itemsize * len(batch), _NONE, np.int8).view(_TOKEN)  # -1 in every field
     # Within a claim the longest comes first, and then the one with the smallest gaps. One key sorts faster than three.
     order = ((claim_of << 56) - (table.sizes << 28) + table.lasts - table.firsts).argsort(kind="stable")
     _pick_winners(order, table.members, table.bounds, batch.flags, contenders, tokens)
     return table.in_text_order(contenders["stands"].nonzero()[0])
+
+
+@cache
+def _hiding_tags() -> list[str]:
+    return [name for name, tag in mwe_tags().items() if tag.hides_single_words]
 
 
 @jit.kernel

@@ -37,8 +37,7 @@ class HeadlineFinder:
             for form in forms(verb, "verb")
             if not form.startswith(verb[:-1])
         }
-        roles = dict.fromkeys(language.words("ergatives"), _ERGATIVE)
-        self._listed = KeyList(roles | {form: roles.get(form, 0) | _LIGHT for form in self._verb_of}, np.uint8)
+        self._listed = KeyList.of_roles({_ERGATIVE: language.words("ergatives"), _LIGHT: self._verb_of})
         mask = language.pos.mask
         is_between = mask("noun", "adjective", "quantifier", "pronoun", "PSP", "INTF", "RP", "NEG")
         self._roles_of_pos = (_VERB * mask("verb") | _BETWEEN * is_between | _HOST * mask("NN", "JJ")).astype(np.uint8)
@@ -58,7 +57,8 @@ class HeadlineFinder:
         """Each light verb that has a subject and opens the group before a phrase; and the host that ends the clause."""
         assert batch.readings is not None
         roles = batch.readings.facts(self, partial(self._roles, batch.readings))
-        ends_clause = np.append(batch.flags[1:] & (PUNCTUATION | HYPHEN) == PUNCTUATION, True)
+        ends_clause = np.empty(len(batch), bool)
+        ends_clause[:-1] = batch.flags[1:] & (PUNCTUATION | HYPHEN) == PUNCTUATION
         ends_clause[batch.sentence_bounds[1:] - 1] = True
         hosts = ends_clause.nonzero()[0]
         hosts = hosts[roles[batch.reading_ids[hosts]] & _HOST > 0]

@@ -1,6 +1,6 @@
 """Words that are written in two parts. Half of one means nothing, or the opposite: فعال of غیر فعال, "inactive"."""
 
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 
@@ -8,18 +8,20 @@ from indicmwe.core.arrays import Array, bounds_of, ranges
 from indicmwe.core.mwe import MweTable, tag_codes_of
 from indicmwe.core.tagset import DEFAULT_COMPOUND, compound_tag
 from indicmwe.finders.kinds import LIGHT_VERB
-from indicmwe.finders.word_lists import are_listed
+from indicmwe.finders.word_lists import KeyList
 from indicmwe.language.flags import HYPHEN, NATIVE
 from indicmwe.language.language import Language
 from indicmwe.tokens.batch import Batch
 
 _MOST_PARTS = 4  # that are added to one host
+# What a word is in a word of several parts, as bits. A link joins a Persian pair: غور و فکر.
+_PREFIX, _SUFFIX, _SECOND_HALF, _LINK = 1, 2, 4, 8
 
 
 def starts_within_word(batch: Batch, positions: Array) -> Array:
     """Whether each token follows a bound prefix, or is a bound suffix that follows its word."""
     before = _word_before(batch, positions)
-    return _in_one_sentence(batch, before, positions, _are_bound(batch, before, positions))
+    return _in_one_sentence(batch, before, positions, _are_bound(batch, before, positions, by_links=False))
 
 
 def with_whole_hosts(batch: Batch, mwes: MweTable, pairs: MweTable) -> MweTable:
@@ -27,6 +29,8 @@ def with_whole_hosts(batch: Batch, mwes: MweTable, pairs: MweTable) -> MweTable:
     is_verb = batch.language.pos.mask("verb")
     old_firsts = mwes.firsts
     which = (is_verb[batch.pos[mwes.lasts]] & ~is_verb[batch.pos[old_firsts]]).nonzero()[0]
+    if not len(which):
+        return mwes
     firsts, ends_pair = old_firsts.copy(), np.zeros(len(batch), bool)
     ends_pair[pairs.lasts[pairs.sizes > 1]] = True
     for _ in range(_MOST_PARTS):
@@ -34,14 +38,14 @@ def with_whole_hosts(batch: Batch, mwes: MweTable, pairs: MweTable) -> MweTable:
             break
         at = firsts[which]
         before = _word_before(batch, at)
-        goes_back = ends_pair[at] | _are_bound(batch, before, at) | _are_linked(batch, before, at)
+        goes_back = ends_pair[at] | _are_bound(batch, before, at, by_links=True)
         goes_back = _in_one_sentence(batch, before, at, goes_back | _are_hyphenated(batch, before, at))
         which = which[goes_back]
         firsts[which] = before[goes_back]
     added = old_firsts - firsts
-    if not added.any():
+    if not len(widened := added.nonzero()[0]):
         return mwes
-    labels, tag_codes, widened = mwes.labels.copy(), mwes.tag_codes.copy(), added.nonzero()[0]
+    labels, tag_codes = mwes.labels.copy(), mwes.tag_codes.copy()
     for i in widened.tolist():
         labels[i] = labels[i]._replace(tag=_tag(batch, firsts[i], labels[i].tag), kind=LIGHT_VERB)
     tag_codes[widened] = tag_codes_of(labels[widened])
@@ -71,34 +75,38 @@ def _in_one_sentence(batch: Batch, before: Array, positions: Array, mask: Array)
     return mask
 
 
-def _are_bound(batch: Batch, before: Array, positions: Array) -> Array:
-    words, is_content = batch.language.words, batch.language.pos.mask("noun", "adjective")
-    bound = are_listed(batch, before, words("bound_prefixes")) & is_content[batch.pos[positions]]
-    bound |= are_listed(batch, positions, words("bound_suffixes")) & is_content[batch.pos[before]]
-    pairs, second_halves = _split_words(batch.language)
-    keys = batch.vocabulary.keys
-    for i in are_listed(batch, positions, second_halves).nonzero()[0].tolist():
-        bound[i] |= (keys[batch.types[before[i]]], keys[batch.types[positions[i]]]) in pairs
+def _are_bound(batch: Batch, before: Array, positions: Array, *, by_links: bool) -> Array:
+    vocabulary, (parts, split_words), link = batch.vocabulary, _parts(batch.language), _LINK * by_links
+    roles = vocabulary.facts(parts, partial(parts.of_types, vocabulary))
+    firsts, seconds = batch.types[before], batch.types[positions]
+    roles = roles[firsts] & (_PREFIX | link) | roles[seconds] & (_SUFFIX | _SECOND_HALF | link)
+    bound = np.zeros(len(positions), bool)
+    if len(which := roles.nonzero()[0]):
+        is_content, keys = batch.language.pos.mask("noun", "adjective"), vocabulary.keys
+        fitting = _PREFIX * is_content[batch.pos[positions[which]]] | _SUFFIX * is_content[batch.pos[before[which]]]
+        bound[which] = roles[which] & (fitting | _LINK)
+        for i in which[roles[which] & _SECOND_HALF > 0].tolist():
+            bound[i] |= (keys[firsts[i]], keys[seconds[i]]) in split_words
     return bound
 
 
 @cache
-def _split_words(language: Language) -> tuple[set[tuple[str, str]], frozenset[str]]:
-    """The keys of both halves of each, and of the second halves alone."""
-    halves = language.fold(language.grammar["words"]["split_words"].replace("_", " ").split())
-    return set(zip(halves[::2], halves[1::2], strict=False)), frozenset(halves[1::2])
-
-
-def _are_linked(batch: Batch, before: Array, positions: Array) -> Array:
-    """Either is the link of a Persian pair: غور و فکر."""
-    links = batch.language.words("pair_links")
-    return are_listed(batch, positions, links) | are_listed(batch, before, links)
+def _parts(language: Language) -> tuple[KeyList, set[tuple[str, str]]]:
+    """The roles of each word that has any; and the keys of both halves of the words that are listed whole."""
+    words, halves = language.words, language.fold(language.grammar["words"]["split_words"].replace("_", " ").split())
+    lists = {
+        _PREFIX: words("bound_prefixes"),
+        _SUFFIX: words("bound_suffixes"),
+        _SECOND_HALF: halves[1::2],
+        _LINK: words("pair_links"),
+    }
+    return KeyList.of_roles(lists), set(zip(halves[::2], halves[1::2], strict=False))
 
 
 def _are_hyphenated(batch: Batch, before: Array, positions: Array) -> Array:
     """A hyphen with spaces round it may be a dash, so it must then stand between two words of one class."""
     has_hyphen = before == positions - 2
-    if not has_hyphen.any():
+    if not np.count_nonzero(has_hyphen):
         return has_hyphen
     is_tight = batch.starts[positions] - batch.ends[before] == 1
     return has_hyphen & (batch.flags[before] & NATIVE > 0) & (is_tight | (batch.pos[before] == batch.pos[positions]))

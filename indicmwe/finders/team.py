@@ -121,7 +121,7 @@ class Team:
 
     def _listed(self, batch: Batch, learned: MweTable) -> dict[str, MweTable]:
         return {
-            name: table if self._settings[name].single_words else _of_several_tokens(table)
+            name: table if self._settings[name].single_words else table.take(table.sizes > 1)
             for lexicon in self._lexicons
             for name, table in lexicon.find_by_list(batch, learned).items()
             if name in self._settings
@@ -141,8 +141,3 @@ def _rule_matcher(rules: list["Rule"]) -> Finder:
     from indicmwe.finders.rules.finder import RuleMatcher
 
     return RuleMatcher(rules)
-
-
-def _of_several_tokens(table: MweTable) -> MweTable:
-    are_several = table.sizes > 1
-    return table if are_several.all() else table.take(are_several)

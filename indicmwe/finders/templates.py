@@ -65,6 +65,7 @@ class TemplateFinder:
             # A later twin's class is enough, and the tagger is surer of that.
             wanted[places[[first for first, _ in shape.twins]]] = 0
         self._anchors_by_pos = self._bits_of_pos & self._anchors != 0
+        self._has_pos_anchors = bool(self._anchors_by_pos.any())
         self._listed = KeyList(self._bits_of_key)
         self._gloss = lru_cache(1 << 12)(self._gloss_of)
 
@@ -103,15 +104,15 @@ class TemplateFinder:
         is_anchor = vocabulary.facts((self, "anchors"), lambda start: bits[start:] & self._anchors != 0).take(
             batch.types
         )
-        if self._anchors_by_pos.any():
+        if self._has_pos_anchors:
             is_anchor |= self._anchors_by_pos[batch.pos]
         anchors = is_anchor.nonzero()[0]
         if not len(anchors):
             return NO_MWES
         tokens = anchors + self._window
         near = bits[batch.types.take(tokens, mode="clip")] | self._bits_of_pos[batch.pos.take(tokens, mode="clip")]
-        fits = (near & self._wanted == self._wanted).all(1)
-        shapes = fits.any(1).nonzero()[0].tolist()
+        fits = np.logical_and.reduce(near & self._wanted == self._wanted, 1)
+        shapes = np.logical_or.reduce(fits, 1).nonzero()[0].tolist()
         return MweTable.concatenate([self._matches(batch, anchors[fits[index]], index) for index in shapes])
 
     def _matches(self, batch: Batch, anchors: Array, index: int) -> MweTable:

@@ -4,14 +4,13 @@ A vocabulary is too large to stay in the processor's cache, so each pass over it
 them for all lists, and each list then visits only the few words whose hash it may hold.
 """
 
-from collections.abc import Mapping
-from functools import cache, cached_property
+from collections.abc import Iterable, Mapping
+from functools import cached_property
 from itertools import repeat
 
 import numpy as np
 
 from indicmwe.core.arrays import Array
-from indicmwe.tokens.batch import Batch
 from indicmwe.tokens.vocabulary import Inventory, Readings, Vocabulary
 
 _FEW = 200  # words; for so few the filter is not worth its while
@@ -23,6 +22,14 @@ class KeyList:
 
     def __init__(self, numbers: Mapping[str, int], dtype: type = np.int64) -> None:
         self._numbers, self._dtype = numbers, dtype
+
+    @classmethod
+    def of_roles(cls, lists: Mapping[int, Iterable[str]]) -> "KeyList":
+        """Each list goes under a bit of one byte, and a key gets the bits of all that it is in."""
+        roles: dict[str, int] = {}
+        for bit, keys in lists.items():
+            roles |= {key: roles.get(key, 0) | bit for key in keys}
+        return cls(roles, np.uint8)
 
     def of_types(self, vocabulary: Vocabulary, start: int) -> Array:
         """For each word type from `start` on."""
@@ -58,13 +65,3 @@ class KeyList:
 
 def _hashes(keys: list[str]) -> Array:
     return np.fromiter(map(hash, keys), np.int64, len(keys))
-
-
-def are_listed(batch: Batch, positions: Array, keys: frozenset[str]) -> Array:
-    vocabulary = batch.vocabulary
-    return vocabulary.facts(keys, lambda start: _as_list(keys).of_types(vocabulary, start))[batch.types[positions]]
-
-
-@cache
-def _as_list(keys: frozenset[str]) -> KeyList:
-    return KeyList(dict.fromkeys(keys, True), bool)

@@ -79,8 +79,8 @@ def select(batch: Batch, places: Array) -> Batch:
     part.starts, part.ends = part.starts + shift, part.ends + shift
     sentence_starts = batch.sentence_bounds[_within(batch.sentence_bounds, bounds, places)]
     part.sentence_bounds = np.append(tokens.searchsorted(sentence_starts), len(tokens))
-    part.mwes = batch.mwes.take(_within(batch.mwes.firsts, bounds, places))
-    part.mwes.members = tokens.searchsorted(part.mwes.members)
+    mwes = batch.mwes.take(_within(batch.mwes.firsts, bounds, places))
+    part.mwes = mwes.with_members(tokens.searchsorted(mwes.members))
     return part
 
 

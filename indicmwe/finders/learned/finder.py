@@ -44,7 +44,8 @@ class LearnedFinder:
                     index, scores, batch.sentence_bounds, path, stretches, reader.closing
                 )
                 pairs = zip(table.labels.tolist(), odds.round(3).tolist(), strict=True)
-                table.labels = objects([label._replace(confidence=value) for label, value in pairs])
+                labels = objects([label._replace(confidence=value) for label, value in pairs])
+                table = MweTable(table.members, table.bounds, labels, table.tag_codes)
             tables.append(table)
         return MweTable.concatenate(tables)
 
@@ -88,4 +89,6 @@ class ModelFinder:
             found = found.take(np.array([label.confidence >= self._min_confidence for label in found.labels], bool))
         # To a model, a sentence in another script looks like one long name.
         is_native = np.bitwise_or.reduceat(batch.flags, batch.sentence_bounds[:-1]) & NATIVE > 0
-        return found if is_native.all() else found.take(is_native[batch.sentence_of(found.firsts)])
+        if np.count_nonzero(is_native) == len(is_native):
+            return found
+        return found.take(is_native[batch.sentence_of(found.firsts)])

@@ -12,7 +12,7 @@ import numpy as np
 
 from indicmwe.core import jit
 from indicmwe.core.arrays import Array, objects
-from indicmwe.core.mwe import Label, MweTable, tag_codes_of
+from indicmwe.core.mwe import NO_MWES, Label, MweTable, tag_codes_of
 from indicmwe.language.flags import HYPHEN, PUNCTUATION, STOP
 from indicmwe.tokens.batch import Batch
 
@@ -80,6 +80,8 @@ class LayerReader:
     def read(self, batch: Batch, path: Array) -> MweTable:
         members, bounds = np.empty(len(path), np.int64), np.zeros(len(path) + 1, np.int64)
         count = _read_layer(path, self._roles, batch.flags, batch.sentence_bounds, members, bounds)
+        if not count:
+            return NO_MWES
         opening = path[members[bounds[:count]]]
         return MweTable(members[: bounds[count]], bounds[: count + 1], self._labels[opening], self._tag_codes[opening])
 

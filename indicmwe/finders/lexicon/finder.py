@@ -30,6 +30,7 @@ class Lexicon:
         self._is_infinitive = inflection(language).is_infinitive
         self._joins = Joins(language, self._form_ids.get)
         self._cues = Cues(compiled.cue_words, compiled.cue_pairs, compiled.needs_cue)
+        self._list_names = compiled.list_names.tolist()
         # Of each entry that has matched so far.
         self._labels = np.empty(len(compiled.has_cues), object)
         self._tag_codes = np.zeros(len(compiled.has_cues), np.int64)
@@ -57,7 +58,7 @@ class Lexicon:
             keep[doubtful] &= self._cues.allow(batch, table.take(doubtful), entries[doubtful], sure)
         lists = compiled.list_of_entry[entries]
         present = np.bincount(lists[keep]).nonzero()[0].tolist()
-        return {str(compiled.list_names[index]): table.take(keep & (lists == index)) for index in present}
+        return {self._list_names[index]: table.take(keep & (lists == index)) for index in present}
 
     def _describe(self, readings: Readings, start: int) -> Array:
         """A WORD for each reading from `start` on."""

@@ -11,6 +11,7 @@ import numpy as np
 
 from indicmwe.core import jit
 from indicmwe.core.arrays import Array
+from indicmwe.core.lanes import AHEAD, prefetch
 from indicmwe.finders.lexicon.compiled import MAX_WORDS, NO_ENTRY, PARTICLE, CompiledEntries, home_slot
 
 MAX_GAP = 4  # tokens
@@ -81,6 +82,9 @@ def _walk(words: Array, sentence_bounds: Array, trie: _Trie, steps: Array, found
     for start in range(len(words)):
         if start == sentence_bounds[sentence]:
             sentence += 1
+        if start + AHEAD < len(words):
+            prefetch(forms, words[start + AHEAD]["form"])
+            prefetch(symbols, forms[words[start + AHEAD // 2]["form"]]["first_opener"])
 
         # Most tokens start no entry, or have nothing near them that could be its second word.
         opener, passed = forms[words[start]["form"]], words[np.uint64(min(start + 1, len(words) - 1))]
