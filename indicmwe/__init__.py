@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from indicmwe.api import load as load
     from indicmwe.core.errors import InputError as InputError
+    from indicmwe.core.errors import InputWarning as InputWarning
     from indicmwe.core.mwe import MWE as MWE
     from indicmwe.core.tagged_line import TaggedLine as TaggedLine
     from indicmwe.model.file import Model as Model
@@ -31,6 +32,7 @@ _HOMES = {
     "redup": "tasks.redup",
     "tag_files": "tasks.tag",
     "InputError": "core.errors",
+    "InputWarning": "core.errors",
     "MWE": "core.mwe",
     "Model": "model.file",
     "TaggedLine": "core.tagged_line",

@@ -14,6 +14,7 @@ from indicmwe.core.tagged_line import TaggedLine, Text, segment_of
 from indicmwe.core.tagset import mwe_tags
 from indicmwe.finders.kinds import known_kinds
 from indicmwe.finders.learned.finder import LearnedFinder, ModelFinder, crf_finder
+from indicmwe.finders.placeholders import without_chance_neighbours
 from indicmwe.finders.selection import Selection
 from indicmwe.finders.team import Team, Trained, UserLists
 from indicmwe.language.recognition import check_language
@@ -182,4 +183,5 @@ class Tagger:
     def find(self, batch: Batch) -> MweTable:
         """The MWEs in a batch that any tagger with this model has analysed."""
         with GROWTH:
-            return in_whole_batch(batch, self._team.find(for_finders(batch))) if len(batch.visible) else NO_MWES
+            found = self._team.find(for_finders(batch)) if len(batch.visible) else NO_MWES
+            return without_chance_neighbours(batch, in_whole_batch(batch, found))

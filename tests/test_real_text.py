@@ -247,3 +247,18 @@ def test_a_long_run_of_anything_is_tagged(tagger_for, unit):
 def test_without_a_model_only_the_lists_decide():
     assert Tokeniser(UR).batch([Segment("مددکی کرلیا")]).words() == ["مددکی", "کر", "لیا"]
     assert Tokeniser(HI).batch([Segment("काम\u200bकिया")]).words() == ["काम\u200bकिया"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *["कृपया %s करें।", "आज {action} करें।", "राम {name} मोहन आए।", "वह धीरे %d धीरे चला।"],
+        *["<p>वह आया धीरे</p><p>धीरे चलो</p>", '<li>उत्तर</li><li class="a">प्रदेश</li>', "<td>काम</td><td>किया</td>"],
+    ],
+)
+def test_words_that_a_placeholder_or_a_block_parts_are_no_neighbours(found, text):
+    assert found(text) == []
+
+
+def test_a_light_verb_may_have_a_placeholder_in_its_gap(found):
+    assert found("उसने काम {n} किया।") == found("उसने {0}काम{1} किया।") == found("<p>उसने काम किया।</p>") != []

@@ -8,7 +8,8 @@ from typing import Any
 from indicmwe.core.data import Tables, data_path, over_defaults, read_toml
 from indicmwe.core.errors import InputError
 
-MARKUP, STAND_INS, ESCAPES, NUMBERS = GROUPS = ("markup", "stand_ins", "escapes", "numbers")
+GROUPS = ("blocks", "markup", "placeholders", "stand_ins", "escapes", "numbers")
+BLOCKS, MARKUP, PLACEHOLDERS, STAND_INS, ESCAPES, NUMBERS = GROUPS
 
 
 def _tables() -> Tables:

@@ -6,9 +6,10 @@ import numpy as np
 
 from indicmwe.core.arrays import Array
 from indicmwe.core.word_text import WordText
+from indicmwe.language import flags as word_flags
 from indicmwe.language.flags import HIDDEN, PROTECTED, PUNCTUATION
 from indicmwe.tokens.known_words import KnownWords
-from indicmwe.tokens.protected import ESCAPES, NUMBERS, group_of, unescaped
+from indicmwe.tokens.protected import BLOCKS, ESCAPES, NUMBERS, group_of, unescaped
 from indicmwe.tokens.simple_chunks import DIGIT, END, LATIN, LETTER, MARK, STOP, is_plain_word
 from indicmwe.tokens.spelling import Speller
 from indicmwe.tokens.splitter import INNER_ENTITY, Splitter
@@ -38,6 +39,8 @@ class WordTypes:
         if group is None:
             pieces = (word[start:end] for start, end in self._splitter.word_and_marks(word))
             return next(filter(is_plain_word, pieces), INNER_ENTITY.sub("", word)), 0
+        if group == BLOCKS:
+            return word, PROTECTED | HIDDEN | word_flags.STOP
         if group == NUMBERS:
             return word, PROTECTED
         character = unescaped(word) if group == ESCAPES else ""
