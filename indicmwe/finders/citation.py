@@ -11,6 +11,7 @@ from indicmwe.core.arrays import Array, objects
 from indicmwe.core.mwe import MWE, MweTable
 from indicmwe.core.tagged_line import TaggedLine
 from indicmwe.finders.kinds import is_izafat, kind_of_tag, kinds_of
+from indicmwe.finders.word_lists import KeyList
 from indicmwe.language.flags import HYPHEN, NUMBER, PUNCTUATION
 from indicmwe.language.language import Language
 from indicmwe.morphology.lemmatiser import dictionary_of
@@ -70,14 +71,28 @@ def citation_forms(batch: Batch, table: MweTable) -> list[str]:
             batch.language.pos.class_of,
             _copulas(batch.language),
         )
+        is_governed = _in_unwritten_izafat(batch, table).tolist()
         for i, inflects in enumerate(_inflected(batch, table).tolist()):
             key, lemma = vocabulary.keys[types[i]], readings.lemmas[ids[i]]
             if inflects and class_of[pos[i]] in ("noun", "adjective"):
-                parts[i] = dictionary.citation_form(key, parts[i], lemma, readings.lemma_keys[ids[i]], class_of[pos[i]])
+                lemma_key, word_class = readings.lemma_keys[ids[i]], class_of[pos[i]]
+                parts[i] = dictionary.citation_form(key, parts[i], lemma, lemma_key, word_class, is_governed[i])
             elif inflects or readings.lemma_keys[ids[i]] == key:  # its own lemma gives a word its standard spelling
                 parts[i] = to_be.get(lemma, lemma)
     words = (batch.flags[members] & HYPHEN == 0).nonzero()[0]
     return _join(objects(parts)[words].tolist(), words.searchsorted(table.bounds))
+
+
+def _in_unwritten_izafat(batch: Batch, table: MweTable) -> Array:
+    """A mask of the members of MWEs that have a word like وزارت, which governs the nouns after it."""
+    vocabulary, heads = batch.vocabulary, _izafat_heads(batch.language)
+    is_head = vocabulary.facts(_izafat_heads, lambda start: heads.of_types(vocabulary, start))
+    return np.logical_or.reduceat(is_head[batch.types[table.members]], table.bounds[:-1]).repeat(table.sizes)
+
+
+@cache
+def _izafat_heads(language: Language) -> KeyList:
+    return KeyList(dict.fromkeys(language.words("izafat_heads"), 1), bool)
 
 
 def _inflected(batch: Batch, table: MweTable) -> Array:
