@@ -163,6 +163,9 @@ def rows(text):
     ("text", "words", "label"),
     [
         (rows("उसने O; काम B-Light~Verb; किया I-Light~Verb"), "काम किया", "Light Verb"),
+        ("उसने O\nकाम B-Light Verb\nकिया I-Light Verb\n", "काम किया", "Light Verb"),
+        ("उसने PRP O\nभी RP O\nतो RP O\nकाम NN B-Light Verb\nकिया VM I-Light Verb\n", "काम किया", "Light Verb"),
+        ("वह O\nनई दिल्ली B-Big City\nगया O\n", "नई दिल्ली", "Big City"),
         (rows("नई~दिल्ली B-LOC; उत्तर~भारत O; है O"), "नई दिल्ली", "LOC"),
         (rows("#~id~7; नई B-LOC; दिल्ली I-LOC; है O"), "नई दिल्ली", "LOC"),
         ("# id 3a-7\tdomain=hi\nनई _ _ B-LOC\nदिल्ली _ _ I-LOC\nहै _ _ O\n", "नई दिल्ली", "LOC"),
@@ -178,7 +181,10 @@ def test_labelled_columns_as_other_corpora_have_them(tag, text, words, label):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("उसने O\nभी O\nतो O\nकाम B-Light Verb\nकिया I-Light Verb\n", ":4: expected 2 columns"),
+        ("उसने O\nकाम B-Light Verb\nकिया I-Light Verb\nभी RP O\n", ":4: expected 2 columns"),
+        (rows("उसने pron; काम subst; किया kriya"), ":1: .*no known tagset"),
+        (rows("उसने prp; काम nn; किया vm"), ":1: .*no known tagset"),
+        (rows("उसने qa; काम qb; किया qc; ; वह qa; घर qb; गया qc"), ":1: .*no known tagset"),
         (rows("उसने; काम NN B-X; किया VM O"), ":1: expected 3 columns"),
         (rows("उसने PRP x; काम NN; किया VM y"), ":2: expected 3 columns"),
         (rows("1 क _; 2 ख _ _ _ _ _ _ _ _"), ":1: expected 10 tab"),
@@ -193,6 +199,20 @@ def test_labelled_columns_as_other_corpora_have_them(tag, text, words, label):
 def test_what_would_be_misread_is_an_error_with_its_line(tag, text, message):
     with pytest.raises(InputError, match=message):
         segments(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "घर house; भाग part; डाक post; संज्ञा noun; पानी water",
+        "आम fruit; गाय animal; लाल colour; केला fruit; बैल animal; नीला colour",
+        "आम fruit; केला fruit; ; गाय animal; बैल animal; ; लाल colour; नीला colour",
+        "वह he; घर home; गया went; ; वह he; आम mango; लाया brought",
+        "वह~घर~गया he~went~home; हाँ yes; काम~करो work",
+    ],
+)
+def test_word_lists_and_parallel_text_are_no_token_columns(tag, text):
+    assert not any(segment.tags for segment in segments(rows(text)))
 
 
 @pytest.mark.parametrize("separator", "\\/_")

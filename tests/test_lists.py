@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 from openpyxl import Workbook
 
 import indicmwe
+from indicmwe.core.errors import InputWarning
 from indicmwe.finders.lexicon.file import read_lexicon
-from indicmwe.readers.tables import holds_decisions
+from indicmwe.readers.reviews import holds_decisions
 
 PANEL, COUGH = "सौर पैनल", "सूखी खांसी"
 
@@ -68,6 +69,7 @@ def test_the_first_delimiter_may_come_in_any_row(tmp_path_factory, before, delim
     assert [entry.expression for entry in read_lexicon(path)] == [COUGH] * before + [PANEL]
 
 
+@pytest.mark.filterwarnings("ignore:.*a comma is read")
 def test_what_only_looks_like_a_number_a_delimiter_or_a_heading_stays(saved):
     expressions = ["15 अगस्त", "2.5 लाख", "5-सितारा होटल", "हिंदी", "जैसी करनी, वैसी भरनी", "विटामिन - D"]
     assert [entry.expression for entry in read_lexicon(saved("a.txt", "\n".join(expressions)))] == expressions
@@ -76,9 +78,8 @@ def test_what_only_looks_like_a_number_a_delimiter_or_a_heading_stays(saved):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("a.tsv", f"{COUGH}\tC_N\tcough\n{PANEL}\tC_N\tpanel\tyes\nक ख\n", r"a.tsv:2: this row has 'yes' in column 4"),
+        ("a.tsv", f"{COUGH}\tcough\n{PANEL}\tpanel\tyes\nक ख\n", r"a.tsv:2: this row has 'yes' in column 3"),
         ("a.tsv", f"{COUGH}\tC_N\tcough\n{PANEL}\tC_N\tpanel\task\nक ख\n", r"a.tsv:2: this row has 'ask' in column 4"),
-        ("a.txt", f"{PANEL}, सूरज की पट्टी\n" * 4, r"a.txt:1: every row has a comma"),
         ("a.txt", f"{COUGH}\n{PANEL} MWE_C_N\n", r"a.txt:2: .* found 'MWE_C_N'; a tab"),
         ("a.tsv", f"accept\texample\nyes\t{PANEL} है\n", r"a.tsv: expected a column headed `expression`"),
         ("a.csv", f"mwe,accept\n{COUGH},yes\nक ख,\nसूखी-खाँसी,no\n", r"a.csv:2: .* has yes here, but no at .*a.csv:4"),
@@ -143,6 +144,14 @@ def test_a_list_of_idioms_needs_no_tags(saved, name, header):
         ("a.tsv", f"hindi\ten\n{PANEL}\tsolar panel\nहाँ\tyes\n{COUGH}\tdry cough\n", False),
         ("a.xlsx", "PK\x03\x04\0", False),
         ("a.txt", "", False),
+        ("a.tsv", f"expression\taccept\tcount\tnote\n{PANEL}\t\t1\task Ravi\n", True),
+        ("a.tsv", f"expression\tcount\tdice\n{PANEL}\t1\t1\task Ravi\n", True),
+        ("a.tsv", f"expression\taccept\tcount\tnote\n{PANEL}\t\t1\t\n", False),
+        ("a.tsv", f"{COUGH}\tMWE_C_N\n" * 300 + f"{PANEL}\tMWE_C_N\t\tx\n", True),
+        ("a.tsv", f"{PANEL}\ty\n{COUGH}\tn\n", True),
+        ("a.tsv", f"{PANEL}\tx\n{COUGH}\ty\n", False),
+        ("a.tsv", f"⟦{PANEL}|MWE_C_N⟧\tyes\n{COUGH}\tno\n", False),
+        ("a.tsv", "वह आया।\tyes\nवह गया।\tno\n", False),
     ],
 )
 def test_holds_decisions(saved, name, content, expected):
@@ -152,3 +161,57 @@ def test_holds_decisions(saved, name, content, expected):
 def test_other_things_hold_no_decisions(tmp_path):
     (tmp_path / "bytes").write_bytes(bytes(range(256)))
     assert not any(map(holds_decisions, [tmp_path, tmp_path / "missing", tmp_path / "bytes"]))
+
+
+UMBRELLA, SYNONYM = "नीली छतरी", "नीला छाता"
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        *(
+            (f"{mark} {UMBRELLA}", [(UMBRELLA, "")])
+            for mark in ["ii.", "IV.", "(क)", "a)", "b.", "1.2.", "1.2.3", "[4]"]
+        ),
+        *(
+            (f"{first} {UMBRELLA}\n{second} {PANEL}", [(UMBRELLA, ""), (PANEL, "")])
+            for first, second in [("1.1", "1.2"), ("1.9", "2.1"), ("क.", "ख."), ("A.", "B."), ("الف۔", "ب۔")]
+        ),
+        *((f"blue one{sign}{UMBRELLA}", [(UMBRELLA, "blue one")]) for sign in [": ", " = ", " - ", " → "]),
+        *((f"{UMBRELLA}{sign}एक छाता", [(UMBRELLA, "एक छाता")]) for sign in [" — ", " – ", ": ", "="]),
+        *((f"{UMBRELLA}{sign}{SYNONYM}", [(UMBRELLA, ""), (SYNONYM, "")]) for sign in ["; ", " / ", " | "]),
+        (f"{UMBRELLA} (छाता)", [(UMBRELLA, "छाता")]),
+        (f"{UMBRELLA}; {SYNONYM}\tbrolly", [(UMBRELLA, "brolly"), (SYNONYM, "brolly")]),
+        (f"(1) {UMBRELLA} / {SYNONYM} (brolly)", [(UMBRELLA, "brolly"), (SYNONYM, "brolly")]),
+        (f"{UMBRELLA}, छाता\n{COUGH}, रोग", [(UMBRELLA, "छाता"), (COUGH, "रोग")]),
+        (f"{COUGH}\n" * 30 + f"{UMBRELLA},छाता", [(COUGH, "")] * 30 + [(UMBRELLA, "छाता")]),
+        *(
+            (whole, [(one, "") for one in whole.split("\n")])
+            for whole in ["टाइप 2 मधुमेह", "बी. जे. पी.", "ए. आर. रहमान", "डॉ. अंबेडकर", "1.5 लाख\n1.6 लाख", "24/7 सेवा"]
+            + ["भारत - पाक", "पानी - पानी होना", "पुन: प्रयास", "10:30 बजे", "चाय-पानी", "1,000 रुपये"]
+        ),
+        ("idiom\n" + "जैसी करनी, वैसी भरनी\n" * 4, [("जैसी करनी, वैसी भरनी", "")] * 4),
+    ],
+)
+def test_a_cell_is_taken_apart(saved, content, expected):
+    assert [(entry.expression, entry.gloss) for entry in read_lexicon(saved("a.txt", content))] == expected
+
+
+@pytest.mark.parametrize(
+    "cell",
+    ["1.2 नीली छतरी", "प. बंगाल", "नीली छतरी, एक छाता", "नीली छतरी - एक छाता", "नाक कटना/कटाना", "(किसी की) नाक काटना"],
+)
+def test_a_doubtful_cell_stays_whole_and_is_named(saved, cell):
+    with pytest.warns(InputWarning, match=r"a.txt:31: .* part of the expression.*rows 32\)"):
+        entries = read_lexicon(saved("a.txt", f"{COUGH}\n" * 30 + f"{cell}\n" * 2))
+    assert entries[-1].expression == cell
+
+
+@pytest.mark.parametrize("blank", ["\tMWE_C_N\t\t", "\tMWE_C_N", ""])
+@pytest.mark.parametrize(("answer", "meaning"), [("yes", True), ("0", False)])
+def test_one_answer_in_the_usual_columns_makes_a_review_list(saved, blank, answer, meaning):
+    path = saved("a.tsv", f"{COUGH}{blank}\n{PANEL}{blank}\n{UMBRELLA}\tMWE_C_N\t\t{answer}\n")
+    with pytest.warns(InputWarning, match="a.tsv:3: column 4 is read as `accept`"):
+        assert [entry.accept for entry in read_lexicon(path)] == [None, None, meaning]
+    assert holds_decisions(path)

@@ -8,6 +8,7 @@ from openpyxl import load_workbook
 
 import indicmwe
 from indicmwe.finders.lexicon.file import expression_keys, read_lexicon
+from indicmwe.readers.reviews import holds_decisions
 from indicmwe.readers.tables import read_lists
 
 HINDI, URDU = (ROOT / "examples" / name for name in ("hindi.txt", "urdu.txt"))
@@ -64,7 +65,7 @@ def test_a_workbook_keeps_text_as_text_and_the_reviewers_columns_and_sheets(tmp_
     indicmwe.extract(corpus, everything=True).save(path)
     book = load_workbook(path)
     sheet, last = book.active, book.active.max_column
-    assert (sheet.cell(2, last).value[:4], sheet.cell(2, last).data_type, sheet["E2"].value) == ("=1+1", "s", 1)
+    assert (sheet["O2"].value[:4], sheet["O2"].data_type, sheet["E2"].value) == ("=1+1", "s", 1)
     sheet["B2"], sheet.cell(1, last + 1).value, sheet.cell(1, last + 2).value = "yes", "My Note", "Later"
     sheet.cell(2, last + 1).value = "पूछें"
     book.create_sheet("to do")["A1"] = "ask Ravi"
@@ -134,3 +135,37 @@ def test_each_language_of_a_mixed_file_is_listed_as_it_would_be_alone(tmp_path, 
     mixed = written(tmp_path / "in.txt", "".join(f"{a}\n{b}\n" for a, b in zip(hindi, urdu, strict=True)))
     alone = [list(command(path)) for path in (HINDI, URDU)]
     assert all(alone) and sorted(map(str, command(mixed))) == sorted(map(str, alone[0] + alone[1]))
+
+
+@pytest.mark.parametrize("name", ["r.tsv", "r.csv"])
+def test_a_corrected_tag_needs_no_answer_to_be_kept(extraction, hindi, tmp_path, name):
+    path = tmp_path / name
+    extraction.save(path)
+    untouched = path.read_bytes()
+    extraction.save(path)
+    assert path.read_bytes() == untouched and not holds_decisions(path)
+    first = rows_of(path)[0]
+    path.write_bytes(untouched.replace(first["tag"].encode(), b"MWE_ECH", 1))
+    with pytest.raises(indicmwe.InputError, match="would be lost"):
+        hindi.model.save(path)
+    for rerun in (extraction, indicmwe.extract(written(tmp_path / "in", "रेल मंत्री आए")), extraction):
+        rerun.save(path)
+        assert [(row["expression"], row["tag"]) for row in rerun.decisions] == [(first["expression"], "MWE_ECH")]
+    assert rows_of(path)[0] == first | {"tag": "MWE_ECH"}
+
+
+def test_in_an_older_list_a_tag_is_corrected_if_it_is_not_its_patterns(extraction, tmp_path):
+    rows = "expression\taccept\ttag\tpattern\nकमर कसना\t\tMWE_C_N\tnoun-verb\nलाल घर\t\tMWE_NE\tadjective-noun\n"
+    extraction.save(path := written(tmp_path / "r.tsv", rows))
+    tags = {row["expression"]: row["tag"] for row in rows_of(path)}
+    assert (tags["कमर कसना"], tags["लाल घर"]) == ("MWE_IP", "MWE_NE")
+
+
+@pytest.mark.parametrize("command", ["extract", "redup", "evaluate", "train"])
+def test_invalid_bytes_can_be_replaced(cli, tmp_path, command):
+    path = tmp_path / "in.txt"
+    path.write_bytes("उसने ⟦काम किया|MWE_C_N⟧\n".encode() * 3 + "वह घर".encode() + b" \xff\n")
+    arguments = command, path, "-o", tmp_path / "out"
+    refused, replaced = cli(*arguments), cli(*arguments, "--errors", "replace")
+    assert refused.returncode == 2 and "--errors replace" in refused.stderr
+    assert replaced.returncode == 0 and replaced.stderr.count("in.txt:4: 1 line with invalid bytes") == 1

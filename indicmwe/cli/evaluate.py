@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from indicmwe.cli.options import Column, Engine, Field, InputFormat, Joiner, Lang, Output, TagsetName
+from indicmwe.cli.options import Column, Engine, Errors, Field, InputFormat, Joiner, Lang, Output, TagsetName
 from indicmwe.cli.output import note
 from indicmwe.cli.progress import ProgressBar
 from indicmwe.core.errors import InputError
@@ -50,6 +50,7 @@ def evaluate(
     field: Field = None,
     pos_tagset: TagsetName = None,
     joiner: Joiner = "_",
+    errors: Errors = "strict",
 ) -> None:
     """Score a model, or a file of predictions, against gold MWEs.
 
@@ -90,6 +91,7 @@ def evaluate(
             column=column,
             field=field,
             pos_tagset=pos_tagset,
+            errors=errors,
             joiner=joiner,
             progress=bar.advance,
         )

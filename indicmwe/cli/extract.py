@@ -6,7 +6,7 @@ from typing import Annotated
 
 from typer import Option
 
-from indicmwe.cli.options import Column, Field, Files, InputFormat, Output, TagsetName
+from indicmwe.cli.options import Column, Errors, Field, Files, InputFormat, Output, TagsetName
 from indicmwe.cli.output import note
 from indicmwe.core.errors import InputError
 
@@ -47,6 +47,7 @@ def extract(
     column: Column = None,
     field: Field = None,
     pos_tagset: TagsetName = None,
+    errors: Errors = "strict",
 ) -> None:
     """List a corpus's likely MWEs, ranked, for review in a spreadsheet.
 
@@ -83,6 +84,7 @@ def extract(
         column=column,
         field=field,
         pos_tagset=pos_tagset,
+        errors=errors,
         progress=note,
     )
     result.save(output)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-from indicmwe.cli.options import Column, Field, Files, InputFormat, Lang, Output, TagsetName
+from indicmwe.cli.options import Column, Errors, Field, Files, InputFormat, Lang, Output, TagsetName
 from indicmwe.cli.output import note
 from indicmwe.cli.progress import ProgressBar
 from indicmwe.core.errors import InputError
@@ -30,6 +30,7 @@ def redup(
     column: Column = None,
     field: Field = None,
     pos_tagset: TagsetName = None,
+    errors: Errors = "strict",
 ) -> None:
     """List a corpus's reduplications, with their types and scores.
 
@@ -58,6 +59,7 @@ def redup(
             column=column,
             field=field,
             pos_tagset=pos_tagset,
+            errors=errors,
             progress=bar.advance,
         )
     result.save(output)

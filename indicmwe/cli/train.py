@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from indicmwe.cli.info import held_out_summary
-from indicmwe.cli.options import InputFormat, Lang, TagsetName
+from indicmwe.cli.options import Errors, InputFormat, Lang, TagsetName
 from indicmwe.cli.output import note
 from indicmwe.core.errors import InputError
 from indicmwe.core.files import compression_of
@@ -41,6 +41,7 @@ def train(
     lang: Lang = None,
     input_format: InputFormat = None,
     pos_tagset: TagsetName = None,
+    errors: Errors = "strict",
 ) -> None:
     """Learn a model from annotated corpora, or from plain text and a reviewed list.
 
@@ -76,6 +77,7 @@ def train(
         jobs=jobs,
         input_format=input_format,
         pos_tagset=pos_tagset,
+        errors=errors,
         progress=note,
     )
     with open_output(output) as file:

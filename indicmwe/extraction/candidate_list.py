@@ -10,10 +10,12 @@ from indicmwe.core.errors import check_choice
 from indicmwe.extraction.candidates import Candidates
 from indicmwe.extraction.decisions import Row
 from indicmwe.extraction.selector import SCORES, Selector
+from indicmwe.readers.reviews import SUGGESTED_TAG
 
 ORDERS = ("score", "count")
 _SCORE_COLUMNS = [name for name in SCORES if name != "frequency"]
 COLUMNS = ["expression", "accept", "tag", "pattern", "count", "score", *_SCORE_COLUMNS, "crf", "variants", "example"]
+COLUMNS += [SUGGESTED_TAG]
 _ROWS_AT_ONCE = 50_000
 
 
@@ -63,5 +65,6 @@ class CandidateList:
             *((column[which].round(4) + 0).tolist() for column in scores),  # adding 0 takes the sign off -0.0
             map(" | ".join, candidates.variants(which)),
             corpus.examples(corpus.occurrences.offsets[candidates.surest[which]]),
+            candidates.tags[which].tolist(),
             strict=True,
         )

@@ -9,17 +9,11 @@ from indicmwe.finders.lexicon.file import Entry, entries_of, expression_keys, ro
 from indicmwe.language.language import Language
 from indicmwe.language.recognition import language_of_text
 from indicmwe.language.scripts import main_script
-from indicmwe.readers.tables import WordList, is_review_list, read_lists
+from indicmwe.readers.reviews import COMPUTED_COLUMNS, SHARED_COLUMNS, is_review_list, rows_with_own_tag
+from indicmwe.readers.tables import WordList, read_lists
 from indicmwe.writers.tables import table_suffix
 
 Row = dict[str, str]  # the expression, the answer, the tag, and the cells in the reviewer's own columns
-
-# The columns that `extract` and `redup` fill in afresh, each under one that only its lists have.
-_COMPUTED = {
-    "pattern": "pattern count score dice pmi log_likelihood t_score log_dice context crf variants example",
-    "corpus_dice": "count type dice jaccard corpus_dice example",
-}
-_SHARED_COLUMNS = ("expression", "accept", "tag")
 
 
 @dataclass
@@ -63,10 +57,10 @@ def check_replaceable(path: StrPath | None) -> None:
 def _own_columns(table: WordList) -> dict[int, str]:
     """Their headings, which are empty where they have none or would be taken for another column's."""
     roles, headings = roles_of(table), [heading.lower() for heading in table.headings]
-    computed = {name for mark, names in _COMPUTED.items() if mark in headings for name in names.split()}
-    taken = {roles.get(name) for name in _SHARED_COLUMNS} | {headings.index(n) for n in computed if n in headings}
+    computed = {name for mark, names in COMPUTED_COLUMNS.items() if mark in headings for name in names.split()}
+    taken = {roles.get(name) for name in SHARED_COLUMNS} | {headings.index(n) for n in computed if n in headings}
     names = dict(enumerate(table.headings)) or {i: name for name, i in roles.items()}
-    ours = {*_SHARED_COLUMNS, *computed} if computed else {*_SHARED_COLUMNS, *" ".join(_COMPUTED.values()).split()}
+    ours = {*SHARED_COLUMNS, *computed} if computed else {*SHARED_COLUMNS, *" ".join(COMPUTED_COLUMNS.values()).split()}
     columns: dict[int, str] = {}
     for i in sorted(set(range(max(len(cells) for _, cells in table.rows))).union(names) - taken):
         name = names.get(i, "")
@@ -75,12 +69,13 @@ def _own_columns(table: WordList) -> dict[int, str]:
 
 
 def _decided_rows(table: WordList) -> Iterator[tuple[Entry, Row]]:
-    """The rows with an answer, or with a cell in a column of the reviewer's own."""
+    """The rows with an answer, a tag that we did not write, or a cell in a column of the reviewer's own."""
     roles, columns = roles_of(table), _own_columns(table)
+    retagged = rows_with_own_tag(table.headings, table.rows, roles["tag"]) if "tag" in roles else set()
     for entry, (_, cells) in zip(entries_of(table, roles), table.rows, strict=True):
         entry = entry if entry.reviewed else entry._replace(accept=None)
         own = {name or f"column {i + 1}": cells[i] for i, name in columns.items() if any(cells[i : i + 1])}
-        if entry.accept is not None or own:
+        if entry.accept is not None or own or entry.line in retagged:
             accept = {True: "yes", False: "no", None: ""}[entry.accept]
             row = {"expression": entry.expression, "accept": accept, "tag": entry.tag, **own}
             yield entry, {name: cell for name, cell in row.items() if cell}
@@ -96,7 +91,7 @@ def _merged(found: list[tuple[Entry, Row]]) -> list[Row]:
         for key, (_, row) in zip(expression_keys([e.expression for e, _ in pairs], language), pairs, strict=True):
             first = merged.setdefault(key, row)
             for name, cell in row.items():
-                if cell not in first.setdefault(name, cell) and name not in _SHARED_COLUMNS:
+                if cell not in first.setdefault(name, cell) and name not in SHARED_COLUMNS:
                     first[name] += f" | {cell}"
     return list(merged.values())
 

@@ -12,13 +12,13 @@ from indicmwe.language.language import Language
 from indicmwe.readers.corpus import AnyCorpus, open_one
 from indicmwe.readers.input_file import ReadOptions
 from indicmwe.readers.lines import is_stream
+from indicmwe.readers.reviews import is_review_list
 from indicmwe.readers.sheets import is_workbook
 from indicmwe.readers.source import Source, open_source
-from indicmwe.readers.tables import is_review_list
 
 
-def open_gold(path: AnyCorpus, language: Language) -> Source | list[Entry]:
-    options = ReadOptions(language=language)
+def open_gold(path: AnyCorpus, language: Language, errors: str) -> Source | list[Entry]:
+    options = ReadOptions(language=language, errors=errors)
     if not isinstance(path, str | os.PathLike):
         return open_one(path, options, annotated=True)
     if is_stream(path):

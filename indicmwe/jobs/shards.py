@@ -22,10 +22,11 @@ from indicmwe.jobs.stream import tag_to_stream
 from indicmwe.jobs.workers import Workers
 from indicmwe.language.recognition import bundled_codes
 from indicmwe.readers.parquet import is_parquet
+from indicmwe.readers.reviews import refuse_losing_decisions
 from indicmwe.readers.source import expand_paths
 from indicmwe.writers.containers import packed_as
 from indicmwe.writers.flat import Dropped
-from indicmwe.writers.output import Discard, refuse_losing_decisions, write_output
+from indicmwe.writers.output import Discard, write_output
 
 RECEIPTS = ".indicmwe"
 

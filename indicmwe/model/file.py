@@ -20,6 +20,7 @@ from indicmwe.crf.word_facts import UNCOUNTED, WordFacts
 from indicmwe.language.language import Language, restore_language
 from indicmwe.language.recognition import bundled_codes
 from indicmwe.model.archive import read_archive, write_archive
+from indicmwe.readers.reviews import refuse_losing_decisions
 
 LemmaTable = dict[str, dict[str, str]]  # word class, then key, to the lemma; "" where that is the key itself
 
@@ -57,6 +58,7 @@ class Model:
 
     def save(self, path: StrPath) -> None:
         """Write the model to a file, which appears only once it is complete."""
+        refuse_losing_decisions(path)
         with atomic_write(path) as file:
             self.write(file)
 

@@ -7,19 +7,22 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from unicodedata import category
 
 from indicmwe.core.segment import UNTAGGED, Segment
+from indicmwe.language.scripts import has_non_latin_letters
 from indicmwe.readers.contexts import ColumnLayout, Original, place_mwes
 from indicmwe.readers.inline import parse_inline
 from indicmwe.readers.input_file import InputFile, sentence_lines, split_rows
 from indicmwe.readers.labels import labelled_mwes
+from indicmwe.readers.list_columns import list_words
 from indicmwe.readers.tagged import known_tags
 
 BIO = re.compile(r"O|[BI]|[BIESLU][-_]\S[^\t]*")
 _BARE_LABEL = re.compile(r"[A-Z][\w-]*(?: \w+)*", re.ASCII)  # such as LOCATION, among O for the other words
 _LABELLED_ROW = re.compile(r"\S+(?:[\t ]+\S+){0,5}?[\t ]+(O|[BI]-[A-Za-z][\w -]*)\s*", re.ASCII)
+SPACED_LABEL = re.compile(r"(?<=\s)[BI]-[A-Za-z]\w*(?: (?!O\b|[BI]-)[A-Za-z]\w*)+\s*$", re.ASCII)
 _ANY_TAG = re.compile(r"[A-Za-z][!-~]{0,30}")
 _PAPER = re.compile(r"[^\s/]+/MWE\w*|MWE\w*")
 _OUR_LABEL = re.compile(r"(?:[BI]-|[A-Z_]+/)MWE\w*")
@@ -31,12 +34,27 @@ _UNTIDY = {"\t": (*_UNUSUAL, " "), None: (*_UNUSUAL, "\t", "  ")}
 _QUOTED = re.compile(r'^"(?:([^"]+)|(")")"$')  # by a spreadsheet
 _COMMA_SEPARATED = re.compile(r"\S+[;,]" + _OUR_LABEL.pattern)
 _BRACKET_WORD = re.compile(r"⟦(?!\S)")
+_MOST_WORDS = 3  # of a token with spaces in it
 _WORD_HEADINGS = ("word", "words", "token", "tokens", "form")
 
 
 def _cells(row: str, delimiter: str | None) -> list[str]:
     cells = [cell.strip() for cell in row.rstrip().split(delimiter)]
     return [_QUOTED.sub(r"\1\2", cell) for cell in cells] if '"' in row else cells
+
+
+def _cells_with_spaces(row: str) -> list[str]:
+    """Of a row cut at spaces that has one in its label (`B-Light Verb`), or in its word (नई दिल्ली)."""
+    label = SPACED_LABEL.search(row)
+    cells = [*_cells(row[: label.start()], None), label[0].strip()] if label else _cells(row, None)
+    if 2 < len(cells) <= _MOST_WORDS + 1 and BIO.fullmatch(cells[-1]) and all(map(has_non_latin_letters, cells[:-1])):
+        return [row[: row.rindex(cells[-1])].strip(), cells[-1]]
+    return cells
+
+
+def _commonest_width(rows: list[list[str]]) -> list[list[str]]:
+    width = Counter(map(len, rows)).most_common(1)[0][0] if rows else 0
+    return [row for row in rows if len(row) == width]
 
 
 def _is_token(line: str) -> bool:
@@ -52,10 +70,10 @@ def _sample(head: list[str]) -> tuple[str | None, list[list[str]], float]:
     """The delimiter, the rows of the commonest width, and their share of all rows."""
     lines = [line for line in head if _is_token(line)]
     delimiter = "\t" if _share("\t" in line.strip() for line in lines) > 0.5 else None
-    rows = [_cells(line, delimiter) for line in lines]
-    width = Counter(map(len, rows)).most_common(1)[0][0] if rows else 0
-    even = [row for row in rows if len(row) == width]
-    return delimiter, even, len(even) / max(len(rows), 1)
+    even = _commonest_width([_cells(line, delimiter) for line in lines])
+    if not delimiter and len(even) < len(lines):
+        even = max(_commonest_width(list(map(_cells_with_spaces, lines))), even, key=len)
+    return delimiter, even, len(even) / max(len(lines), 1)
 
 
 def _is_known_pos(cell: str) -> bool:
@@ -82,7 +100,7 @@ def looks_like_columns(head: list[str]) -> bool:
     columns = list(zip(*rows, strict=True))[1:]
     if any(_share(map(_is_known_pos, column)) > 0.6 for column in (columns if delimiter else columns[-1:])):
         return True
-    return any(_are_unknown_tags(column, rows) for column in columns)
+    return any(_are_unknown_tags(column, rows, head) for column in columns)
 
 
 def _are_bare_labels(cells: Sequence[str]) -> bool:
@@ -90,15 +108,35 @@ def _are_bare_labels(cells: Sequence[str]) -> bool:
     return are_labels and _share(cell == "O" for cell in cells) >= 0.25
 
 
-def _are_unknown_tags(cells: Sequence[str], rows: list[list[str]]) -> bool:
+def _are_unknown_tags(cells: Sequence[str], rows: list[list[str]], head: list[str]) -> bool:
     """A word list has one Latin word to a row too, but no rows of punctuation, nor capitals that come again."""
-    if len(cells) < 4 or _share(map(_ANY_TAG.fullmatch, cells)) < 0.7:
+    if len(cells) < 2 or _share(map(_ANY_TAG.fullmatch, cells)) < 0.7:
         return False
     if _share(" " in "".join(row) for row in rows) > 0.1:  # sentences, each with its domain or language
         return False
+    if _name_parts_of_speech(cells):
+        return True
+    if len(cells) < 4:
+        return False
     has_stops = any(len(row[0]) == 1 and category(row[0]).startswith("P") for row in rows)
     recur = len(set(cells)) <= len(cells) / 2 and _share(map(_POS.fullmatch, cells)) > 0.7
-    return (has_stops and len(set(cells)) < 20 + len(cells) / 4) or recur
+    return (has_stops and len(set(cells)) < 20 + len(cells) / 4) or recur or _label_running_text(cells, rows, head)
+
+
+def _name_parts_of_speech(cells: Sequence[str]) -> bool:
+    """A word list may gloss one word as "noun" or "part", but not most of them."""
+    names = set(list_words()["pos_names"].split())
+    named = [cell for cell in cells if cell.lower() in names or cell.upper() in known_tags()]
+    return len(set(named)) > 1 and len(named) > 0.6 * len(cells)
+
+
+def _label_running_text(cells: Sequence[str], rows: list[list[str]], head: list[str]) -> bool:
+    """Few tags that keep changing, on words that come again or in sentences. A list has each word once, in groups."""
+    tags, words = set(cells), {row[0] for row in rows}
+    if len(tags) < 3 or len(tags) > 0.7 * len(words) or _share(a != b for a, b in pairwise(cells)) < 0.6:
+        return False
+    in_sentences = any(not line.strip() and following.strip() for line, following in pairwise(head[1:]))
+    return len(tags) < 20 + len(cells) / 10 and (in_sentences or len(words) < 0.85 * len(rows))
 
 
 def find_layout(head: list[str]) -> ColumnLayout:
@@ -113,7 +151,7 @@ def find_layout(head: list[str]) -> ColumnLayout:
     if pos is None:  # so that an unknown tagset is reported
         pos = next((i for i in candidates if _share(map(_POS.fullmatch, columns[i])) > 0.7), None)
     if pos is None and not bio:
-        pos = next((i for i in candidates if _are_unknown_tags(columns[i], rows)), None)
+        pos = next((i for i in candidates if _are_unknown_tags(columns[i], rows, head)), None)
     if pos is None and last > word and any(map(_PAPER.fullmatch, columns[last])) and not bio:
         pos = last
     return ColumnLayout(delimiter, len(columns), word, pos, any("MWE" in cell for cell in columns[last]), bio)
@@ -177,6 +215,8 @@ def _is_header(row: str) -> bool:
 
 def _checked(row: str, line: int, layout: ColumnLayout, file: InputFile) -> list[str]:
     cells = _cells(row, layout.delimiter)
+    if len(cells) > layout.width and layout.bio and not layout.delimiter:
+        cells = _cells_with_spaces(row)
     if len(cells) != layout.width:
         raise file.error(f"expected {layout.width} columns, as in the other rows; found {len(cells)}", line)
     if not cells[layout.word]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Collection
-from functools import cache
+from functools import cache, partial
 
 from indicmwe.core.data import Tables, data_path, read_toml
 from indicmwe.core.errors import InputError
@@ -11,6 +11,7 @@ from indicmwe.language.scripts import has_non_latin_letters, main_script
 from indicmwe.readers.sheets import NumberedRow
 
 Roles = dict[str, int]  # from a name under [headings] in `rules/lists.toml` to its column
+USUAL_ROLES = {"expression": 0, "tag": 1, "gloss": 2, "accept": 3}
 _REMARK = re.compile(r"\s*(\(.*\))?[?:]*$")
 _LABEL = re.compile(r"[A-Z]{2}[A-Z_-]*(\.\w+)?|(?i:MWE_.*)")
 _NUMBER = re.compile(r"[\d.,()%-]+")
@@ -53,27 +54,31 @@ def header_width(cells: list[str]) -> int:
     return len(filled) if is_header and not filled[0].startswith("# ") else 0
 
 
+def cell_at(cells: list[str], index: int) -> str:
+    return cells[index] if index < len(cells) else ""
+
+
 def column(rows: list[NumberedRow], index: int) -> list[str]:
     """Its filled cells."""
     return [cells[index] for _, cells in rows if index < len(cells) and cells[index]]
 
 
-def _mostly(test: Callable[[str], object], cells: list[str]) -> bool:
+def mostly(test: Callable[[str], object], cells: list[str]) -> bool:
     sample = cells[:_ROWS_SAMPLED]
     return 2 * sum(bool(test(cell)) for cell in sample) > len(sample)
 
 
 def are_answers(cells: list[str], *, as_digits: bool = False) -> bool:
     """Ones and noughts may as well be counts."""
-    if _mostly(_NUMBER.fullmatch, cells):
+    if mostly(_NUMBER.fullmatch, cells):
         return as_digits and all(cell in answers() for cell in cells)
-    return _mostly(lambda cell: answers().get(cell.lower()) is not None, cells)
+    return mostly(lambda cell: answers().get(cell.lower()) is not None, cells)
 
 
 def _in_script(columns: dict[int, list[str]], script: str) -> int | None:
     """The first of these columns that is in the script, or failing that in any but Latin."""
     tests = (lambda cell: main_script(cell) == script != "", has_non_latin_letters)
-    return next((i for test in tests for i, cells in columns.items() if _mostly(test, cells)), None)
+    return next((i for test in tests for i, cells in columns.items() if mostly(test, cells)), None)
 
 
 def named_roles(header: list[str], rows: list[NumberedRow], source: str, script: str = "") -> Roles:
@@ -92,20 +97,34 @@ def named_roles(header: list[str], rows: list[NumberedRow], source: str, script:
     return roles
 
 
+def _is_tag(cell: str, tags: Collection[str]) -> bool:
+    return cell.upper() in tag_spellings() or cell in tags or bool(_LABEL.fullmatch(cell))
+
+
+def has_usual_columns(rows: list[NumberedRow], tags: Collection[str] = ()) -> bool:
+    """Whether these are expression, tag, gloss and accept, with at least one answer, however many cells are empty."""
+    given_tags, given_answers = (column(rows, USUAL_ROLES[role]) for role in ("tag", "accept"))
+    if not given_answers or any(any(cells[len(USUAL_ROLES) :]) for _, cells in rows):
+        return False
+    are_tags = not given_tags or mostly(lambda cell: _is_tag(cell, tags), given_tags)
+    are_worded = not mostly(_NUMBER.fullmatch, column(rows, 0))
+    return are_tags and are_worded and all(cell.lower() in answers() for cell in given_answers)
+
+
 def unnamed_roles(rows: list[NumberedRow], source: str, script: str = "", tags: Collection[str] = ()) -> Roles:
     """Without a header the usual order is expression, tag, gloss, accept, but any may be left out or moved."""
     columns = {i: cells for i in range(max(len(cells) for _, cells in rows)) if (cells := column(rows, i))}
-    worded = {i: cells for i, cells in columns.items() if not _mostly(_NUMBER.fullmatch, cells)}
+    worded = {i: cells for i, cells in columns.items() if not mostly(_NUMBER.fullmatch, cells)}
     found = _in_script(worded, script)
     roles = {"expression": next(iter(worded), 0) if found is None else found}
-
-    def is_tag(cell: str) -> bool:
-        return cell.upper() in tag_spellings() or cell in tags or bool(_LABEL.fullmatch(cell))
-
+    if roles["expression"] == 0 and has_usual_columns(rows, tags):
+        return dict(USUAL_ROLES)
     for i, cells in columns.items():
         if i == roles["expression"]:
             continue
-        if "tag" not in roles and (_mostly(is_tag, cells) or any(cell in mwe_tags() for cell in cells)):
+        if "tag" not in roles and (
+            mostly(partial(_is_tag, tags=tags), cells) or any(cell in mwe_tags() for cell in cells)
+        ):
             roles["tag"] = i
         elif "accept" not in roles and are_answers(cells, as_digits=i == 3):
             # With a stray "yes" in one row, all the others would count as undecided.

@@ -16,8 +16,8 @@ from indicmwe.readers.lines import display_name, read_lines
 MAX_ROWS = 2_000_000
 MAX_WORKBOOK_BYTES = 2_000_000_000  # unpacked
 HEAD_ROWS = 30  # a header is among so many first rows
+_IN_NUMBER = re.compile(r"(?<=\d),(?=\d{2,3}\b)")  # 1,00,000
 _QUOTED = re.compile(r'"[^"]*"')
-_ALL_WITH_COMMAS = 4  # rows; so many proverbs in a run seldom all have one
 
 NumberedRow = tuple[int, list[str]]
 HeaderWidth = Callable[[list[str]], int]  # the filled cells of a row that is a header; 0 for any other
@@ -120,16 +120,11 @@ def _likeliest_delimiter(lines: list[str], path: StrPath) -> str:
     def evidence(delimiter: str) -> tuple[int, int, int]:
         holding = [row for row in rows.values() if delimiter in row]
         beside_latin = re.compile(f'{delimiter} ?(["A-Za-z{delimiter}]|$)|^["A-Za-z][ -~]*{delimiter}')
-        unspaced = sum(delimiter in row.replace(f"{delimiter} ", "") for row in holding)
+        unspaced = sum(delimiter in _IN_NUMBER.sub("", row).replace(f"{delimiter} ", "") for row in holding)
         return (
             unspaced * (2 * unspaced > len(rows)),
             sum(bool(beside_latin.search(row)) for row in holding),
             len(holding) * (suffix == ".csv"),
         )
 
-    if any(evidence(best := max(";,", key=evidence))):
-        return best
-    if len(rows) >= _ALL_WITH_COMMAS and suffix != ".tsv" and all("," in row for row in rows.values()):
-        cause = "every row has a comma; name the file .csv if a gloss follows it, or .tsv if it is in the expression"
-        raise InputError(cause, display_name(path), min(rows))
-    return "\t"
+    return best if any(evidence(best := max(";,", key=evidence))) else "\t"

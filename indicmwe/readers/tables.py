@@ -1,18 +1,14 @@
 """Reads word lists as people and spreadsheets save them."""
 
 from collections.abc import Collection, Iterator
-from contextlib import suppress
 from itertools import chain, islice
-from pathlib import Path
 from typing import NamedTuple
 
-from indicmwe.core.errors import InputError
 from indicmwe.core.files import StrPath
 from indicmwe.language.scripts import has_non_latin_letters
-from indicmwe.readers.list_columns import are_answers, column, header_width, role_of
+from indicmwe.readers.list_columns import header_width
 from indicmwe.readers.sheets import HEAD_ROWS, HeaderWidth, NumberedRow, Sheet, read_sheets
 
-_ROWS_PROBED = 200
 _NO_ENTRIES = ("#", "```", "sep=")  # a comment, a fence round pasted text, and a hint for Excel
 
 
@@ -34,7 +30,7 @@ def read_table(path: StrPath, key_names: Collection[str]) -> Table:
     def width(cells: list[str]) -> int:
         return sum(map(bool, cells)) * any(cell.strip().lower() in key_names for cell in cells)
 
-    headings, rows = _under_header(next(read_sheets(path, width)).rows, width)
+    headings, rows = under_header(next(read_sheets(path, width)).rows, width)
     return Table([heading.lower() for heading in headings] or None, list(rows))
 
 
@@ -46,11 +42,11 @@ def read_lists(path: StrPath) -> list[WordList]:
 
 
 def _word_list(sheet: Sheet) -> WordList:
-    headings, rows = _under_header(sheet.rows, header_width)
+    headings, rows = under_header(sheet.rows, header_width)
     return WordList(headings, list(rows), sheet.source, sheet.title)
 
 
-def _under_header(rows: Iterator[NumberedRow], width: HeaderWidth) -> tuple[list[str], Iterator[NumberedRow]]:
+def under_header(rows: Iterator[NumberedRow], width: HeaderWidth) -> tuple[list[str], Iterator[NumberedRow]]:
     head, headings = list(islice(rows, HEAD_ROWS)), []
     native = [i for i, (_, cells) in enumerate(head) if has_non_latin_letters("".join(cells))]
     # Among the entries, हिंदी is one of them and no heading.
@@ -67,45 +63,3 @@ def _under_header(rows: Iterator[NumberedRow], width: HeaderWidth) -> tuple[list
 
 def _is_like_entry(cells: list[str]) -> bool:
     return sum(map(bool, cells)) > 1 and has_non_latin_letters("".join(cells))
-
-
-def is_review_list(path: StrPath) -> bool:
-    """Whether the file holds decisions, or has the columns of `extract` or `redup` and so may hold notes."""
-    with suppress(InputError, OSError):
-        for sheet in read_sheets(path, header_width, _ROWS_PROBED) if Path(path).is_file() else ():
-            if _is_for_review(_under_header(sheet.rows, header_width)[0]):
-                return True
-    return holds_decisions(path)
-
-
-def holds_decisions(path: StrPath) -> bool:
-    """Whether the file is a list with a reviewer's answer in it. Of any other file only the start is read."""
-    with suppress(InputError, OSError):
-        return Path(path).is_file() and any(map(_has_answers, read_sheets(path, header_width, _ROWS_PROBED)))
-    return False
-
-
-def _has_answers(sheet: Sheet) -> bool:
-    damage = []
-
-    def readable() -> Iterator[NumberedRow]:
-        try:
-            yield from sheet.rows
-        except InputError as error:
-            damage.append(error)
-
-    headings, rows = _under_header(readable(), header_width)
-    roles = dict(enumerate(map(role_of, headings)))
-    probed = list(rows if _is_for_review(headings) else islice(rows, _ROWS_PROBED))
-    if not headings and not any(has_non_latin_letters(cells[0]) for _, cells in probed):
-        return False
-    for i in range(max((len(cells) for _, cells in probed), default=0)):
-        # A reviewer may give the column of answers any name, or none.
-        role, cells = roles.get(i, ""), column(probed, i)
-        if (role == "accept" and cells) or (i and not role and are_answers(cells)):
-            return True
-    return bool(damage) and "accept" in roles.values()  # what cannot be read may hold some
-
-
-def _is_for_review(headings: list[str]) -> bool:
-    return "accept" in map(role_of, headings) or "dice" in headings

@@ -79,6 +79,7 @@ def evaluate(
     field: str | None = None,
     pos_tagset: str | None = None,
     joiner: str = "_",
+    errors: str = "strict",
     progress: OnTokens = lambda tokens: None,
 ) -> Evaluation:
     """Score `predicted` or, without it, what `model` finds in the gold's words, as `indicmwe evaluate` does.
@@ -96,7 +97,7 @@ def evaluate(
         options, model = replace(model.options, use_given_pos=gold_pos), model.model
     # Two files can be compared in any language, with no model.
     models = ModelChoice(model, lang) if model or predicted is None or lang in bundled_codes() else ModelChoice()
-    reading = read_options(models.language or lang, input_format, column, field, pos_tagset, joiner)
+    reading = read_options(models.language or lang, input_format, column, field, pos_tagset, joiner, errors=errors)
     golds = [open_one(corpus, reading, annotated=True) for corpus in (gold, *more_gold)]
     language = language_of_text(golds[0].sample, reading.language)
 

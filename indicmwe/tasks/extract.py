@@ -93,6 +93,7 @@ def extract(
     column: str | int | None = None,
     field: str | None = None,
     pos_tagset: str | None = None,
+    errors: str = "strict",
     progress: Progress = quiet,
 ) -> Extraction:
     """Rank the likely MWEs of a corpus, as `indicmwe extract` does, and with its options; `everything` is `--all`.
@@ -109,7 +110,7 @@ def extract(
     read_decisions(kept)  # so that a mistake in them is told before the work is done
 
     models = ModelChoice(model, None if lang == ENGLISH and not model else lang)
-    reading = read_options(models.language or lang, input_format, column, field, pos_tagset)
+    reading = read_options(models.language or lang, input_format, column, field, pos_tagset, errors=errors)
     sources = open_corpus(corpus, reading)
     first = _first_with_letters(sources)
     if not saved and gold is None:
@@ -133,7 +134,7 @@ def extract(
             cause = f"it was learnt for {learnt.selector.language}, but the corpus is {languages[0].code}"
             raise InputError(cause, thresholds)
     else:
-        given = open_gold(gold, languages[0])
+        given = open_gold(gold, languages[0], errors)
         sample = given.sample if isinstance(given, Source) else " ".join(entry.expression for entry in given[:1000])
         language = next((one for one in languages if one.script == main_script(sample)), languages[0])
         extractor, candidates = found[language]

@@ -63,6 +63,7 @@ def redup(
     column: str | int | None = None,
     field: str | None = None,
     pos_tagset: str | None = None,
+    errors: str = "strict",
     progress: OnTokens = lambda tokens: None,
 ) -> Reduplications:
     """List the reduplications of a corpus, as `indicmwe redup` does, and with its options.
@@ -74,7 +75,7 @@ def redup(
     if gold is None and (method != "detector" or measure != "dice"):
         raise InputError("--method and --measure concern what is learnt from --gold, which is missing")
     models = ModelChoice(model, lang)
-    reading = read_options(models.language, input_format, column, field, pos_tagset)
+    reading = read_options(models.language, input_format, column, field, pos_tagset, errors=errors)
     batches: Iterable[Batch] = _analysed(open_corpus(corpus, reading), models, progress)
     result, find = Reduplications([]), None
 
@@ -87,7 +88,7 @@ def redup(
         batches = list(batches)
         bigrams, language = bigram_table(batches), batches[0].language
         # An annotated corpus is learnt from on its own word pairs; a list judges those of the corpus.
-        if isinstance(given := open_gold(gold, language), Source):
+        if isinstance(given := open_gold(gold, language, errors), Source):
             annotated = list(_analysed([given], models, progress))
             learnt = study(bigram_table(annotated), pairs_of_annotation(annotated), given.name)
         else:

@@ -40,6 +40,7 @@ def train(
     jobs: int | None = None,
     input_format: str | None = None,
     pos_tagset: str | None = None,
+    errors: str = "strict",
     progress: Progress = quiet,
 ) -> Model:
     """Learn a model from an annotated corpus, as `indicmwe train` does, and with its options.
@@ -64,7 +65,9 @@ def train(
     donor = None if learn_pos else ModelChoice(base, lang)
 
     inputs = Inputs(
-        read_options(donor.language if donor else lang, input_format, pos_tagset=pos_tagset), licence, progress
+        read_options(donor.language if donor else lang, input_format, pos_tagset=pos_tagset, errors=errors),
+        licence,
+        progress,
     )
     corpora = inputs.plain(corpus) if lexicons else inputs.annotated(corpus)
     verbal, text = inputs.annotated(verbal_only, verbal_only=True), inputs.plain(unlabelled)

@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from indicmwe.core.arrays import Array, objects
+from indicmwe.readers.columns import SPACED_LABEL
 from indicmwe.readers.contexts import Original
 from indicmwe.tokens.batch import Batch
 from indicmwe.writers.cells import interleave, lemma_cells, pos_cells, word_cells
@@ -65,7 +66,8 @@ def _relabel(original: Original, labels: list[str], bio: bool) -> str:
         end = text.index("\n", start)
         kept = text[at:end].rstrip()
         if layout.labelled or pos_last:
-            last = kept.rsplit(layout.delimiter, 1)[-1]
+            spaced = SPACED_LABEL.search(text[start:end].rstrip()) if layout.bio and not layout.delimiter else None
+            last = spaced[0] if spaced else kept.rsplit(layout.delimiter, 1)[-1]
             kept = kept[: -len(last)] + (last.partition("/")[0] + delimiter if pos_last and bio else "")
         else:
             kept += delimiter

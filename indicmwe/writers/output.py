@@ -12,6 +12,7 @@ from typing import BinaryIO, cast
 
 from indicmwe.core.errors import InputError
 from indicmwe.core.files import StrPath, atomic_write, compression_of, suffix_of
+from indicmwe.readers.reviews import refuse_losing_decisions
 
 _ARCHIVES = (".zip", ".tar", ".tgz", ".7z", ".rar")
 _LEVELS = {".gz": 3, ".bz2": 9, ".xz": 1, ".zst": 3}  # the usual 6 of gzip and xz takes longer than tagging does
@@ -60,14 +61,6 @@ def _identity(path: StrPath, stream: object) -> tuple[int, int] | None:
 
 def is_stdout(path: StrPath | None) -> bool:
     return path is None or str(path) == "-"
-
-
-def refuse_losing_decisions(path: Path) -> None:
-    if path.is_file():
-        from indicmwe.readers.tables import holds_decisions
-
-        if holds_decisions(path):
-            raise InputError("this list holds a reviewer's decisions, which would be lost; name another output", path)
 
 
 def check_outputs(

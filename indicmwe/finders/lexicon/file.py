@@ -1,24 +1,34 @@
 """Reads lists of expressions: the bundled ones, users' lexicons and review lists."""
 
 import re
+import warnings
 from collections.abc import Collection, Iterator, Sequence
 from itertools import chain
 from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
 
-from indicmwe.core.errors import InputError
+from indicmwe.core.errors import InputError, InputWarning
 from indicmwe.core.files import StrPath
 from indicmwe.language.language import Language
 from indicmwe.language.scripts import has_non_latin_letters
-from indicmwe.readers.list_columns import Roles, answers, list_words, named_roles, tag_spellings, unnamed_roles
+from indicmwe.readers.list_cells import COMMA, parts_of, without_numbering
+from indicmwe.readers.list_columns import (
+    Roles,
+    answers,
+    cell_at,
+    column,
+    list_words,
+    named_roles,
+    tag_spellings,
+    unnamed_roles,
+)
 from indicmwe.readers.tables import WordList, read_lists
 
 IDIOM = "MWE_IP"
 _COLUMNS = ["expression", "tag", "gloss", "accept", "variants", "literal", "cues", "kind"]
-_GLOSS_AFTER = re.compile(r"(?<=[^ -~])(?: ?[=|:(] ?| [-–—] )(?=[A-Za-z][a-z]{2})")  # सौर पैनल - solar panel
 _NO_WORD = re.compile(r"MWE_\w*|[\x00-\x08\x0e-\x1b]")
-_SERIAL = re.compile(r"\d{1,7} ")
+_ROWS_NAMED = 20
 
 
 class Entry(NamedTuple):
@@ -42,7 +52,7 @@ def read_lexicon(path: StrPath, default_tag: str = "", script: str = "", tags: C
     entries: list[Entry] = []
     for table in read_lists(path):
         if table.rows:
-            entries += entries_of(table, roles_of(table, script, tags), default_tag)
+            entries += _taken_apart(table, roles_of(table, script, tags), default_tag)
     if not entries:
         raise InputError("the list has no expressions", path)
     return entries
@@ -59,14 +69,13 @@ def entries_of(table: WordList, roles: Roles, default_tag: str = "") -> Iterator
     source, reviewed, width = table.source, "accept" in roles, len(table.headings)
     pick, padding = itemgetter(*(roles.get(name, -1) for name in _COLUMNS)), [""] * (max(roles.values()) + 2)
     are_idioms = _lists_idioms(table, roles)
-    for (line, cells), expression in zip(table.rows, _expressions(table, roles["expression"]), strict=True):
+    expressions = without_numbering([cell_at(cells, roles["expression"]) for _, cells in table.rows])
+    for (line, cells), expression in zip(table.rows, expressions, strict=True):
         # In text, a cell too many may be a delimiter too many, which has shifted the others.
         if width and any(cells[width:]) and not table.title:
             raise InputError(f"expected at most {width} columns ({', '.join(table.headings)})", source, line)
         _, tag, gloss, accept, variants, literal, cues, kind = pick(cells + padding)
-        if len(roles) == 1 and (cut := _GLOSS_AFTER.search(expression)):
-            expression, gloss = expression[: cut.start()], expression[cut.end() :].removesuffix(")" * ("(" in cut[0]))
-        elif not tag and not width and expression.isascii() and has_non_latin_letters(gloss):
+        if not tag and not width and expression.isascii() and has_non_latin_letters(gloss):
             expression, gloss = gloss, expression
         if not expression:
             raise InputError("expected an expression, found an empty cell", source, line)
@@ -81,14 +90,26 @@ def entries_of(table: WordList, roles: Roles, default_tag: str = "") -> Iterator
         yield Entry(expression, tag, gloss, decision, variants, is_literal, cues, kind, "", "", reviewed, source, line)
 
 
-def _expressions(table: WordList, index: int) -> list[str]:
-    """Without their numbers. A bare number may be a word, unless it counts the rows."""
-    cells = ["".join(cells[index : index + 1]) for _, cells in table.rows]
-    numbering = re.compile(f"^(?:{list_words()['numbering']})(?=.)")
-    serials = (_SERIAL.match(cell) for cell in cells)
-    if len(cells) > 1 and all(serial and int(serial[0]) == i for i, serial in enumerate(serials, 1)):
-        numbering = _SERIAL
-    return [numbering.sub("", cell, 1) for cell in cells]
+def _taken_apart(table: WordList, roles: Roles, default_tag: str) -> Iterator[Entry]:
+    """One for each expression, without any gloss in its cell. Rows that may never match are named in a warning."""
+    doubts: dict[str, list[int]] = {}
+    for entry in entries_of(table, roles, default_tag):
+        expressions, gloss, doubt = parts_of(entry.expression, may_hold_gloss=not entry.gloss and not entry.reviewed)
+        if doubt and entry.accept is not None and not (doubt == COMMA and entry.tag):
+            doubts.setdefault(doubt, []).append(entry.line)
+        if expressions == [entry.expression]:
+            yield entry
+        else:
+            yield from (entry._replace(expression=one, gloss=entry.gloss or gloss) for one in expressions)
+    if "accept" in roles and not table.headings:
+        answered = [line for line, cells in table.rows if cell_at(cells, roles["accept"])]
+        meanings = {answers()[cell.lower()] for cell in column(table.rows, roles["accept"])}
+        if 2 * len(answered) <= len(table.rows) and not {True, False} <= meanings:  # the cell may be a stray one
+            doubts[f"column {roles['accept'] + 1} is read as `accept`, so rows without it are not used"] = answered
+    for doubt, lines in doubts.items():
+        others = ", ".join(map(str, lines[1:_ROWS_NAMED])) + ", ..." * (len(lines) > _ROWS_NAMED)
+        message = f"{table.source}:{lines[0]}: {doubt}" + f" (likewise rows {others})" * bool(others)
+        warnings.warn(message, InputWarning, stacklevel=2)
 
 
 def _lists_idioms(table: WordList, roles: Roles) -> bool:
