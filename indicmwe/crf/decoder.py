@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from indicmwe.core import jit
-from indicmwe.core.arrays import Array, bounds_of, lengths_of, ranges
+from indicmwe.core.arrays import Array, aligned_empty, bounds_of, lengths_of, ranges
 from indicmwe.core.lanes import load, store, widen
 from indicmwe.crf.weights import IMPOSSIBLE, Chain, padded_width
 
@@ -35,8 +35,9 @@ class Decoder:
         """(chains, tokens) of indices into each chain's labels. `scores` is (tokens, `padded_width` of all labels)."""
         paths = np.empty((len(self.chains), len(scores)), np.int64)
         longest = lengths_of(sentence_bounds).max(initial=0)
+        totals = aligned_empty((2 * max((layout.lanes for layout in self._layouts), default=0),), np.int32)
         for layout, path in zip(self._layouts, paths, strict=True):
-            origins, totals = np.zeros(longest * layout.lanes, np.uint8), np.empty(2 * layout.lanes, np.int32)
+            origins = np.zeros(longest * layout.lanes, np.uint8)
             _viterbi(scores.ravel(), layout, sentence_bounds, origins, totals, path)
         return paths
 
@@ -69,9 +70,10 @@ def _lay_out(chain: Chain, first: int, width: int, scale: float) -> _Layout:
     count, spare = len(chain.labels), -len(chain.labels) % _LANES
     skip = max(0, first + count + spare - width)
     steps = chain.transitions << 8 | np.arange(count)[:, None]
-    steps = np.where(chain.transitions > round(IMPOSSIBLE * scale), steps, _NEVER).astype(np.int32)
-    steps = np.pad(steps, [(0, 0), (skip, spare - skip)], constant_values=_NEVER)
-    return _Layout(first - skip, skip, steps.ravel(), count + spare)
+    padded = aligned_empty((count, count + spare), np.int32)
+    padded.fill(_NEVER)
+    padded[:, skip : skip + count] = np.where(chain.transitions > round(IMPOSSIBLE * scale), steps, _NEVER)
+    return _Layout(first - skip, skip, padded.ravel(), count + spare)
 
 
 @jit.kernel

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from indicmwe.core import jit
-from indicmwe.core.arrays import Array, bounds_of
+from indicmwe.core.arrays import Array, aligned_empty, bounds_of
 from indicmwe.core.lanes import AHEAD, load, prefetch, store
 from indicmwe.crf.attributes import Observations, columns_for
 from indicmwe.crf.features import AFTER, BEFORE, Features
@@ -47,7 +47,7 @@ class Scorer:
     def scores(self, seen: Observations) -> Array:
         """(tokens, labels of all chains) int16."""
         by_entry = seen.inventory.facts(self, lambda start: self._entry_sums(seen.entry_values(start)))
-        sums = np.empty((len(seen.ids), self._width), np.int16)
+        sums = aligned_empty((len(seen.ids), self._width), np.int16)
         _sum_neighbours(by_entry.ravel(), self._width, seen.ids, self._offsets, seen.margins, sums.ravel())
         rows = self._rows(self._token_features, seen.columns(self._token_attributes), seen.margins, seen.pos)
         _add_rows(self._weights, self._width, rows, self._one_group, sums.ravel())

@@ -92,7 +92,7 @@ class ChunkTable:
         """The text must end in white space."""
         codes = typed = code_points(text)
         most = len(text) // 2 + 1
-        if spaced := list(spans_with_spaces(text)):
+        if spaced := list(spans_with_spaces(text, codes)):
             codes = codes.copy()
             inside = ranges(*np.array([(start, end - start) for start, end in spaced]).T)
             codes[inside[codes[inside] == ord(" ")]] = _INNER_SPACE

@@ -2,9 +2,8 @@
 
 from collections.abc import Sequence
 from functools import cache
-from itertools import chain, pairwise
+from itertools import chain
 
-from indicmwe.core.arrays import bounds_of
 from indicmwe.core.word_text import WordText
 from indicmwe.language.language import Language
 from indicmwe.tokens.fused import Cutter
@@ -27,19 +26,20 @@ def split_texts(texts: Sequence[str], language: Language) -> list[list[str]]:
     """The words of each, cut and repaired as far as the language's data can. One call for many is far faster."""
     splitter, cutter, speller = _for_entries(language)
     chunks_of = [text.split() for text in texts]
-    chunks = WordText.of(list(chain.from_iterable(chunks_of)))
-    starts, ends = splitter.split(chunks)
-    tokens = chunks.cut(starts, ends)
-    bounds = chunks.word_at(starts).searchsorted(bounds_of(list(map(len, chunks_of))))
-    split = [tokens[start:end] for start, end in pairwise(bounds.tolist())]
-    typed = list({word for words in split for word in words})
+    chunks = list(set(chain.from_iterable(chunks_of)))
+    starts, ends = splitter.split(joined := WordText.of(chunks))
+    tokens = joined.cut(starts, ends)
+    typed = list(set(tokens))
     repaired = speller.repair(typed)
     fused = cutter.pieces(repaired, language.keys.clean("\n".join(repaired)).split("\n")[: len(typed)])
     meant = {
         word: [repaired[i][start:end] for start, end in fused[i]] if i in fused else [repaired[i]]
         for i, word in enumerate(typed)
     }
-    return [[piece for word in words for piece in meant[word]] for words in split]
+    words_of: dict[str, list[str]] = {chunk: [] for chunk in chunks}
+    for owner, token in zip(joined.word_at(starts).tolist(), tokens, strict=True):
+        words_of[chunks[owner]] += meant[token]
+    return [[word for chunk in own for word in words_of[chunk]] for own in chunks_of]
 
 
 def is_one_token(text: str, language: Language) -> bool:

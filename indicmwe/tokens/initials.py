@@ -21,10 +21,11 @@ class Initials:
 
     def _roles(self, start: int) -> Array:
         is_letter = np.fromiter(map(self._letters.__contains__, self._vocabulary.keys[start:]), bool)
-        is_dot = np.fromiter(
-            map(self._language.keys.abbreviation_marks.__contains__, self._vocabulary.words[start:]), bool
-        )
-        return (_LETTER * (is_letter & (self._vocabulary.flags[start:] & DOTTED == 0)) + _DOT * is_dot).astype(np.int8)
+        flags, words = self._vocabulary.flags[start:], self._vocabulary.words
+        roles = (_LETTER * (is_letter & (flags & DOTTED == 0))).astype(np.int8)
+        marks = (flags & PUNCTUATION).nonzero()[0].tolist()
+        roles[[i for i in marks if words[start + i] in self._language.keys.abbreviation_marks]] = _DOT
+        return roles
 
     def join(self, text: str, tokens: Tokens) -> Tokens:
         """The tokens, with each initial and its dot as one."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
+from indicmwe.core.arrays import Array
 from indicmwe.core.data import Tables, data_path, over_defaults, read_toml
 from indicmwe.core.errors import InputError
 
@@ -50,14 +51,15 @@ def _openers() -> str:
     return _tables()["may_hold_spaces"]
 
 
-def spans_with_spaces(text: str) -> Iterator[tuple[int, int]]:
+def spans_with_spaces(text: str, codes: Array) -> Iterator[tuple[int, int]]:
+    """`codes` are the text's code points. `str.find` is slow here: it stops at each letter with the same low byte."""
     for opener in _openers():
-        at = text.find(opener)
-        while at >= 0:
-            match = _compiled().match(text, at)
-            if match and " " in match[0]:
-                yield match.span()
-            at = text.find(opener, match.end() if match else at + 1)
+        end = 0
+        for at in (codes == ord(opener)).nonzero()[0].tolist():
+            if at >= end and (match := _compiled().match(text, at)):
+                end = match.end()
+                if " " in match[0]:
+                    yield match.span()
 
 
 def unescaped(escape: str) -> str:

@@ -42,7 +42,7 @@ class Tokeniser:
         segment_bounds = starts.searchsorted(offsets)
         bounds = np.zeros(len(types) + 1, np.int64)
         sentence_bounds = bounds[: _split_sentences(flags, starts, ends, segment_bounds, given, bounds) + 1]
-        if text.count("\n") > len(segments):  # a line break inside a segment ends a sentence too
+        if "\n" in "".join(texts):  # a line break inside a segment ends a sentence too
             sentence_bounds = np.union1d(sentence_bounds, starts.searchsorted(np.flatnonzero(code_points(text) == 10)))
         batch = Batch(
             self.language,
