@@ -6,11 +6,10 @@ import numpy as np
 
 from indicmwe.core.arrays import Array
 from indicmwe.core.word_text import WordText
-from indicmwe.language import flags as word_flags
-from indicmwe.language.flags import HIDDEN, PROTECTED, PUNCTUATION
+from indicmwe.language.flags import HIDDEN, PROTECTED, PUNCTUATION, STOP
 from indicmwe.tokens.known_words import KnownWords
 from indicmwe.tokens.protected import BLOCKS, ESCAPES, NUMBERS, group_of, unescaped
-from indicmwe.tokens.simple_chunks import DIGIT, END, LATIN, LETTER, MARK, STOP, is_plain_word
+from indicmwe.tokens.simple_chunks import is_plain_word
 from indicmwe.tokens.spelling import Speller
 from indicmwe.tokens.splitter import INNER_ENTITY, Splitter
 
@@ -21,12 +20,7 @@ class WordTypes:
 
     def analyse(self, words: list[str]) -> tuple[list[str], list[str], Array]:
         meant, protection = list(words), np.zeros(len(words), np.int32)
-        text = WordText.of(words)
-        sorts = text.union(self._splitter.simple.sorts(text)) & ~END
-        # A run of letters or of digits, like a single plain mark, is just what it seems.
-        is_run = (sorts == LETTER) | (sorts & ~(LATIN | DIGIT) == 0)
-        is_mark = (sorts & ~(MARK | STOP) == 0) & (text.ends - text.starts == 1)
-        for i in (~is_run & ~is_mark).nonzero()[0].tolist():
+        for i in (~self._splitter.simple.are_plain(WordText.of(words))).nonzero()[0].tolist():
             meant[i], protection[i] = self._meant(words[i])
         spellings, keys, flags = self._keys.analyse(self._speller.repair(meant))
         # What the finders don't see counts as punctuation for all others, so that no word list or count has it.
@@ -40,7 +34,7 @@ class WordTypes:
             pieces = (word[start:end] for start, end in self._splitter.word_and_marks(word))
             return next(filter(is_plain_word, pieces), INNER_ENTITY.sub("", word)), 0
         if group == BLOCKS:
-            return word, PROTECTED | HIDDEN | word_flags.STOP
+            return word, PROTECTED | HIDDEN | STOP
         if group == NUMBERS:
             return word, PROTECTED
         character = unescaped(word) if group == ESCAPES else ""
