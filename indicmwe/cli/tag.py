@@ -112,7 +112,8 @@ def _count(number: int, noun: str) -> str:
 
 def _prepare_process() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # tagging calls no BLAS, whose threads would only slow the start
-    gc.set_threshold(200_000)  # tagging makes millions of small objects that need no collecting
+    # Tagging makes millions of small objects that need no collecting, and Numba's start-up leaves some 250,000.
+    gc.set_threshold(500_000)
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # unwinding removes a half-written file
 
 

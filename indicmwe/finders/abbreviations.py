@@ -80,7 +80,7 @@ class AbbreviationFinder:
         """The run without a के that is a postposition; None if what is left may be everyday words."""
         keys = batch.vocabulary.keys
         words = [keys[i] for i in batch.types[first : last + 1].tolist()]
-        dotted = (batch.flags[first : last + 1] & DOTTED).tolist()
+        dotted = [flags & DOTTED for flags in batch.flags[first : last + 1].tolist()]
         owned = first > start and self._owns[batch.pos[first - 1]]
         if owned and words[0] in self._postpositions and not dotted[0] and " ".join(words) not in self._always:
             first, words, dotted = first + 1, words[1:], dotted[1:]

@@ -17,7 +17,7 @@ from urllib.parse import quote
 import numpy as np
 
 from indicmwe.core import jit
-from indicmwe.core.arrays import Array, bounds_of, code_points, lengths_of, row_of_each
+from indicmwe.core.arrays import Array, bounds_of, code_points, distinct, lengths_of, row_of_each
 from indicmwe.core.mwe import numbers_within
 from indicmwe.core.segment import Segment
 from indicmwe.language.flags import HIDDEN
@@ -123,7 +123,9 @@ def _marked(batch: Batch, text: str) -> str:
 def _marks(batch: Batch, runs: Runs) -> tuple[list[str], Array]:
     """The distinct marks that close runs, and the one for each of `runs.mwes`."""
     table = batch.mwes
-    _, examples, tag_ids = np.unique(table.tag_codes, return_index=True, return_inverse=True)
+    tag_codes, tag_ids = _distinct(table.tag_codes)
+    examples = np.empty(len(tag_codes), np.int64)
+    examples[tag_ids] = np.arange(len(table))
     names = ["", *(_RESERVED.sub(lambda match: quote(match[0]), label.tag) for label in table.labels[examples])]
     split, within_line = numbers_of_split(batch, runs)
     numbers = np.zeros(len(table), np.int64)
@@ -142,8 +144,14 @@ def _marks(batch: Batch, runs: Runs) -> tuple[list[str], Array]:
         number, tag = divmod(code // 4, len(names))
         return f"{'|' if code & 2 else ','}{names[tag]}{f'#{number}' if number else ''}{'⟧' * (code & 1)}"
 
-    distinct, which = np.unique(codes, return_inverse=True)
-    return list(map(spell, distinct.tolist())), which
+    marks, which = _distinct(codes)
+    return list(map(spell, marks.tolist())), which
+
+
+def _distinct(values: Array) -> tuple[Array, Array]:
+    """And the place of each value among them. For few, this is faster than `np.unique`."""
+    ascending = distinct(np.sort(values))
+    return ascending, ascending.searchsorted(values)
 
 
 @jit.kernel

@@ -51,7 +51,7 @@ class Cues:
         words = batch.readings.facts(self, partial(self._numbers_of, batch.readings)).take(batch.reading_ids[tokens], 0)
         own = (sizes.cumsum() - sizes - starts).repeat(matches.sizes) + matches.members
         words[own] = 0  # an entry's own words are no cues
-        rows, columns = words.nonzero()
+        rows, columns = np.divmod((words.ravel() != 0).nonzero()[0], 2)
         tokens, match = tokens[rows], match[rows]
         roles = self._roles_of(entries[match] << 32 | words[rows, columns])
 

@@ -1,12 +1,12 @@
 """Spellings that a lexicon forgives: letters that vary, and two words written as one."""
 
 from collections.abc import Callable
-from itertools import compress, count, repeat
 from typing import NamedTuple
 
 import numpy as np
 
-from indicmwe.core.arrays import Array, bounds_of, code_points, ranges
+from indicmwe.core.arrays import Array, code_points, ranges
+from indicmwe.core.word_text import WordText, word_lines
 from indicmwe.language.language import Language
 from indicmwe.morphology.inflection import inflection
 
@@ -36,7 +36,7 @@ class Joins:
     def __init__(self, language: Language, forms_of: Callable[[list[str]], Array]) -> None:
         """`forms_of` gives each key's number in a lexicon, or 0."""
         self._forms_of, self._infinitive = forms_of, inflection(language).infinitive
-        self._prefixes = tuple(language.words("separable_prefixes"))
+        self._prefixes = list(map(code_points, language.words("separable_prefixes")))
         self._non_joining = language.grammar["matching"]["non_joining_letters"]
         medial_letters = language.grammar["matching"]["medial_letters"].items()
         self._final_letters = {inner: last for last, inner in medial_letters if len(inner) == 1}
@@ -46,20 +46,18 @@ class Joins:
 
     def halves(self, keys: list[str]) -> tuple[Array, Array, Array]:
         """The indices of the keys that are two known words, and their two forms. The second is 0 for a vector verb."""
-        text = "\n".join([*keys, ""])
-        if not keys or not (self._non_joining or "-" in text):
+        lines = word_lines(keys)
+        if not keys or not (self._non_joining or "-" in lines):
             return _NONE, _NONE, _NONE
-        bounds = bounds_of(np.fromiter(map(len, keys), np.int64, len(keys)) + 1)
-        codes = code_points(text)
-        cuts = self._cuts(keys, codes, bounds)
+        text = WordText(lines, code_points(lines))
+        cuts = self._cuts(text)
         if not len(cuts.owners):
             return _NONE, _NONE, _NONE
-        first_words = self._first_words(codes, bounds[cuts.owners], cuts)
+        first_words = self._first_words(text, cuts)
         firsts = self._forms_of(first_words)
         known = firsts.nonzero()[0]
         owners, at_hyphen = cuts.owners[known], cuts.at_hyphen[known]
-        rests = zip((cuts.places[known] + at_hyphen).tolist(), (bounds[owners + 1] - 1).tolist(), strict=True)
-        second_words = [text[start:end] for start, end in rests]
+        second_words = text.cut(cuts.places[known] + at_hyphen, text.ends[owners])
         seconds = self._forms_of(second_words)
         is_vector = np.fromiter(map(self._vector_forms.__contains__, second_words), bool, len(known)) & ~at_hyphen
         if len(vectors := is_vector.nonzero()[0]):
@@ -68,29 +66,27 @@ class Joins:
         joined, earliest = np.unique(owners[good], return_index=True)
         return joined, firsts[known[good[earliest]]], np.where(is_vector, 0, seconds)[good[earliest]]
 
-    def _cuts(self, keys: list[str], codes: Array, bounds: Array) -> _Cuts:
-        """A key that has a hyphen is cut only at the first."""
-        may_cut = np.zeros(len(codes), bool)
+    def _cuts(self, text: WordText) -> _Cuts:
+        """A second word has two letters or more. A key that has a hyphen is cut only at the first."""
+        may_cut, is_hyphen = np.zeros(len(text.codes), bool), text.codes == ord("-")
         if self._non_joining:
-            letters = np.clip(bounds[1:] - bounds[:-1] - 3, 0, _LONGEST_JOIN)  # a second word has two letters or more
-            inner = ranges(bounds[:-1], letters)
-            may_cut[inner + 1] = np.isin(codes[inner], self._may_end_word, kind="table")
-            for i in compress(count(), map(str.startswith, keys, repeat(self._prefixes))):
-                key = keys[i]
-                may_cut[[bounds[i] + len(p) for p in self._prefixes if key.startswith(p) and len(p) < len(key) - 1]] = 1
-        is_hyphen = codes == ord("-")
-        for i in set((bounds.searchsorted(is_hyphen.nonzero()[0], "right") - 1).tolist()):
-            may_cut[bounds[i] : bounds[i + 1]] = False
-            may_cut[bounds[i] + keys[i].index("-")] = True
+            room = np.clip(text.ends - text.starts - 2, 0, _LONGEST_JOIN)
+            inner = ranges(text.starts, room)
+            may_cut[inner + 1] = np.isin(text.codes[inner], self._may_end_word, kind="table")
+            for prefix in self._prefixes:
+                starts = text.starts[(text.codes[text.starts] == prefix[0]) & (room >= len(prefix))]
+                is_prefixed = (text.codes[starts[:, None] + np.arange(len(prefix))] == prefix).all(1)
+                may_cut[starts[is_prefixed] + len(prefix)] = True
+        for i in set(text.word_at(is_hyphen.nonzero()[0]).tolist()):
+            may_cut[text.starts[i] : text.ends[i]] = False
+            may_cut[text.text.index("-", text.starts[i])] = True
         places = may_cut.nonzero()[0]
-        return _Cuts(bounds.searchsorted(places, "right") - 1, places, is_hyphen[places])
+        return _Cuts(text.word_at(places), places, is_hyphen[places])
 
-    def _first_words(self, codes: Array, starts: Array, cuts: _Cuts) -> list[str]:
+    def _first_words(self, text: WordText, cuts: _Cuts) -> list[str]:
         """Each with its last letter as it is written at the end of a word."""
-        sizes = cuts.places - starts + 1
-        letters, breaks = codes[ranges(starts, sizes)], sizes.cumsum() - 1
-        letters[breaks] = ord("\n")
-        lasts = breaks[~cuts.at_hyphen] - 1
+        words, lasts = text.cut(text.starts[cuts.owners], cuts.places), text.codes[cuts.places - 1]
         for inner, final in self._final_letters.items():
-            letters[lasts[letters[lasts] == ord(inner)]] = ord(final)
-        return str(letters[:-1].data, "utf-32-le", "surrogatepass").split("\n")
+            for i in ((lasts == ord(inner)) & ~cuts.at_hyphen).nonzero()[0].tolist():
+                words[i] = words[i][:-1] + final
+        return words
