@@ -16,6 +16,7 @@ from indicmwe.language.flags import HYPHEN, NUMBER, PUNCTUATION
 from indicmwe.language.language import Language
 from indicmwe.morphology.lemmatiser import dictionary_of
 from indicmwe.tokens.batch import Batch
+from indicmwe.tokens.vocabulary import Readings
 
 
 def describe(batch: Batch, table: MweTable) -> list[MWE]:
@@ -61,26 +62,31 @@ def _join(parts: list[str], bounds: Array) -> list[str]:
 
 def citation_forms(batch: Batch, table: MweTable) -> list[str]:
     """The head of a compound, and a light verb's host, take their dictionary forms; hyphens are left out."""
-    members, vocabulary, readings = table.members, batch.vocabulary, batch.readings
-    types = batch.types[members].tolist()
-    parts = [vocabulary.spellings[i] for i in types]
-    if readings is not None and len(table):
-        ids, pos = batch.reading_ids[members].tolist(), batch.pos[members].tolist()
-        dictionary, class_of, to_be = (
-            dictionary_of(readings, batch.language),
-            batch.language.pos.class_of,
-            _copulas(batch.language),
-        )
-        is_governed = _in_unwritten_izafat(batch, table).tolist()
-        for i, inflects in enumerate(_inflected(batch, table).tolist()):
-            key, lemma = vocabulary.keys[types[i]], readings.lemmas[ids[i]]
-            if inflects and class_of[pos[i]] in ("noun", "adjective"):
-                lemma_key, word_class = readings.lemma_keys[ids[i]], class_of[pos[i]]
-                parts[i] = dictionary.citation_form(key, parts[i], lemma, lemma_key, word_class, is_governed[i])
-            elif inflects or readings.lemma_keys[ids[i]] == key:  # its own lemma gives a word its standard spelling
-                parts[i] = to_be.get(lemma, lemma)
+    members = table.members
+    if batch.readings is None or not len(table):
+        parts = objects([batch.vocabulary.spellings[i] for i in batch.types[members].tolist()])
+    else:
+        # A word's form depends only on its reading and on two facts, so each distinct use is worked out once.
+        uses = 4 * batch.reading_ids[members] + 2 * _inflected(batch, table) + _in_unwritten_izafat(batch, table)
+        distinct, use_of_member = np.unique(uses, return_inverse=True)
+        parts = objects(_cited_words(batch.readings, batch.language, distinct))[use_of_member]
     words = (batch.flags[members] & HYPHEN == 0).nonzero()[0]
-    return _join(objects(parts)[words].tolist(), words.searchsorted(table.bounds))
+    return _join(parts[words].tolist(), words.searchsorted(table.bounds))
+
+
+def _cited_words(readings: Readings, language: Language, uses: Array) -> list[str]:
+    vocabulary, dictionary, to_be = readings.vocabulary, dictionary_of(readings, language), _copulas(language)
+    ids, forms = uses // 4, []
+    columns = ids, readings.types[ids], readings.pos[ids], uses & 2 > 0, uses & 1 > 0
+    for reading, word, pos, inflects, is_governed in zip(*(column.tolist() for column in columns), strict=True):
+        key, form, word_class = vocabulary.keys[word], vocabulary.spellings[word], language.pos.class_of[pos]
+        lemma, lemma_key = readings.lemmas[reading], readings.lemma_keys[reading]
+        if inflects and word_class in ("noun", "adjective"):
+            form = dictionary.citation_form(key, form, lemma, lemma_key, word_class, is_governed)
+        elif inflects or lemma_key == key:  # its own lemma gives a word its standard spelling
+            form = to_be.get(lemma, lemma)
+        forms.append(form)
+    return forms
 
 
 def _in_unwritten_izafat(batch: Batch, table: MweTable) -> Array:
