@@ -1,5 +1,7 @@
+import gc
 import json
 import pickle
+import weakref
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count, islice
 
@@ -85,6 +87,21 @@ def test_forgetting_the_vocabulary_changes_nothing(hindi, monkeypatch):
     before = [hindi.tag(line) for line in HINDI]
     monkeypatch.setattr(analyser, "MAX_REMEMBERED_WORDS", 10)
     assert [hindi.tag(line) for line in HINDI] == before
+
+
+def test_a_forgotten_vocabulary_is_freed_without_the_garbage_collector(monkeypatch):
+    """`tag` seldom collects, so a reference cycle would make its memory grow with the corpus."""
+    monkeypatch.setattr(analyser, "MAX_REMEMBERED_WORDS", 10)
+    tagger = indicmwe.load("hi")
+    lines = [*HINDI, "<b>डॉ. ए. के. शर्मा</b> ने %s 15 अगस्त 1947 को धीरे-धीरे कमर कसी।"]
+    gc.disable()
+    try:
+        first = weakref.ref(tagger.analyse([Segment("काम")]).vocabulary)
+        for _ in range(3):
+            list(tagger.pipe(lines))
+        assert first() is None
+    finally:
+        gc.enable()
 
 
 def test_pipe_streams(hindi):

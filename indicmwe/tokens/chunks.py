@@ -79,8 +79,7 @@ class Pieces(NamedTuple):
 
 
 class ChunkTable:
-    def __init__(self, split: Callable[[WordText], Pieces]) -> None:
-        self._split = split
+    def __init__(self) -> None:
         self._forget(1 << 12)
 
     def _forget(self, slots: int) -> None:
@@ -88,8 +87,8 @@ class ChunkTable:
         self._piece_bounds = Growing(np.zeros(1, np.uint32))
         self._pieces = Growing(np.zeros((0, 3), np.int32))
 
-    def tokens(self, text: str) -> Tokens:
-        """The text must end in white space."""
+    def tokens(self, text: str, split: Callable[[WordText], Pieces]) -> Tokens:
+        """The text must end in white space. To keep `split` would be a cycle, which holds on to old vocabularies."""
         codes = typed = code_points(text)
         most = len(text) // 2 + 1
         if spaced := list(spans_with_spaces(text, codes)):
@@ -103,7 +102,7 @@ class ChunkTable:
 
         ids, unseen = np.empty((2, count), np.uint32)
         if new := _number_chunks(hashes[:count], self._table, len(self._piece_bounds.rows) - 1, ids, unseen):
-            pieces = self._split(WordText.cut_from(typed, starts[unseen[:new]], ends[unseen[:new]]))
+            pieces = split(WordText.cut_from(typed, starts[unseen[:new]], ends[unseen[:new]]))
             self._piece_bounds.extend(pieces.counts.cumsum() + len(self._pieces.rows))
             self._pieces.extend(np.stack([pieces.starts, pieces.lengths, pieces.types], 1))
 

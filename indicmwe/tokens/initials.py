@@ -30,7 +30,7 @@ class Initials:
     def join(self, text: str, tokens: Tokens) -> Tokens:
         """The tokens, with each initial and its dot as one."""
         types, starts, ends = tokens
-        roles = self._vocabulary.facts(self, self._roles).take(types)
+        roles = self._vocabulary.facts(Initials, self._roles).take(types)
         pairs = ((roles[:-1] == _LETTER) & (roles[1:] == _DOT)).nonzero()[0]
         pairs = pairs[ends[pairs] == starts[pairs + 1]].tolist()
         with_dot = set(pairs)

@@ -29,7 +29,7 @@ class Tokeniser:
         known = KnownWords(language, count_keys)
         self.language, self._splitter, self._cutter = language, Splitter(known), Cutter(known)
         self.vocabulary = Vocabulary(WordTypes(known, self._splitter).analyse)
-        self._chunks, self._initials = ChunkTable(self._split), Initials(language, self.vocabulary)
+        self._chunks, self._initials = ChunkTable(), Initials(language, self.vocabulary)
 
     def batch(self, segments: list[Segment]) -> Batch:
         texts = [segment.text for segment in segments]
@@ -76,7 +76,7 @@ class Tokeniser:
         return Tokens(types[order], starts[order], ends[order])
 
     def _own_tokens(self, text: str) -> Tokens:
-        return self._initials.join(text, self._chunks.tokens(text))
+        return self._initials.join(text, self._chunks.tokens(text, self._split))
 
     def _split(self, chunks: WordText) -> Pieces:
         starts, ends = self._splitter.split(chunks)
