@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterator
 from functools import cache
-from itertools import pairwise, repeat
+from itertools import islice, pairwise, repeat
 
 import numpy as np
 
@@ -21,28 +21,28 @@ from indicmwe.tokens.vocabulary import Readings
 
 def describe(batch: Batch, table: MweTable) -> list[MWE]:
     """Offsets count from the start of each MWE's own segment."""
+    return list(_one_by_one(batch, table))
+
+
+def mwes_by_segment(batch: Batch) -> Iterator[list[MWE]]:
+    """Each list is made when it is asked for: a whole batch's objects would keep the garbage collector busy."""
+    mwes, counts = _one_by_one(batch, batch.mwes), np.diff(batch.mwes.firsts.searchsorted(batch.segment_bounds))
+    return (list(islice(mwes, count)) for count in counts.tolist())
+
+
+def _one_by_one(batch: Batch, table: MweTable) -> Iterator[MWE]:
     if not len(table):
-        return []
-    members, bounds = table.members, table.bounds.tolist()
+        return iter(())
+    members = table.members
     origin = batch.offsets[batch.segment_of(members)]
     spans = list(zip((batch.starts[members] - origin).tolist(), (batch.ends[members] - origin).tolist(), strict=True))
-    tags, sources, _, lemmas, glosses, confidences, _ = zip(*table.labels.tolist(), strict=True)
-    columns = (
-        tags,
-        [spans[start:end] for start, end in pairwise(bounds)],
-        _texts(batch, table),
-        [given or own for given, own in zip(lemmas, citation_forms(batch, table), strict=True)],
-        kinds_of(batch, table),
-        sources,
-        glosses,
-        confidences,
+    columns = _texts(batch, table), citation_forms(batch, table), kinds_of(batch, table)
+    rows = zip(table.labels.tolist(), pairwise(table.bounds.tolist()), *columns, strict=True)
+    fields = (
+        (tag, spans[start:end], text, lemma or own_lemma, kind, source, gloss, confidence)
+        for (tag, source, _, lemma, gloss, confidence, _), (start, end), text, own_lemma, kind in rows
     )
-    return list(map(tuple.__new__, repeat(MWE), zip(*columns, strict=True)))  # thrice as fast as MWE(...)
-
-
-def mwes_by_segment(batch: Batch) -> list[list[MWE]]:
-    mwes = describe(batch, batch.mwes)
-    return [mwes[start:end] for start, end in pairwise(batch.mwes.firsts.searchsorted(batch.segment_bounds).tolist())]
+    return map(tuple.__new__, repeat(MWE), fields)  # thrice as fast as MWE(...)
 
 
 def _texts(batch: Batch, table: MweTable) -> list[str]:
@@ -170,5 +170,5 @@ def column_lemmas(batch: Batch) -> list[str]:
 
 def tagged_lines(batch: Batch, model: object = None) -> Iterator[TaggedLine]:
     words = batch.words()
-    tokens = [words[first:end] for first, end in pairwise(batch.segment_bounds.tolist())]
+    tokens = (words[first:end] for first, end in pairwise(batch.segment_bounds.tolist()))
     return map(TaggedLine.of, batch.segments, tokens, mwes_by_segment(batch), repeat(model))

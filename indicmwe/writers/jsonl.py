@@ -1,5 +1,6 @@
 """Our JSONL: one object for each line, with its text and MWEs, and whatever else the input's line held."""
 
+from collections.abc import Iterator
 from json.encoder import encode_basestring as quoted
 
 from indicmwe.core.mwe import MWE
@@ -28,11 +29,11 @@ def write_jsonl(batch: Batch, options: WriteOptions) -> str:
     return "".join(lines).replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085")
 
 
-def _with_spans_of(batch: Batch, found: list[list[MWE]]) -> list[list[MWE]]:
+def _with_spans_of(batch: Batch, found: Iterator[list[MWE]]) -> Iterator[list[MWE]]:
     tokens = batch.mwes.members
     origin = batch.offsets[batch.segment_of(tokens)]
     spans = zip((batch.starts[tokens] - origin).tolist(), (batch.ends[tokens] - origin).tolist(), strict=True)
-    return [[mwe._replace(spans=[next(spans) for _ in mwe.spans]) for mwe in mwes] for mwes in found]
+    return ([mwe._replace(spans=[next(spans) for _ in mwe.spans]) for mwe in mwes] for mwes in found)
 
 
 def _objects(mwes: list[MWE]) -> str:
