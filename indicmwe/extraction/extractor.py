@@ -18,8 +18,9 @@ from indicmwe.language.language import Language, load_language
 from indicmwe.morphology.lemmatiser import Lemmatiser
 from indicmwe.pipeline import Tagger
 from indicmwe.tokens.batch import Batch
-from indicmwe.tokens.protected import MARKUP, group_of
+from indicmwe.tokens.protected import MARKUP
 from indicmwe.tokens.seen import as_seen, onto_view
+from indicmwe.tokens.view import in_group
 from indicmwe.tokens.vocabulary import LemmaSource
 
 
@@ -62,7 +63,7 @@ def _cut_at_stand_ins(batch: Batch) -> Batch:
     seen = as_seen(batch)
     if batch.view:
         hidden = (batch.flags & HIDDEN).nonzero()[0]
-        parts = np.array([group_of(batch.vocabulary.words[i]) != MARKUP for i in batch.types[hidden].tolist()], bool)
+        parts = ~in_group(batch, hidden, MARKUP)
         seen.sentence_bounds = np.union1d(seen.sentence_bounds, batch.view.places.searchsorted(hidden[parts]))
     return seen
 

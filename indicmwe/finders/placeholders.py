@@ -6,7 +6,8 @@ from indicmwe.core.arrays import Array
 from indicmwe.core.mwe import MweTable
 from indicmwe.language.flags import HIDDEN
 from indicmwe.tokens.batch import Batch
-from indicmwe.tokens.protected import PLACEHOLDERS, group_of
+from indicmwe.tokens.protected import PLACEHOLDERS
+from indicmwe.tokens.view import in_group
 
 
 def without_chance_neighbours(batch: Batch, mwes: MweTable) -> MweTable:
@@ -26,5 +27,4 @@ def _free_placeholders(batch: Batch) -> Array:
     """One that touches a word may well stand for markup."""
     hidden = (batch.flags[1:-1] & HIDDEN).nonzero()[0] + 1
     free = hidden[(batch.ends[hidden - 1] < batch.starts[hidden]) & (batch.ends[hidden] < batch.starts[hidden + 1])]
-    words = batch.vocabulary.words
-    return free[np.array([group_of(words[i]) == PLACEHOLDERS for i in batch.types[free].tolist()], bool)]
+    return free[in_group(batch, free, PLACEHOLDERS)]

@@ -5,17 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from indicmwe.core.arrays import Array
 from indicmwe.core.mwe import MweTable
-from indicmwe.language.flags import PUNCTUATION
 from indicmwe.tokens.batch import Batch
+from indicmwe.tokens.view import peeled_marks
 
 
 def as_seen(batch: Batch) -> Batch:
     """Without markup, addresses and the like, and with the stop of a given token (किया।) apart and in no MWE."""
     if not batch.view:
         return batch
-    seen, marks = copy(batch.visible), _peeled_marks(batch).nonzero()[0]
+    seen, marks = copy(batch.visible), peeled_marks(batch).nonzero()[0]
     seen.mwes, seen.segments = onto_view(batch, batch.mwes), list(seen.segments)
     words = np.delete(np.arange(len(seen)), marks)
     starts, ends = seen.starts[words], seen.ends[words]
@@ -34,10 +33,5 @@ def onto_view(batch: Batch, mwes: MweTable) -> MweTable:
     """MWEs that a tagger found, and so have no hidden member."""
     if not batch.view:
         return mwes
-    words = (~_peeled_marks(batch)).nonzero()[0]
+    words = (~peeled_marks(batch)).nonzero()[0]
     return MweTable(words[batch.view.places[words].searchsorted(mwes.members)], mwes.bounds, mwes.labels)
-
-
-def _peeled_marks(batch: Batch) -> Array:
-    assert batch.view
-    return batch.visible.flags & ~batch.flags[batch.view.places] & PUNCTUATION > 0

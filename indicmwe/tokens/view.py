@@ -61,6 +61,17 @@ def _seen_segment(batch: Batch, seen: Batch, places: Array, index: int) -> Segme
     return replace(segment, words=words, starts=starts, tags=cells(segment.tags), lemmas=cells(segment.lemmas))
 
 
+def peeled_marks(batch: Batch) -> Array:
+    """A mask of the view's tokens that are marks which came attached to a given word."""
+    assert batch.view
+    return batch.visible.flags & ~batch.flags[batch.view.places] & PUNCTUATION > 0
+
+
+def in_group(batch: Batch, tokens: Array, group: str) -> Array:
+    """Which of these tokens are protected spans of that group."""
+    return np.array([group_of(batch.vocabulary.words[i]) == group for i in batch.types[tokens].tolist()], bool)
+
+
 def share_analysis(batch: Batch) -> None:
     """Give the whole batch the POS and lemmas of its view. What is hidden is a symbol."""
     assert batch.view and batch.view.batch.readings is not None
@@ -69,7 +80,7 @@ def share_analysis(batch: Batch) -> None:
     batch.pos, batch.reading_ids = np.full(len(batch), symbol), np.zeros(len(batch), np.int64)
     hidden = (batch.flags & HIDDEN).nonzero()[0]
     batch.reading_ids[hidden] = batch.readings.intern(batch.types[hidden], batch.pos[hidden])
-    is_own = seen.flags & ~batch.flags[places] & PUNCTUATION == 0
+    is_own = ~peeled_marks(batch)
     own = slice(None) if is_own.all() else is_own  # a slice copies nothing
     batch.pos[places[own]], batch.reading_ids[places[own]] = seen.pos[own], seen.reading_ids[own]
 
@@ -84,7 +95,7 @@ def for_finders(batch: Batch) -> Batch:
     if batch.view:
         hidden = (batch.flags & HIDDEN).nonzero()[0]
         widths = batch.ends[hidden] - batch.starts[hidden]
-        kept = [group_of(batch.vocabulary.words[i]) != MARKUP for i in batch.types[hidden].tolist()]
+        kept = ~in_group(batch, hidden, MARKUP)
         gaps = np.append(gaps, 0)
         np.subtract.at(gaps, batch.view.places.searchsorted(hidden), widths - kept)
     lengths[escapes] = 1
