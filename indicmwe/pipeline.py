@@ -6,6 +6,9 @@ from itertools import chain
 from os import PathLike
 from typing import Any
 
+import numpy as np
+
+from indicmwe.core.arrays import Array
 from indicmwe.core.errors import InputError, check_choice
 from indicmwe.core.files import StrPath, all_of
 from indicmwe.core.mwe import NO_MWES, MweTable
@@ -84,7 +87,8 @@ class Tagger:
         selection = Selection(self.options.tags, self.options.without, valid_tags, kinds)
         self._analyser = self._analyser_class()(model)
         engine = "hybrid" if engine == "transformer" else engine
-        trained = Trained(self._model_finder(), model.seen, model.has_our_tags)
+        self._learned = self._model_finder()
+        trained = Trained(self._learned, model.seen, model.has_our_tags)
         self._team = Team(model.language, engine, trained, self._lists, selection)
 
     def _read_lists(self) -> UserLists:
@@ -185,3 +189,12 @@ class Tagger:
         with GROWTH:
             found = self._team.find(for_finders(batch)) if len(batch.visible) else NO_MWES
             return without_chance_neighbours(batch, in_whole_batch(batch, found))
+
+    def doubts(self, batch: Batch) -> Array:
+        """For each token of an analysed batch, how many of its labels the model expects to get wrong."""
+        doubts = np.zeros(len(batch))
+        if self._learned and len(batch.visible):
+            places = batch.view.places if batch.view else np.arange(len(batch))
+            with GROWTH:
+                np.add.at(doubts, places, self._learned.doubts(for_finders(batch)))
+        return doubts

@@ -21,6 +21,7 @@ _CHOICES = {
 class MweTag(NamedTuple):
     definition: str = ""
     examples: dict[str, list[str]] = {}  # by language
+    guidelines: list[str] = []  # headings in docs/guidelines.md
     kind: str = ""
     other_kinds: list[str] = []
     first: str = ""

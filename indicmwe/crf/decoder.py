@@ -41,6 +41,15 @@ class Decoder:
             _viterbi(scores.ravel(), layout, sentence_bounds, origins, totals, path)
         return paths
 
+    def label_probabilities(self, index: int, scores: Array, sentence_bounds: Array) -> Array:
+        """(tokens, labels of chain `index`) of marginal probabilities."""
+        chain, first = self.chains[index], self._first_columns[index]
+        own = scores[:, first : first + len(chain.labels)] / self._scale
+        emissions = np.exp((own - own.max(1, keepdims=True)).clip(min=-_LARGEST_LOG))
+        forward, backward, norms = np.empty_like(emissions), np.empty_like(emissions), np.empty(len(emissions))
+        _forward_backward(emissions, np.exp(chain.transitions / self._scale), sentence_bounds, forward, backward, norms)
+        return forward * backward
+
     def stretch_probabilities(
         self, index: int, scores: Array, sentence_bounds: Array, path: Array, stretches: Array, closing: Array
     ) -> Array:

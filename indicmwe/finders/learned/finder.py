@@ -49,6 +49,12 @@ class LearnedFinder:
             tables.append(table)
         return MweTable.concatenate(tables)
 
+    def doubts(self, batch: Batch) -> Array:
+        """For each token, the chance that its likeliest label is wrong, summed over the layers."""
+        scores, layers = self._score(batch), range(len(self._readers))
+        odds = (self._decoder.label_probabilities(index, scores, batch.sentence_bounds) for index in layers)
+        return sum((1 - of_layer.max(1) for of_layer in odds), np.zeros(len(batch)))
+
     def labels_as_attributes(self, batch: Batch) -> dict[str, Array]:
         """What this finder says of each token, for a model that is built on it."""
         paths = self._decoder.best_labels(self._score(batch), batch.sentence_bounds)
@@ -82,6 +88,9 @@ class ModelFinder:
     def __init__(self, learned: LearnedFinder, *, confidence: bool, min_confidence: float) -> None:
         self._learned, self._min_confidence = learned, min_confidence
         self._confidence = confidence or min_confidence > 0
+
+    def doubts(self, batch: Batch) -> Array:
+        return self._learned.doubts(batch)
 
     def find(self, batch: Batch) -> MweTable:
         found = self._learned.find(batch, confidence=self._confidence)
