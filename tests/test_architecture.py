@@ -9,7 +9,7 @@ import pytest
 from conftest import ROOT
 
 # From the top down. A module imports only from its own part, or from a later one.
-PARTS = """__main__ cli spacy_component api tasks jobs training extraction evaluation writers pipeline finders
+PARTS = """__main__ cli spacy_component api tasks parallel jobs training extraction evaluation writers pipeline finders
     morphology model crf tokens readers formats language core __init__"""
 MODULES = sorted((ROOT / "indicmwe").rglob("*.py"))
 

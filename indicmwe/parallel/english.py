@@ -1,0 +1,160 @@
+"""English tokens, function words, stems and dictionary forms, by the rules in `rules/en/words.toml`."""
+
+import re
+import unicodedata
+from collections.abc import Container, Sequence
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from indicmwe.core.arrays import Array, bounds_of
+from indicmwe.core.data import Tables, data_path, data_pattern, read_toml
+
+CONTENT, MARK = "content", "mark"  # the classes beside those of the function words
+_FILE = data_path("rules", "en", "words.toml")
+_REMEMBERED_WORDS = 1 << 16
+_LONGEST_INFLECTED = 40  # letters
+
+Ending = tuple[re.Pattern[str], list[str]]  # with what may stand in its place
+
+
+class EnglishTokens(NamedTuple):
+    """The words and marks of many texts, end to end."""
+
+    words: list[str]
+    starts: Array  # offsets in each token's own text
+    ends: Array
+    bounds: Array  # (texts + 1,) token positions
+
+
+def _rules(table: str) -> Tables:
+    return read_toml(_FILE)[table]
+
+
+@cache
+def _token_pattern() -> re.Pattern[str]:
+    tokens = _rules("tokens")
+    return data_pattern(f"(?=\\S)(?:{tokens['ignored']}|({tokens['word']}|{tokens['mark']}))", _FILE)
+
+
+def tokenise(texts: Sequence[str]) -> EnglishTokens:
+    offsets = bounds_of([len(text) + 1 for text in texts])
+    matches = [match for match in _token_pattern().finditer("\n".join(texts)) if match.lastindex]
+    words = list(map(re.Match.group, matches))
+    starts = np.fromiter(map(re.Match.start, matches), np.int64, len(words))
+    bounds = starts.searchsorted(offsets)
+    starts -= offsets[:-1].repeat(np.diff(bounds))
+    return EnglishTokens(words, starts, starts + np.fromiter(map(len, words), np.int64, len(words)), bounds)
+
+
+def words_of(text: str) -> list[str]:
+    """Without marks."""
+    return [word for word in _token_pattern().findall(text) if word and word_class(word) != MARK]
+
+
+@lru_cache(_REMEMBERED_WORDS)
+def key(word: str) -> str:
+    """In lower case, without accents, and with the plain apostrophe."""
+    if word.isascii():
+        return word.lower()
+    plain, *others = _rules("tokens")["apostrophes"]
+    letters = unicodedata.normalize("NFKD", word.casefold())
+    return "".join(plain if letter in others else letter for letter in letters if not unicodedata.combining(letter))
+
+
+@cache
+def word_classes() -> list[str]:
+    return [CONTENT, MARK, *_rules("function_words")]
+
+
+@cache
+def _class_of_key() -> dict[str, str]:
+    return {word: name for name, words in _rules("function_words").items() for word in words.split()}
+
+
+def word_class(word: str) -> str:
+    """One of `word_classes()`. A word in capitals, such as US or WHO, is an abbreviation."""
+    if len(word) == 1 and not word.isalnum():
+        return MARK
+    return CONTENT if len(word) > 1 and word.isupper() and word.isalpha() else _class_of_key().get(key(word), CONTENT)
+
+
+def is_function_word(word: str) -> bool:
+    return word_class(word) != CONTENT
+
+
+@cache
+def _irregular(name: str) -> dict[str, str]:
+    entries = (entry.split(":") for entry in _rules("inflection")[name].split())
+    return {form: base for base, forms in entries for form in forms.split(",")}
+
+
+@cache
+def _endings(name: str) -> list[Ending]:
+    rows = (row.split() for row in _rules("inflection")[name])
+    return [
+        (data_pattern(ending.removesuffix("$") + "$", _FILE), [new.removesuffix("0") for new in replacements])
+        for ending, *replacements in rows
+    ]
+
+
+@cache
+def _pattern(name: str) -> re.Pattern[str]:
+    return data_pattern(_rules("inflection")[name], _FILE)
+
+
+@cache
+def _uninflected() -> frozenset[str]:
+    return frozenset(_rules("inflection")["uninflected"].split())
+
+
+def _candidates(word: str, endings: str) -> list[str]:
+    """The dictionary forms that a key may have, the likeliest first; none if it has no such ending."""
+    if word in _uninflected() or len(word) > _LONGEST_INFLECTED:
+        return []
+    for ending, replacements in _endings(endings):
+        if match := ending.search(word):
+            rest = word[: match.start()]
+            forms = [rest + (match.expand(new) if "\\" in new else new) for new in replacements]
+            if len(rest) < 2 or set(forms[0]).isdisjoint(_rules("inflection")["vowels"]):
+                return []
+            if endings == "verb" and ending is _endings(endings)[-1][0]:  # the plain one, which may have taken an e
+                if _pattern("short_stem").search(rest):
+                    return forms[1:]
+                return forms[::-1] if _pattern("before_silent_e").search(rest) else forms
+            return forms
+    return []
+
+
+def _first_known(forms: list[str], known: Container[str]) -> str:
+    return next((form for form in forms if form in known), forms[0]) if forms else ""
+
+
+def singular(word: str, known: Container[str] = ()) -> str:
+    """The key of a noun's dictionary form. `known` has the keys of real words, which settle a doubt."""
+    word = key(word)
+    return _irregular("irregular_nouns").get(word) or _first_known(_candidates(word, "plural"), known) or word
+
+
+def lemma(word: str, known: Container[str] = ()) -> str:
+    """The same for a word that may be a verb too."""
+    word = key(word)
+    found = _irregular("irregular_verbs").get(word) or _first_known(_candidates(word, "verb"), known)
+    return found or singular(word, known)
+
+
+@lru_cache(_REMEMBERED_WORDS)
+def stem(word: str) -> str:
+    """What all inflections and spellings of a word share. It depends on the word alone, and need not be a word."""
+    base = lemma(word if key(word) in _irregular("irregular_verbs") else singular(word))
+    if len(base) > 3 and base.endswith("e") and not _pattern("short_stem").search(base[:-1]):
+        base = base[:-1]
+    for ending, (new,) in _endings("spellings"):
+        if match := ending.search(base):
+            return base[: match.start()] + match.expand(new)
+    return base
+
+
+def content_stems(text: str) -> list[str]:
+    return [stem(word) for word in words_of(text) if not is_function_word(word)]
