@@ -39,7 +39,7 @@ def test_texts_without_tokens_keep_their_places():
 
 def test_a_word_text_keeps_empty_and_odd_words_apart():
     text = WordText.of(["ab", "", "c\nb", "\ud83d\ude00b"])
-    assert text.cut(text.starts, text.ends) == ["ab", "", "c b", "\ud83d\ude00b"]
+    assert text.cut(text.starts, text.ends) == ["ab", "", "c\nb", "\ud83d\ude00b"]
     assert text.matches(re.compile("b")) == [(0, 1), (2, 2), (3, 2)]
     assert text.union(np.array([1, 2, 0, 0, 4, 4, 1, 0, 8, 8, 8, 0])).tolist() == [3, 0, 5, 8]
 

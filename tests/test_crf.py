@@ -9,12 +9,13 @@ from hypothesis import strategies as st
 from indicmwe.core.arrays import bounds_of
 from indicmwe.core.errors import InputError
 from indicmwe.core.segment import Segment
+from indicmwe.core.tables import KeyTable, WordTable
+from indicmwe.core.word_text import WordText
 from indicmwe.crf import trainer
 from indicmwe.crf.attributes import FOR_POS, OF_WORD, observe_words
 from indicmwe.crf.decoder import Decoder
 from indicmwe.crf.features import NO_FEATURE, Features
 from indicmwe.crf.scorer import Scorer
-from indicmwe.crf.table import KeyTable, WordTable
 from indicmwe.crf.templates import parse_templates
 from indicmwe.crf.weights import Chain, padded_width
 from indicmwe.crf.word_facts import WordFacts
@@ -106,7 +107,7 @@ def test_decoder_agrees_with_trying_every_path(seed, lengths):
 def test_word_table_is_a_dict(words, others):
     numbers = {word: 2 * i + 1 for i, word in enumerate(words)}
     table, asked = WordTable.of(numbers), [*others, *words]
-    assert table.get(asked).tolist() == [numbers.get(word, 0) for word in asked]
+    assert table.get(WordText.of(asked).hashes).tolist() == [numbers.get(word, 0) for word in asked]
 
 
 @given(st.integers(0, 2**32), st.lists(st.integers(1, 70), min_size=1, max_size=3), st.integers(1, 400))

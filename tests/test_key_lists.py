@@ -8,14 +8,14 @@ from indicmwe.core.segment import Segment
 from indicmwe.finders.word_lists import KeyList
 
 
-@pytest.mark.parametrize("size", [5, 3000])  # without the filter, and with it
+@pytest.mark.parametrize("size", [5, 3000])
 def test_a_key_list_answers_as_a_dictionary_does(hindi, size):
     chance = random.Random(size)
     words = ["".join(chance.choices("कमलनरसत", k=4)) + chance.choice(["", "ों", "े"]) for _ in range(size)]
     readings = hindi.analyse([Segment(" ".join(words))]).readings
     vocabulary = readings.vocabulary
     numbers = {key: number for number, key in enumerate(vocabulary.keys[::3] + readings.lemma_keys[::5], 1)}
-    listed, start = KeyList(numbers), max(len(vocabulary) - size, 0)
+    listed, start = KeyList.of(numbers), max(len(vocabulary) - size, 0)
 
     def expected(keys):
         return [numbers.get(key, 0) for key in keys]

@@ -1,8 +1,10 @@
+import numpy as np
 import pytest
 from conftest import HI
 
 from indicmwe.core.errors import InputError
 from indicmwe.core.segment import Segment
+from indicmwe.core.word_text import WordText
 from indicmwe.finders.citation import column_lemmas
 from indicmwe.language.language import load_language
 from indicmwe.language.pos import pos_map, pos_map_names, recognise_pos_tagset
@@ -12,7 +14,9 @@ from indicmwe.training.lemmas import learn_lemmas
 
 def lemma(language, word, pos, table=None):
     language = load_language(language)
-    return Lemmatiser(language, table or {}).lemmatise(language.fold([word]), [word], [HI.pos.ids[pos]])[0][0]
+    return Lemmatiser(language, table or {}).lemmatise(
+        WordText.of(language.fold([word])), WordText.of([word]), np.array([HI.pos.ids[pos]])
+    )[0][0]
 
 
 @pytest.mark.parametrize(

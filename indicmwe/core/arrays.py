@@ -1,7 +1,6 @@
 """Idioms for ragged data, which is kept as one flat array and the bounds of its rows."""
 
 import math
-from codecs import utf_32_le_encode
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -10,6 +9,7 @@ import numpy.typing as npt
 
 Array = npt.NDArray[Any]
 HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+_LARGE_VOCABULARY = 160_000  # words
 
 
 def bounds_of(lengths: Array | Sequence[int]) -> Array:
@@ -53,7 +53,7 @@ def objects(items: Sequence[Any]) -> Array:
 
 
 def code_points(text: str) -> Array:
-    return np.frombuffer(utf_32_le_encode(text, "surrogatepass")[0], np.uint32)
+    return np.array([text]).view(np.uint32)[: len(text)]
 
 
 def packed_lines(lines: Iterable[str]) -> Array:
@@ -83,14 +83,15 @@ def aligned_empty(shape: tuple[int, ...], dtype: npt.DTypeLike) -> Array:
 class Growing:
     """An array that is appended to in amortised constant time."""
 
-    def __init__(self, rows: Array) -> None:
+    def __init__(self, rows: Array, rows_per_word: int = 1) -> None:
         self._buffer = self.rows = rows
+        self._large = rows_per_word * _LARGE_VOCABULARY
 
     def extend(self, rows: Array | Sequence[Any]) -> None:
         old, new = len(self.rows), len(self.rows) + len(rows)
         if new > len(self._buffer):
             # Untouched pages cost no memory, so going straight to the size of a large vocabulary only saves copies.
-            capacity = max(2 * new, min(32 * new, 160_000))
+            capacity = max(2 * new, min(32 * new, self._large))
             self._buffer = aligned_empty((capacity, *self.rows.shape[1:]), self.rows.dtype)
             self._buffer[:old] = self.rows
         self._buffer[old:new] = rows

@@ -6,15 +6,26 @@ from pickle import UnpicklingError
 from typing import Any
 
 import numba
+from numba.core.caching import FunctionCache
 
 import indicmwe.core.lanes_native  # noqa: F401
+from indicmwe import __version__
 
-_OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
-_CACHE_FAULTS = (
-    OSError,
-    EOFError,
-    UnpicklingError,
-)  # a full disk, or a file that was cut short; no kernel raises these
+# No kernel allocates, so none needs Numba's runtime and its reference counts.
+_OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True, "_nrt": False}
+# A full disk, or a file that was cut short. No kernel raises these.
+_CACHE_FAULTS = (OSError, EOFError, UnpicklingError)
+
+
+class _QuickCache(FunctionCache):
+    """Numba's own first imports its whole compiler and SciPy, which only code that calls its runtime needs."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        return self._load_overload(signature, context)
+
+    def _index_key(self, signature: Any, codegen: Any) -> Any:
+        """An upgrade leaves the old cache in place, and what that has for the runtime would crash without it."""
+        return *super()._index_key(signature, codegen), __version__, repr(_OPTIONS)
 
 
 def register_part(function: Callable[..., Any]) -> None:
@@ -26,10 +37,9 @@ class CompiledKernel:
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self._function = function
-        try:
-            self._compiled = numba.njit(cache=True, **_OPTIONS)(function)
-        except RuntimeError:  # neither the package's folder nor the user's cache is writable
-            self._compiled = numba.njit(**_OPTIONS)(function)
+        self._compiled: Any = numba.njit(**_OPTIONS)(function)
+        with suppress(RuntimeError):  # neither the package's folder nor the user's cache is writable
+            self._compiled._cache = _QuickCache(function)
 
     def __call__(self, *arguments: Any) -> Any:
         try:

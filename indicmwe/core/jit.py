@@ -29,6 +29,10 @@ def compile_from_now_on() -> None:
     _characters_left_to_interpret = 0
 
 
+def is_compiling() -> bool:
+    return _characters_left_to_interpret <= 0
+
+
 def part(function: Callable[P, R]) -> Callable[P, R]:
     """A plain function that is compiled into the kernels that call it."""
     _new_parts.append(function)

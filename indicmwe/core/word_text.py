@@ -1,15 +1,19 @@
-"""Many words as one text and one array of code points, so that a question about them all needs no Python loop."""
+"""Many words as one array of code points, so that a question about them all needs no Python loop."""
 
 import re
 import sys
 from codecs import utf_32_le_decode
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
-from indicmwe.core.arrays import Array, bounds_of, code_points, ranges
+from indicmwe.core.arrays import Array, Growing, bounds_of, code_points, ranges
+from indicmwe.core.errors import InputError
+from indicmwe.core.hashing import span_hashes
 
-_LINE_END = ord("\n")
+LINE_END = ord("\n")
 
 
 def word_lines(words: Sequence[str]) -> str:
@@ -18,33 +22,105 @@ def word_lines(words: Sequence[str]) -> str:
     return text if text.count("\n") == len(words) else "\n".join([*(word.replace("\n", " ") for word in words), ""])
 
 
-class WordText:
-    """Word `i` is `text[starts[i]:ends[i]]`, and a line end follows it."""
+class WordText(Sequence[str]):
+    """Word `i` is `codes[starts[i]:ends[i]]`, and a line end follows it. Strings are made only when asked for."""
 
-    def __init__(self, text: str, codes: Array) -> None:
-        self.text, self.codes = text, codes
-        self.ends = (codes == _LINE_END).nonzero()[0]
-        self.starts = np.zeros_like(self.ends)
-        self.starts[1:] = self.ends[:-1] + 1
+    __slots__ = ("_hashes", "_text", "_words", "bounds", "codes", "ends", "starts")
+
+    def __init__(self, codes: Array, bounds: Array, hashes: Array | None = None) -> None:
+        self.codes, self.bounds = codes, bounds
+        self.starts, self.ends = bounds[:-1], bounds[1:] - 1
+        self._hashes = hashes
+        self._text: str | None = None
+        self._words: list[str] | None = None
 
     @classmethod
     def of(cls, words: Sequence[str]) -> "WordText":
-        return cls(text := word_lines(words), code_points(text))
+        if type(words) is cls:
+            return words
+        text = cls.of_lines("\n".join([*words, ""]))
+        if len(text) != len(words):  # some hold a line break
+            text = cls(text.codes, bounds_of([len(word) + 1 for word in words]))
+        text._words = list(words)
+        return text
 
     @classmethod
-    def cut_from(cls, codes: Array, starts: Array, ends: Array) -> "WordText":
-        """These spans of a longer text. None may hold a line end, or reach the end of the text."""
+    def of_lines(cls, lines: str) -> "WordText":
+        codes = code_points("\n" + lines)
+        text = cls(codes[1:], (codes == LINE_END).nonzero()[0])
+        text._text = lines
+        return text
+
+    @classmethod
+    def cut_from(cls, codes: Array, starts: Array, ends: Array, hashes: Array | None = None) -> "WordText":
+        """These spans of a longer text. None may reach its end."""
         widths = ends - starts + 1
-        codes = codes.take(ranges(starts, widths))
-        codes[bounds_of(widths)[1:] - 1] = _LINE_END
-        return cls(utf_32_le_decode(codes.data, "surrogatepass", True)[0], codes)
+        text = cls(codes.take(ranges(starts, widths)), bounds_of(widths), hashes)
+        text.codes[text.ends] = LINE_END
+        return text
 
     def __len__(self) -> int:
         return len(self.ends)
 
+    def __getitem__(self, index: Any) -> Any:
+        return self.words[index]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.words)
+
+    @property
+    def words(self) -> list[str]:
+        if self._words is None:
+            text = self._text or text_of(self.codes)
+            *words, _ = text.split("\n")
+            is_sound = len(words) == len(self)
+            self._words = words if is_sound else [text[start : stop - 1] for start, stop in pairwise(self.bounds)]
+        return self._words
+
+    @property
+    def text(self) -> str:
+        """As `word_lines`."""
+        if self._text is None:
+            text = text_of(self.codes)
+            self._text = text if text.count("\n") == len(self) else word_lines(self.words)
+        return self._text
+
+    @property
+    def hashes(self) -> Array:
+        if self._hashes is None:
+            self._hashes = span_hashes(self.codes, self.starts, self.ends)
+        return self._hashes
+
+    def take(self, which: Array) -> "WordText":
+        hashes = None if self._hashes is None else self._hashes[which]
+        return WordText.cut_from(self.codes, self.starts[which], self.ends[which], hashes)
+
+    def rewritten(self, lines: str) -> "WordText":
+        """The same words, once the patterns of a data file have been applied to `text`."""
+        if lines == self._text:
+            return self
+        if len(words := WordText.of_lines(lines)) != len(self):
+            raise InputError("a pattern in the language's rules adds or removes the line end that follows each word")
+        return words
+
+    def replaced(self, words: Mapping[int, str]) -> "WordText":
+        """With other words at a few indices."""
+        if not words:
+            return self
+        pieces: list[str] = []
+        done, text = 0, self.text
+        for index in sorted(words):
+            pieces += text[done : self.starts.item(index)], words[index].replace("\n", " ")
+            done = self.ends.item(index)
+        return WordText.of_lines("".join([*pieces, text[done:]]))
+
+    def word(self, index: int) -> str:
+        """Without making a string of each of the others."""
+        return self.text[self.starts.item(index) : self.ends.item(index)]
+
     def cut(self, starts: Array, ends: Array) -> list[str]:
-        """The texts of these spans, none of which may hold a line end."""
-        return WordText.cut_from(self.codes, starts, ends).text.split("\n")[:-1]
+        """The texts of these spans."""
+        return WordText.cut_from(self.codes, starts, ends).words
 
     def word_at(self, offsets: Array) -> Array:
         """A line end belongs to the word before it."""
@@ -56,7 +132,7 @@ class WordText:
 
     def matches(self, pattern: re.Pattern[str]) -> list[tuple[int, int]]:
         """The index of the word, and the offset in it, of each match. One search is far faster than many."""
-        found = [match.start() for match in pattern.finditer(self.text, 0, len(self.text) - 1)] if len(self) else []
+        found = [match.start() for match in pattern.finditer(self.text, 0, len(self.codes) - 1)] if len(self) else []
         if not found:
             return []
         offsets = np.array(found)
@@ -66,6 +142,42 @@ class WordText:
     def holding(self, pattern: re.Pattern[str]) -> list[int]:
         """The indices of the words with a match."""
         return list(dict.fromkeys(i for i, _ in self.matches(pattern)))
+
+
+def text_of(codes: Array) -> str:
+    return utf_32_le_decode(codes.data, "surrogatepass", True)[0]
+
+
+class WordStore:
+    """A growing list of words, which starts with the empty one. Its owner sees to it that threads take turns."""
+
+    def __init__(self) -> None:
+        self._codes, self._bounds = Growing(np.array([LINE_END], np.uint32), 10), Growing(np.array([0, 1]))
+        self._latest = WordText.of([""])
+        self._strings: list[str] = []
+
+    def __len__(self) -> int:
+        return len(self._bounds.rows) - 1
+
+    def extend(self, words: WordText) -> None:
+        self._bounds.extend(words.bounds[1:] + len(self._codes.rows))
+        self._codes.extend(words.codes)
+        self._latest = words
+
+    def since(self, start: int) -> WordText:
+        if start == len(self) - len(self._latest):  # the usual case, and it may have its strings and hashes already
+            return self._latest
+        bounds = self._bounds.rows[start:]
+        return WordText(self._codes.rows[bounds[0] :], bounds - bounds[0])
+
+    def take(self, ids: Array, hashes: Array | None = None) -> WordText:
+        bounds = self._bounds.rows
+        return WordText.cut_from(self._codes.rows, bounds[ids], bounds[1:][ids] - 1, hashes)
+
+    def strings(self) -> list[str]:
+        if len(self._strings) < len(self):
+            self._strings += self.since(len(self._strings)).words
+        return self._strings
 
 
 class CharacterTable:

@@ -9,6 +9,7 @@ import numpy as np
 from indicmwe.core import jit
 from indicmwe.core.arrays import Array
 from indicmwe.core.lanes import AHEAD, prefetch
+from indicmwe.core.word_text import WordText
 from indicmwe.crf.features import (
     AFTER,
     BEFORE,
@@ -47,7 +48,7 @@ class Observations(NamedTuple):
     pos: Array | None  # (tokens,) once they are known
 
 
-def _word_values(keys: list[str], shapes: Array, facts: WordFacts) -> list[Array]:
+def _word_values(keys: WordText, shapes: Array, facts: WordFacts) -> list[Array]:
     strings = string_attributes(keys)
     return [strings, SMALL_NUMBERS[shapes, None], facts.values(strings[:, 0])]
 
@@ -56,7 +57,7 @@ def observe_words(batch: Batch, facts: WordFacts) -> Observations:
     vocabulary = batch.vocabulary
 
     def describe(start: int) -> list[Array]:
-        return _word_values(vocabulary.keys[start:], batch.language.shapes[vocabulary.flags[start:]], facts)
+        return _word_values(vocabulary.folded.since(start), batch.language.shapes[vocabulary.flags[start:]], facts)
 
     return _observe(batch, vocabulary, batch.types, facts, describe, {})
 
@@ -69,8 +70,8 @@ def observe_readings(batch: Batch, facts: WordFacts, more: Mapping[str, Array]) 
     def describe(start: int) -> list[Array]:
         types, pos = readings.types[start:], readings.pos[start:, None]
         shapes = batch.language.shapes[vocabulary.flags[types]]
-        words = _word_values([vocabulary.keys[i] for i in types.tolist()], shapes, facts)
-        lemmas = string_attributes(readings.lemma_keys[start:])[:, :1]
+        words = _word_values(readings.folded.since(start), shapes, facts)
+        lemmas = readings.lemma_hashes[start:, None]
         frames = np.where(batch.language.pos.mask(*_FUNCTION_WORDS)[pos], lemmas, SMALL_NUMBERS[pos])
         return [*words, SMALL_NUMBERS[pos], lemmas, frames]
 

@@ -6,7 +6,9 @@ from hashlib import blake2b
 import numpy as np
 
 from indicmwe.core import jit
-from indicmwe.core.arrays import HASH_MULTIPLIER, Array, bounds_of, code_points
+from indicmwe.core.arrays import Array, bounds_of
+from indicmwe.core.hashing import EMPTY_HASH, hash_step
+from indicmwe.core.word_text import WordText
 from indicmwe.crf.templates import Template
 
 PREFIXES, SUFFIXES = 4, 7
@@ -21,7 +23,6 @@ NO_FEATURE = np.uint64(0)
 BEFORE, AFTER = range(2)  # the rows of `sentence_margins`
 _WORD, _LENGTH, _FIRST_PREFIX, _FIRST_SUFFIX = 0, 1, 2, 2 + PREFIXES  # columns of `string_attributes`
 _COLUMN, _OFFSET, _ROTATION = range(3)  # what is known of each item of a template
-_HALF = np.uint64(32)
 _TURN = 21  # bits that a key is rotated by before each of its values is mixed in
 
 
@@ -34,27 +35,25 @@ SMALL_NUMBERS = np.array([name_hash(str(n)) for n in range(1024)], np.uint64)  #
 
 def string_attributes(strings: Sequence[str]) -> Array:
     """(strings, STRING_ATTRIBUTES) of hashes."""
-    values = np.empty((len(strings), len(STRING_ATTRIBUTES)), np.uint64)
-    _hash_strings(code_points("".join(strings)), bounds_of(list(map(len, strings))), SMALL_NUMBERS, values)
+    words, values = WordText.of(strings), np.empty((len(strings), len(STRING_ATTRIBUTES)), np.uint64)
+    _hash_strings(words.codes, words.bounds, SMALL_NUMBERS, values)
     return values
 
 
 def string_hashes(strings: Sequence[str]) -> Array:
-    return string_attributes(strings)[:, _WORD]
+    return WordText.of(strings).hashes
 
 
 @jit.kernel
 def _hash_strings(codes: Array, bounds: Array, numbers: Array, values: Array) -> None:
     """Hash each string from both ends at once. The hashes on the way are those of its prefixes and suffixes."""
     for i in range(len(values)):
-        length = bounds[i + 1] - bounds[i]
-        forward = backward = HASH_MULTIPLIER
+        length = bounds[i + 1] - 1 - bounds[i]
+        forward = backward = EMPTY_HASH
         for n in range(max(length, SUFFIXES)):
             if n < length:
-                forward = (forward ^ np.uint64(codes[bounds[i] + n])) * HASH_MULTIPLIER
-                forward ^= forward >> _HALF
-                backward = (backward ^ np.uint64(codes[bounds[i + 1] - 1 - n])) * HASH_MULTIPLIER
-                backward ^= backward >> _HALF
+                forward = hash_step(forward, codes[bounds[i] + n])
+                backward = hash_step(backward, codes[bounds[i] + length - 1 - n])
             if n < PREFIXES:
                 values[i, _FIRST_PREFIX + n] = forward
             if n < SUFFIXES:

@@ -7,9 +7,9 @@ import numpy as np
 from indicmwe.core import jit
 from indicmwe.core.arrays import Array, aligned_empty, bounds_of
 from indicmwe.core.lanes import AHEAD, load, prefetch, store
+from indicmwe.core.tables import KeyTable
 from indicmwe.crf.attributes import Observations, columns_for
 from indicmwe.crf.features import AFTER, BEFORE, Features
-from indicmwe.crf.table import KeyTable
 from indicmwe.crf.templates import Template
 from indicmwe.crf.weights import LINE, Crf
 from indicmwe.tokens.vocabulary import EDGE

@@ -15,8 +15,8 @@ import numpy as np
 
 from indicmwe.core.arrays import Array, bounds_of, objects
 from indicmwe.core.errors import InputError
+from indicmwe.core.tables import MAX_KEYS
 from indicmwe.crf.features import NO_FEATURE
-from indicmwe.crf.table import MAX_KEYS
 from indicmwe.crf.weights import Chain, Crf, padded_width
 
 MAX_LABELS = 255

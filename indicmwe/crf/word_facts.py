@@ -6,8 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from indicmwe.core.arrays import Array
+from indicmwe.core.tables import KeyTable
 from indicmwe.crf.features import SMALL_NUMBERS, string_hashes
-from indicmwe.crf.table import KeyTable
 
 COUNT = "count"  # a further column: how often the word was seen
 UNCOUNTED = 10  # stands for that where a word is known but was not counted

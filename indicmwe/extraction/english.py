@@ -1,7 +1,9 @@
 """English has no model, so its text must bring its own POS tags and, if it is to be grouped by them, lemmas."""
 
+from indicmwe.core.arrays import Array
 from indicmwe.core.errors import InputError
 from indicmwe.core.segment import UNTAGGED, Segment
+from indicmwe.core.word_text import WordText
 from indicmwe.language.language import load_language
 from indicmwe.morphology.analyser import set_pos
 from indicmwe.morphology.pos import given_pos
@@ -38,6 +40,6 @@ class English:
         set_pos(batch, pos, self._readings)
         return batch
 
-    def lemmatise(self, keys: list[str], spellings: list[str], pos: list[int]) -> tuple[list[str], list[str]]:
-        lemmas = list(map(self._lemmas.get, zip(keys, pos, strict=True), spellings))
+    def lemmatise(self, keys: WordText, spellings: WordText, pos: Array) -> tuple[list[str], list[str]]:
+        lemmas = list(map(self._lemmas.get, zip(keys, pos.tolist(), strict=True), spellings))
         return lemmas, self.language.fold(lemmas)

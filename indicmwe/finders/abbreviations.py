@@ -2,7 +2,6 @@
 
 import re
 from functools import partial
-from itertools import compress, count
 
 import numpy as np
 
@@ -23,7 +22,7 @@ class AbbreviationFinder:
     def __init__(self, language: Language) -> None:
         tables, fold, pos_mask = language.tables("abbreviations.toml"), language.fold, language.pos.mask
         mark = f"[{re.escape(''.join(language.keys.abbreviation_marks))}]"
-        self._find_mark = re.compile(mark).search
+        self._mark = re.compile(mark)
         # U.S.A., and बी.जे.पी. in input that came with its own tokens
         letter = rf"(?:(?!{mark})[^\x00-\x7f\d])"
         self._is_one_token = re.compile(
@@ -36,7 +35,7 @@ class AbbreviationFinder:
             **dict.fromkeys(last_parts, _LAST_PART),
             **dict.fromkeys(language.words("letter_names"), _LETTER),
         }
-        self._listed = KeyList(roles, np.int8)
+        self._listed = KeyList.of(roles, np.int8)
         self._everyday = language.words("common_letter_names")
         self._postpositions = language.words("postpositions")
         self._owns = pos_mask("noun", "pronoun", "verb", "adjective", "adverb", "quantifier")  # may precede के
@@ -67,12 +66,12 @@ class AbbreviationFinder:
         return MweTable.of_ranges(firsts, lasts, objects([_LABEL] * len(spans)))
 
     def _roles_of(self, vocabulary: Vocabulary, start: int) -> Array:
-        keys, spellings = vocabulary.keys[start:], vocabulary.spellings[start:]
+        keys, spellings = vocabulary.folded.since(start), vocabulary.spelt.since(start)
         roles = self._listed.of_types(vocabulary, start)
-        if self._find_mark("".join(spellings)):
+        if self._mark.search(spellings.text):
             roles[vocabulary.flags[start:] & DOTTED != 0] |= _DOTTED
-            for i in compress(count(), map(self._find_mark, keys)):
-                roles[i] = _WHOLE if self._is_one_token(spellings[i]) else 0
+            for i in keys.holding(self._mark):
+                roles[i] = _WHOLE if self._is_one_token(spellings.word(i)) else 0
         roles[roles & _TITLE != 0] = 0
         return roles
 

@@ -98,7 +98,7 @@ def _in_unwritten_izafat(batch: Batch, table: MweTable) -> Array:
 
 @cache
 def _izafat_heads(language: Language) -> KeyList:
-    return KeyList(dict.fromkeys(language.words("izafat_heads"), 1), bool)
+    return KeyList.of(dict.fromkeys(language.words("izafat_heads"), 1), bool)
 
 
 def _inflected(batch: Batch, table: MweTable) -> Array:

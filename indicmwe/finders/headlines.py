@@ -83,9 +83,9 @@ class HeadlineFinder:
         return list(zip(tokens[steps, columns].tolist(), hosts[columns].tolist(), strict=True))
 
     def _roles(self, readings: Readings, start: int) -> Array:
-        keys, has = readings.vocabulary.keys, dictionary_of(readings, self._language).has
         roles = self._roles_of_pos[readings.pos[start:]] | self._listed.of_readings(readings, start)
         # The tagger expects a verb at the end of a clause, and so may take a host for one.
-        verbs = (roles & _VERB).nonzero()[0]
-        roles[verbs[[not has(keys[word], "verb") for word in readings.types[start:][verbs].tolist()]]] |= _HOST
+        verbs, listed = (roles & _VERB).nonzero()[0], dictionary_of(readings, self._language).listed
+        hashes = readings.vocabulary.key_hashes[readings.types[start:][verbs]]
+        roles[verbs[~listed.has(hashes, readings.pos[start:][verbs])]] |= _HOST
         return roles

@@ -66,7 +66,7 @@ class TemplateFinder:
             wanted[places[[first for first, _ in shape.twins]]] = 0
         self._anchors_by_pos = self._bits_of_pos & self._anchors != 0
         self._has_pos_anchors = bool(self._anchors_by_pos.any())
-        self._listed = KeyList(self._bits_of_key)
+        self._listed = KeyList.of(self._bits_of_key)
         self._gloss = lru_cache(1 << 12)(self._gloss_of)
 
     def _bit(self, name: str) -> int:

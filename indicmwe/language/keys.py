@@ -13,6 +13,7 @@ from indicnlp.normalize import indic_normalize
 
 from indicmwe.core.arrays import Array, code_points
 from indicmwe.core.data import Tables, data_pattern
+from indicmwe.core.errors import InputError
 from indicmwe.core.word_text import CharacterTable, WordText, word_lines
 from indicmwe.language.flags import CLOSER, DOTTED, FOREIGN, FRAGMENT, HYPHEN, LATIN, NATIVE, NUMBER, PUNCTUATION, STOP
 from indicmwe.language.scripts import LATIN_SCRIPT, is_of_script
@@ -24,7 +25,7 @@ _OTHER_DIGIT = re.compile(r"[^\D0-9]")
 
 class Keys:
     def __init__(self, tables: Tables, script: str, source: object = None) -> None:
-        self.tables, self._script = tables, script
+        self.tables, self._script, self._source = tables, script, source
         self._dropped = data_pattern(tables["drop"], source)
         self._respellings = [(data_pattern(old, source), new) for old, new in tables["respellings"].items()]
         self._punctuation = {mark: key for key, marks in tables["punctuation"].items() for mark in marks}
@@ -36,6 +37,7 @@ class Keys:
 
         marks = tables["marks"]
         self.abbreviation_marks = tuple(marks["abbreviation"])
+        self._mark_codes = code_points("".join(self.abbreviation_marks))[:, None]
         self._flags_of_mark = (
             {"-": HYPHEN} | dict.fromkeys(marks["stops"], STOP) | dict.fromkeys(marks["closers"], CLOSER)
         )
@@ -53,32 +55,40 @@ class Keys:
             text = text.replace(typed, meant)
         return text
 
+    def spellings(self, words: WordText) -> WordText:
+        """The clean spelling of each."""
+        return words.rewritten(self._clean_lines(words.words) + "\n") if words else words
+
     def fold(self, words: Sequence[str]) -> list[str]:
-        return self._spellings_and_keys(words)[1]
+        return self._keys(words, self._clean_lines(words))
 
-    def analyse(self, words: list[str]) -> tuple[list[str], list[str], Array]:
+    def analyse(self, words: Sequence[str]) -> tuple[WordText, WordText, Array]:
         """The clean spelling, key and flags of each word."""
-        spellings, keys = self._spellings_and_keys(words)
-        # Most words are their own spelling and key; one string then serves for all three, in memory and in cache.
-        spellings = [word if word == spelling else spelling for word, spelling in zip(words, spellings, strict=True)]
-        keys = [word if word == key else key for word, key in zip(words, keys, strict=True)]
-        return spellings, keys, self._flags(words, keys)
+        typed = WordText.of(words)
+        spellings = self.spellings(typed)
+        keys = WordText.of(self._keys(typed.words, spellings.text[:-1]))
+        return spellings, keys, self._flags(typed, keys)
 
-    def _spellings_and_keys(self, words: Sequence[str]) -> tuple[list[str], list[str]]:
-        spelt = self._clean_lines(words)
+    def _keys(self, words: Sequence[str], spelt: str) -> list[str]:
+        """`spelt` has a line for each word."""
         text = self._normalise(spelt.lower()) + "\n"
         for pattern, replacement in self._respellings:
             text = pattern.sub(replacement, text)
-        keys = _OTHER_DIGIT.sub(lambda match: str(int(match[0])), text).split("\n")[: len(words)]
-        return spelt.split("\n")[: len(words)], list(map(self._punctuation.get, words, keys))
+        *keys, _ = _OTHER_DIGIT.sub(lambda match: str(int(match[0])), text).split("\n")
+        if len(keys) < len(words):
+            raise InputError("a pattern removes the line end that follows each word", self._source)
+        return list(map(self._punctuation.get, words, keys))
 
-    def _flags(self, words: list[str], keys: list[str]) -> Array:
+    def are_dotted(self, words: WordText) -> Array:
+        """Whether each ends in an abbreviation's mark."""
+        return np.logical_or.reduce(words.codes[words.ends - 1] == self._mark_codes)
+
+    def _flags(self, typed: WordText, folded: WordText) -> Array:
         """A word is of the kind of its first letter or digit."""
-        typed, folded = WordText.of(words), WordText.of(keys)
+        keys = folded.words
         flags = self._flags_of_characters.of(folded.codes[folded.starts]).astype(np.int32)
-        is_dotted = (typed.codes[typed.ends - 1] == code_points("".join(self.abbreviation_marks))[:, None]).any(0)
         marks = (flags == PUNCTUATION).nonzero()[0].tolist()
-        flags[is_dotted] |= DOTTED
+        flags[self.are_dotted(typed)] |= DOTTED
         for i in marks:
             others = (flag for flag in map(self._flag_of_character, keys[i]) if flag != PUNCTUATION)
             flags[i] = next(others, PUNCTUATION | self._flags_of_mark.get(keys[i], 0)) & ~FRAGMENT

@@ -12,9 +12,9 @@ from indicmwe.core.arrays import Array
 from indicmwe.core.data import PACKAGE
 from indicmwe.core.errors import InputError
 from indicmwe.core.files import StrPath, atomic_write
+from indicmwe.core.tables import MAX_KEYS
 from indicmwe.core.tagset import mwe_tags
 from indicmwe.crf.features import string_hashes
-from indicmwe.crf.table import MAX_KEYS
 from indicmwe.crf.weights import Chain, Crf, padded_width
 from indicmwe.crf.word_facts import UNCOUNTED, WordFacts
 from indicmwe.language.language import Language, restore_language

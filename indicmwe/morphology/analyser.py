@@ -28,10 +28,14 @@ class Analyser:
     def analyse(self, segments: list[Segment], *, use_given_pos: bool = True) -> Batch:
         if len(self._tokeniser.vocabulary) > MAX_REMEMBERED_WORDS:
             self._forget()
-        batch = self._tokeniser.batch(segments)
-        set_pos(batch.visible, self._pos.tag(batch.visible, use_given=use_given_pos), self._readings)
-        if batch.view:
-            share_analysis(batch)
+        try:
+            batch = self._tokeniser.batch(segments)
+            set_pos(batch.visible, self._pos.tag(batch.visible, use_given=use_given_pos), self._readings)
+            if batch.view:
+                share_analysis(batch)
+        except BaseException:  # after Ctrl-C in a notebook, words may have been numbered but not stored
+            self._forget()
+            raise
         return batch
 
 

@@ -12,6 +12,7 @@ from indicmwe.crf.word_facts import WordFacts
 from indicmwe.language.language import Language
 from indicmwe.model.file import LemmaTable
 from indicmwe.morphology.inflection import Inflection
+from indicmwe.morphology.listed import ListedLemmas
 from indicmwe.readers.tables import read_table
 
 _SHORTEST_LOAN = 4  # letters; طرز is no plural
@@ -21,6 +22,7 @@ class Dictionary:
     def __init__(self, language: Language, table: LemmaTable, facts: WordFacts) -> None:
         self._language, self._table, self._facts = language, table, facts
         self.inflection = Inflection(language, language.lemma_rules)  # the model's own
+        self.listed = ListedLemmas(language, table, self.inflection.irregular_verb)
         self.citation_form = lru_cache(1 << 16)(self._citation_form)
 
     def has(self, key: str, word_class: str) -> bool:

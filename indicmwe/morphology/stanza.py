@@ -6,9 +6,11 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+from indicmwe.core.arrays import Array
 from indicmwe.core.errors import InputError
 from indicmwe.core.extras import import_extra
 from indicmwe.core.segment import UNTAGGED, Segment
+from indicmwe.core.word_text import WordText
 from indicmwe.language.language import Language
 from indicmwe.language.pos import pos_map
 from indicmwe.model.file import Model
@@ -103,9 +105,9 @@ class _GivenLemmas:
         self.dictionary = own.dictionary
         self._suffix, self._defective = language.lemma_rules["infinitive"], language.words("defective_verbs")
 
-    def lemmatise(self, keys: list[str], spellings: list[str], pos: list[int]) -> tuple[list[str], list[str]]:
+    def lemmatise(self, keys: WordText, spellings: WordText, pos: Array) -> tuple[list[str], list[str]]:
         own, _ = self._own.lemmatise(keys, spellings, pos)
-        lemmas = list(map(self._lemma, spellings, pos, own))
+        lemmas = list(map(self._lemma, spellings, pos.tolist(), own))
         return lemmas, self._language.fold(lemmas)
 
     def _lemma(self, spelling: str, pos: int, own: str) -> str:

@@ -7,6 +7,7 @@ import numpy as np
 
 from indicmwe.core import jit
 from indicmwe.core.arrays import HASH_MULTIPLIER, Array, Growing, code_points, ranges
+from indicmwe.core.hashing import Numbering
 from indicmwe.core.lanes import AHEAD, prefetch
 from indicmwe.core.word_text import WordText
 from indicmwe.tokens.batch import Tokens
@@ -15,6 +16,7 @@ from indicmwe.tokens.protected import spans_with_spaces
 _IS_SPACE = np.strings.isspace(np.arange(0x3002, dtype=np.uint32).view("U1"))  # there is none above U+3000
 _START, _LENGTH, _TYPE = range(3)  # the columns of a chunk's pieces, and of the tokens made of them
 _INNER_SPACE = 0x110000  # no character; it keeps a protected span in one chunk
+_MOST_CHUNKS = 400_000  # since few words can make any number of them
 _ONE, _HALF = np.uint64(1), np.uint64(32)
 
 
@@ -35,23 +37,6 @@ def _find_chunks(codes: Array, is_space: Array, hashes: Array, starts: Array, en
         code = ((code ^ (code >> _HALF) ^ character) * HASH_MULTIPLIER & within) + HASH_MULTIPLIER
         length = (length + _ONE) & within
     return int(count)
-
-
-@jit.kernel
-def _number_chunks(hashes: Array, table: Array, known: int, ids: Array, unseen: Array) -> int:
-    """Give each chunk its id, and list where the new ones first are. A slot of `table` is a hash and then its id."""
-    new, mask = 0, np.uint64(len(table) - 2)
-    for i in range(len(hashes)):
-        prefetch(table, hashes[np.uint64(min(i + AHEAD, len(hashes) - 1))] >> _HALF & mask)
-        slot = hashes[i] >> _HALF & mask
-        while table[slot] != hashes[i] and table[slot] != 0:
-            slot = (slot + _ONE + _ONE) & mask
-        if table[slot] == 0:
-            table[slot], table[slot + _ONE] = hashes[i], known + new
-            unseen[new] = i
-            new += 1
-        ids[i] = table[slot + _ONE]
-    return new
 
 
 @jit.kernel
@@ -80,12 +65,12 @@ class Pieces(NamedTuple):
 
 class ChunkTable:
     def __init__(self) -> None:
-        self._forget(1 << 12)
+        self._forget()
 
-    def _forget(self, slots: int) -> None:
-        self._table = np.zeros(2 * slots, np.uint64)  # a chunk's hash, 0 in a free slot, and then its id
-        self._piece_bounds = Growing(np.zeros(1, np.uint32))
-        self._pieces = Growing(np.zeros((0, 3), np.int32))
+    def _forget(self) -> None:
+        self._ids = Numbering()
+        self._piece_bounds = Growing(np.zeros(1, np.uint32), 2)
+        self._pieces = Growing(np.zeros((0, 3), np.int32), 3)
 
     def tokens(self, text: str, split: Callable[[WordText], Pieces]) -> Tokens:
         """The text must end in white space. To keep `split` would be a cycle, which holds on to old vocabularies."""
@@ -97,12 +82,12 @@ class ChunkTable:
             codes[inside[codes[inside] == ord(" ")]] = _INNER_SPACE
         hashes, (starts, ends) = np.empty(most, np.uint64), np.empty((2, most), np.int32)
         count = _find_chunks(codes, _IS_SPACE, hashes, starts, ends)
-        if len(self._piece_bounds.rows) + count > 0.4 * len(self._table):
-            self._forget(max(1 << 19, 1 << (4 * count).bit_length()))
+        if len(self._ids) > _MOST_CHUNKS:
+            self._forget()
 
-        ids, unseen = np.empty((2, count), np.uint32)
-        if new := _number_chunks(hashes[:count], self._table, len(self._piece_bounds.rows) - 1, ids, unseen):
-            pieces = split(WordText.cut_from(typed, starts[unseen[:new]], ends[unseen[:new]]))
+        ids, unseen = self._ids.number(hashes[:count])
+        if len(unseen):
+            pieces = split(WordText.cut_from(typed, starts[unseen], ends[unseen]))
             self._piece_bounds.extend(pieces.counts.cumsum() + len(self._pieces.rows))
             self._pieces.extend(np.stack([pieces.starts, pieces.lengths, pieces.types], 1))
 

@@ -30,8 +30,8 @@ def split_texts(texts: Sequence[str], language: Language) -> list[list[str]]:
     starts, ends = splitter.split(joined := WordText.of(chunks))
     tokens = joined.cut(starts, ends)
     typed = list(set(tokens))
-    repaired = speller.repair(typed)
-    fused = cutter.pieces(repaired, language.keys.clean("\n".join(repaired)).split("\n")[: len(typed)])
+    repaired = speller.repair(WordText.of(typed))
+    fused = cutter.pieces(repaired, language.keys.spellings(repaired))
     meant = {
         word: [repaired[i][start:end] for start, end in fused[i]] if i in fused else [repaired[i]]
         for i, word in enumerate(typed)

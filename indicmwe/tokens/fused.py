@@ -12,7 +12,11 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
+import numpy as np
+
 from indicmwe.core.data import NOTHING, data_pattern
+from indicmwe.core.hashing import span_hashes
+from indicmwe.core.tables import WordTable
 from indicmwe.core.word_text import WordText
 from indicmwe.language.keys import VIRAMA_CLASS
 from indicmwe.tokens.known_words import KnownWords
@@ -53,30 +57,37 @@ class Cutter:
         self._closers = listed["closing_words"] | self._light_verbs | self._helpers
 
     @cached_property
-    def _telltale_ends(self) -> tuple[set[str], set[str]]:
+    def _telltale_ends(self) -> tuple[WordTable, WordTable]:
         """The first four letters of each verb chain, and the last three of a word with a function word after it."""
         helpers = {form[:3] for form in self._helpers}
-        starts = {(stem + form)[:4] for stem in self._stems for form in helpers}
-        return starts, {(letter + word)[-3:] for word in self._closers for letter in self._non_joining}
+        starts = {(stem + form)[:4]: 1 for stem in self._stems for form in helpers}
+        ends = {(letter + word)[-3:]: 1 for word in self._closers for letter in self._non_joining}
+        return WordTable.of(starts), WordTable.of(ends)
 
-    def _candidates(self, spellings: list[str]) -> set[int]:
+    def _candidates(self, spellings: WordText) -> set[int]:
         """A quick test, which few words pass."""
-        starts, ends = self._telltale_ends
-        found = {i for i, word in enumerate(spellings) if word[:4] in starts or word[-3:] in ends}
-        return found.union(WordText.of(spellings).holding(self._inner_end))
+        codes, starts, ends, (openings, closings) = (
+            spellings.codes,
+            spellings.starts,
+            spellings.ends,
+            self._telltale_ends,
+        )
+        found = openings.get(span_hashes(codes, starts, np.minimum(starts + 4, ends)))
+        if self._non_joining:
+            found |= closings.get(span_hashes(codes, np.maximum(starts, ends - 3), ends))
+        return {*found.nonzero()[0].tolist(), *spellings.holding(self._inner_end)}
 
-    def pieces(self, words: list[str], spellings: list[str]) -> dict[int, list[Span]]:
+    def pieces(self, words: WordText, spellings: WordText) -> dict[int, list[Span]]:
         """The spans of the words in each typed word that holds several, by its index."""
-        candidates = list(self._candidates(spellings))
-        cuts = zip(candidates, self._cuts([spellings[i] for i in candidates]), strict=True)
-        typed_cuts = {i: self._as_typed(words[i], spellings[i], own) for i, own in cuts if own}
-        text = WordText.of(words)
-        for i in text.holding(self._always_after):
+        candidates = {i: spellings.word(i) for i in self._candidates(spellings)}
+        cuts = zip(candidates, self._cuts(list(candidates.values())), strict=True)
+        typed_cuts = {i: self._as_typed(words[i], candidates[i], own) for i, own in cuts if own}
+        for i in words.holding(self._always_after):
             mark = self._always_after.search(words[i])
             if mark and len(rest := words[i][mark.end() :]) > 1 and rest[0].isalpha():
                 typed_cuts[i] = [mark.end()]
         spans = {i: list(pairwise([0, *own, len(words[i])])) for i, own in typed_cuts.items() if own}
-        with_marks = text.holding(_ZERO_WIDTH)
+        with_marks = words.holding(_ZERO_WIDTH)
         for i, count in zip(with_marks, self._known.counts([words[i] for i in with_marks]), strict=True):
             if not count and len(parts := self._at_zero_width(words[i])) > 1:
                 spans[i] = [span for start, end in parts for span in self._within(words[i], start, end)]

@@ -3,6 +3,7 @@
 import numpy as np
 
 from indicmwe.core.arrays import Array
+from indicmwe.core.tables import WordTable
 from indicmwe.language.flags import DOTTED, HIDDEN, PUNCTUATION
 from indicmwe.language.language import Language
 from indicmwe.tokens.batch import Tokens
@@ -15,16 +16,17 @@ class Initials:
     def __init__(self, language: Language, vocabulary: Vocabulary) -> None:
         self._language, self._vocabulary = language, vocabulary
         self._letters = language.words("letter_names")
+        self._letter_roles = WordTable.of(dict.fromkeys(self._letters, _LETTER), np.int8)
         tables = language.tables("spelling.toml")["initials"]
         self._sentence_ends = set(language.fold(tables["sentence_ends"].split()))
         self._titles = tuple(language.fold(tables["titles"].split())) + tuple(language.words("postpositions"))
 
     def _roles(self, start: int) -> Array:
-        is_letter = np.fromiter(map(self._letters.__contains__, self._vocabulary.keys[start:]), bool)
-        flags, words = self._vocabulary.flags[start:], self._vocabulary.words
-        roles = (_LETTER * (is_letter & (flags & DOTTED == 0))).astype(np.int8)
-        marks = (flags & PUNCTUATION).nonzero()[0].tolist()
-        roles[[i for i in marks if words[start + i] in self._language.keys.abbreviation_marks]] = _DOT
+        flags, words = self._vocabulary.flags[start:], self._vocabulary.typed.since(start)
+        roles = self._letter_roles.get(self._vocabulary.key_hashes[start:]) * (flags & DOTTED == 0)
+        for i in (flags & PUNCTUATION).nonzero()[0].tolist():
+            if words[i] in self._language.keys.abbreviation_marks:
+                roles[i] = _DOT
         return roles
 
     def join(self, text: str, tokens: Tokens) -> Tokens:

@@ -4,7 +4,7 @@ import re
 from itertools import islice, product
 
 from indicmwe.core.data import data_pattern
-from indicmwe.core.word_text import WordText, word_lines
+from indicmwe.core.word_text import WordText
 from indicmwe.tokens.known_words import KnownWords
 
 _MOST_VARIANTS = 16
@@ -21,31 +21,32 @@ class Speller:
             for name in ("respellings", "ambiguous", "confused")
         )
 
-    def repair(self, words: list[str]) -> list[str]:
-        text = typed = "\n" + word_lines(words)
+    def repair(self, words: WordText) -> WordText:
+        text = "\n" + words.text
         for pattern, replacement in self._respellings:
             text = pattern.sub(replacement, text)
-        repaired = list(words) if text == typed else text.split("\n")[1:-1]
-        self._settle_ambiguous(repaired)
-        self._mend_confused(repaired)
-        return repaired
+        words = words.rewritten(text[1:])
+        if self._ambiguous:
+            words = words.replaced(self._settled(words))
+        return words.replaced(self._mended(words)) if self._confused else words
 
-    def _settle_ambiguous(self, words: list[str]) -> None:
-        variants = {i: _variants(words[i], choices) for i, choices in _choices(words, self._ambiguous).items()}
-        for i, (_, word) in self._commonest(variants).items():
-            words[i] = word
+    def _settled(self, words: WordText) -> dict[int, str]:
+        """The words that have ambiguous letters, by their indices."""
+        variants = {i: _variants(words.word(i), choices) for i, choices in _choices(words, self._ambiguous).items()}
+        return {i: word for i, (_, word) in self._commonest(variants).items()}
 
-    def _mend_confused(self, words: list[str]) -> None:
+    def _mended(self, words: WordText) -> dict[int, str]:
+        """The words in which letters were confused, by their indices."""
         choices = _choices(words, self._confused)
-        own = dict(zip(choices, self._known.counts([words[i] for i in choices]), strict=True))
+        typed = {i: words.word(i) for i in choices}
+        own = dict(zip(typed, self._known.counts(list(typed.values())), strict=True))
         variants = {
-            i: _variants(words[i], {at: words[i][at] + letters for at, letters in choices[i].items()})[1:]
-            for i in choices
+            i: _variants(word, {at: word[at] + letters for at, letters in choices[i].items()})[1:]
+            for i, word in typed.items()
             if own[i] < _RARE
         }
-        for i, (count, word) in self._commonest(variants).items():
-            if count >= _TIMES_COMMONER * (own[i] + 1):
-                words[i] = word
+        commonest = self._commonest(variants)
+        return {i: word for i, (count, word) in commonest.items() if count >= _TIMES_COMMONER * (own[i] + 1)}
 
     def _commonest(self, variants: dict[int, list[str]]) -> dict[int, tuple[int, str]]:
         """Of each list, with its count. Of equals, the first."""
@@ -55,13 +56,12 @@ class Speller:
         }
 
 
-def _choices(words: list[str], rules: list[tuple[re.Pattern[str], str]]) -> dict[int, dict[int, str]]:
+def _choices(words: WordText, rules: list[tuple[re.Pattern[str], str]]) -> dict[int, dict[int, str]]:
     """For each word that a rule fits, the letters that may stand at each place."""
     found: dict[int, dict[int, str]] = {}
-    text = WordText.of(words if rules else [])
     for pattern, letters in rules:
-        for i, at in text.matches(pattern):
-            if len(words[i]) <= _LONGEST_WORD:
+        for i, at in words.matches(pattern):
+            if words.ends[i] - words.starts[i] <= _LONGEST_WORD:
                 found.setdefault(i, {}).setdefault(at, letters)
     return found
 

@@ -1,12 +1,12 @@
 """Turns segments into a batch of tokens and sentences."""
 
 import unicodedata
-from itertools import chain, compress
+from itertools import chain
 
 import numpy as np
 
 from indicmwe.core import jit
-from indicmwe.core.arrays import Array, bounds_of, code_points, objects, ranges
+from indicmwe.core.arrays import Array, bounds_of, code_points, ranges
 from indicmwe.core.segment import Segment
 from indicmwe.core.word_text import WordText
 from indicmwe.language.flags import CLOSER, FRAGMENT, HIDDEN, NATIVE, PROTECTED, STOP
@@ -80,7 +80,7 @@ class Tokeniser:
 
     def _split(self, chunks: WordText) -> Pieces:
         starts, ends = self._splitter.split(chunks)
-        types = self.vocabulary.intern(chunks.cut(starts, ends))
+        types = self.vocabulary.intern_spans(chunks.codes, starts, ends)
         parts = self.vocabulary.facts(self._cutter, self._parts)[types]
         if len(fused := parts.nonzero()[0]):
             # Each fused word gives way to its parts.
@@ -89,18 +89,17 @@ class Tokeniser:
             types, starts, ends = types.repeat(counts), starts.repeat(counts), ends.repeat(counts)
             places = ranges(bounds_of(counts)[fused], counts[fused])
             starts[places], ends[places] = starts[places] + np.array(list(chain.from_iterable(parts[fused]))).T
-            types[places] = self.vocabulary.intern(chunks.cut(starts[places], ends[places]))
+            types[places] = self.vocabulary.intern_spans(chunks.codes, starts[places], ends[places])
         owners = chunks.word_at(starts)
         return Pieces(np.bincount(owners, minlength=len(chunks)), types, starts - chunks.starts[owners], ends - starts)
 
     def _parts(self, start: int) -> Array:
         """For each word type from this id on, the spans of the words that are fused in it, or None."""
         vocabulary = self.vocabulary
-        is_word = vocabulary.flags[start:] & (NATIVE | PROTECTED) == NATIVE
-        wanted = is_word.tolist()
-        words, spellings = (list(compress(texts[start:], wanted)) for texts in (vocabulary.words, vocabulary.spellings))
-        found, parts = self._cutter.pieces(words, spellings), np.full(len(is_word), None)
-        parts[is_word.nonzero()[0][list(found)]] = objects(list(found.values()))
+        flags, parts = vocabulary.flags[start:], np.empty(len(vocabulary) - start, object)
+        for i, spans in self._cutter.pieces(vocabulary.typed.since(start), vocabulary.spelt.since(start)).items():
+            if flags[i] & (NATIVE | PROTECTED) == NATIVE:
+                parts[i] = spans
         return parts
 
     def _peeled(self, batch: Batch) -> dict[int, list[Span]]:

@@ -1,14 +1,14 @@
 """Word types, interned once, so that whatever depends on the word alone is also worked out once."""
 
-from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
-from itertools import count, islice
 from threading import RLock
 from typing import Protocol
 
 import numpy as np
 
-from indicmwe.core.arrays import Array, Growing, distinct
+from indicmwe.core.arrays import HASH_MULTIPLIER, Array, Growing
+from indicmwe.core.hashing import EMPTY_HASH, Numbering, span_hashes
+from indicmwe.core.word_text import WordStore, WordText
 from indicmwe.language.flags import PUNCTUATION
 
 EDGE = 0  # the id of the empty word, which stands beyond either end of a sentence
@@ -38,36 +38,68 @@ class Inventory:
             return table.rows
 
 
+def _strings(store: WordStore) -> list[str]:
+    with GROWTH:
+        return store.strings()
+
+
 class Vocabulary(Inventory):
-    def __init__(self, analyse: Callable[[list[str]], tuple[list[str], list[str], Array]]) -> None:
+    """Each word is stored in three forms, as code points. Their lists of strings are made only when asked for."""
+
+    def __init__(self, analyse: Callable[[WordText], tuple[WordText, WordText, Array]]) -> None:
         super().__init__()
-        self._analyse = analyse
-        self._ids = defaultdict(count(1).__next__, {"": EDGE})  # a word gets the next id by being looked up
-        self.words = [""]  # as the user typed them
-        self.spellings = [""]  # without invisible marks and look-alike letters
-        self.keys = [""]  # folded for lookup
+        self._analyse, self._ids = analyse, Numbering()
+        self._ids.number(np.array([EMPTY_HASH]))
+        self.typed, self.spelt, self.folded = WordStore(), WordStore(), WordStore()
+        self._key_hashes = Growing(np.array([EMPTY_HASH]))
         self._flags = Growing(np.array([PUNCTUATION], np.int32))
 
     def __len__(self) -> int:
-        return len(self.words)
+        return len(self._flags.rows)
+
+    @property
+    def words(self) -> list[str]:
+        """As the user typed them."""
+        return _strings(self.typed)
+
+    @property
+    def spellings(self) -> list[str]:
+        """Without invisible marks and look-alike letters."""
+        return _strings(self.spelt)
+
+    @property
+    def keys(self) -> list[str]:
+        """Folded for lookup."""
+        return _strings(self.folded)
+
+    @property
+    def key_hashes(self) -> Array:
+        return self._key_hashes.rows
 
     @property
     def flags(self) -> Array:
         return self._flags.rows
 
     def intern(self, words: Sequence[str]) -> Array:
-        types = np.fromiter(map(self._ids.__getitem__, words), np.int64, len(words))
-        if new := list(islice(reversed(self._ids), len(self._ids) - len(self.words)))[::-1]:
-            spellings, keys, flags = self._analyse(new)
-            self.words += new
-            self.spellings += spellings
-            self.keys += keys
+        text = WordText.of(words)
+        return self.intern_spans(text.codes, text.starts, text.ends)
+
+    def intern_spans(self, codes: Array, starts: Array, ends: Array) -> Array:
+        types, firsts = self._ids.number(span_hashes(codes, starts, ends))
+        if len(firsts):
+            words = WordText.cut_from(codes, starts[firsts], ends[firsts])
+            spellings, keys, flags = self._analyse(words)
+            self.typed.extend(words)
+            self.spelt.extend(spellings)
+            self.folded.extend(keys)
+            self._key_hashes.extend(keys.hashes)
             self._flags.extend(flags)
         return types
 
 
 class LemmaSource(Protocol):
-    def lemmatise(self, keys: list[str], spellings: list[str], pos: list[int]) -> tuple[list[str], list[str]]: ...
+    def lemmatise(self, keys: WordText, spellings: WordText, pos: Array) -> tuple[list[str], list[str]]:
+        """The lemmas, and their keys."""
 
 
 class Readings(Inventory):
@@ -76,12 +108,14 @@ class Readings(Inventory):
     def __init__(self, vocabulary: Vocabulary, lemmatiser: LemmaSource, pos_count: int) -> None:
         super().__init__()
         self.vocabulary, self.lemmatiser, self._pos_count = vocabulary, lemmatiser, pos_count
-        self._types, self._pos = Growing(np.array([EDGE])), Growing(np.array([0]))
-        self.lemmas = [""]
-        self.lemma_keys = [""]
+        self._types, self._pos, self._ids = Growing(np.array([EDGE])), Growing(np.array([0])), Numbering()
+        self._ids.number(np.array([EMPTY_HASH]))
+        self.folded = WordStore()  # the key of each
+        self.lemmas, self.lemma_keys = [""], [""]
+        self._lemma_hashes = Growing(np.array([EMPTY_HASH]))
 
     def __len__(self) -> int:
-        return len(self.lemmas)
+        return len(self._types.rows)
 
     @property
     def types(self) -> Array:
@@ -91,22 +125,22 @@ class Readings(Inventory):
     def pos(self) -> Array:
         return self._pos.rows
 
+    @property
+    def lemma_hashes(self) -> Array:
+        """Of their keys."""
+        return self._lemma_hashes.rows
+
     def intern(self, types: Array, pos: Array) -> Array:
-        vocabulary = self.vocabulary
-        blank = lambda start: np.zeros((len(vocabulary) - start, self._pos_count), np.int32)  # noqa: E731
-        id_of_pair = vocabulary.facts(Readings, blank).reshape(-1)
-        pairs = types * self._pos_count + pos
-        found = id_of_pair.take(pairs).astype(np.int64)
-        if len(places := (found == 0).nonzero()[0]):
-            unseen = distinct(np.sort(pairs[places]))
-            id_of_pair[unseen] = np.arange(len(self), len(self) + len(unseen))
-            new_types, new_pos = np.divmod(unseen, self._pos_count)
-            self._types.extend(new_types)
-            self._pos.extend(new_pos)
-            ids = new_types.tolist()
-            keys, spellings = [vocabulary.keys[i] for i in ids], [vocabulary.spellings[i] for i in ids]
-            lemmas, lemma_keys = self.lemmatiser.lemmatise(keys, spellings, new_pos.tolist())
+        pairs = types * self._pos_count + pos + 2  # so that none hashes to 0, or as the edge does
+        ids, firsts = self._ids.number(pairs.view(np.uint64) * HASH_MULTIPLIER)
+        if len(firsts):
+            types, pos, vocabulary = types[firsts], pos[firsts], self.vocabulary
+            keys = vocabulary.folded.take(types, vocabulary.key_hashes[types])
+            lemmas, lemma_keys = self.lemmatiser.lemmatise(keys, vocabulary.spelt.take(types), pos)
+            self.folded.extend(keys)
             self.lemmas += lemmas
             self.lemma_keys += lemma_keys
-            found[places] = id_of_pair[pairs[places]]
-        return found
+            self._lemma_hashes.extend(WordText.of(lemma_keys).hashes)
+            self._pos.extend(pos)
+            self._types.extend(types)
+        return ids

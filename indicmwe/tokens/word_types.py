@@ -18,11 +18,13 @@ class WordTypes:
     def __init__(self, known: KnownWords, splitter: Splitter) -> None:
         self._keys, self._speller, self._splitter = known.language.keys, Speller(known), splitter
 
-    def analyse(self, words: list[str]) -> tuple[list[str], list[str], Array]:
-        meant, protection = list(words), np.zeros(len(words), np.int32)
-        for i in (~self._splitter.simple.are_plain(WordText.of(words))).nonzero()[0].tolist():
-            meant[i], protection[i] = self._meant(words[i])
-        spellings, keys, flags = self._keys.analyse(self._speller.repair(meant))
+    def analyse(self, words: WordText) -> tuple[WordText, WordText, Array]:
+        meant, protection = {}, np.zeros(len(words), np.int32)
+        for i in (~self._splitter.simple.are_plain(words)).nonzero()[0].tolist():
+            word, protection[i] = self._meant(words[i])
+            if word != words[i]:
+                meant[i] = word
+        spellings, keys, flags = self._keys.analyse(self._speller.repair(words.replaced(meant)))
         # What the finders don't see counts as punctuation for all others, so that no word list or count has it.
         flags[protection & HIDDEN > 0] = PUNCTUATION
         return spellings, keys, flags | protection

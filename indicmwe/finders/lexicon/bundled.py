@@ -44,7 +44,7 @@ def bundled_entries(language: Language) -> list["Entry"]:
 
 @cache
 def bundled_lexicon(language: Language) -> Lexicon:
-    code = [*PACKAGE.glob("finders/lexicon/*.py"), *PACKAGE.glob("tokens/*.py"), PACKAGE / "crf" / "table.py"]
+    code = [*PACKAGE.glob("finders/lexicon/*.py"), *PACKAGE.glob("tokens/*.py")]
     inputs = [*_lists(language).values(), data_path("tagsets", "mwe.toml"), *code]
 
     def build() -> dict[str, Array]:
@@ -52,4 +52,4 @@ def bundled_lexicon(language: Language) -> Lexicon:
 
         return compile_entries(bundled_entries(language), language, curated=True)._asdict()
 
-    return Lexicon(CompiledEntries(**compiled_lists("lexicon", language, inputs, build)), language)
+    return Lexicon(CompiledEntries.of_stored(compiled_lists("lexicon", language, inputs, build)), language)

@@ -1,5 +1,6 @@
 """A trie and its entries as arrays, which a kernel can walk and a file can hold."""
 
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -70,6 +71,11 @@ class CompiledEntries(NamedTuple):
     cue_pairs: Array
     list_of_entry: Array  # (entries,) into the next
     list_names: Array  # the entries' `finder`s
+
+    @classmethod
+    def of_stored(cls, arrays: Mapping[str, Array]) -> "CompiledEntries":
+        """A file does not keep the alignment of a record, without which Numba would compile the walk again."""
+        return cls(**arrays)._replace(forms=arrays["forms"].view(FORM), symbols=arrays["symbols"].view(SYMBOL))
 
     def label(self, index: int) -> Label:
         """Most entries never match, and so are never decoded."""

@@ -69,7 +69,7 @@ class Cues:
 
     @cached_property
     def _list(self) -> KeyList:
-        return KeyList(dict(zip(unpacked_lines(self._words), count())), np.int32)
+        return KeyList.of(dict(zip(unpacked_lines(self._words), count())), np.int32)
 
     def _numbers_of(self, readings: Readings, start: int) -> Array:
         """Of the key and of the lemma of each reading from `start` on; 0 for a word that no entry names."""

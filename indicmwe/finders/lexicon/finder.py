@@ -1,25 +1,27 @@
 """Finds lexicon entries in a batch, across inflection, spelling and gaps."""
 
-from functools import cache, cached_property, partial
-from itertools import repeat
+from functools import cache, partial
 
 import numpy as np
 
 from indicmwe.core.arrays import Array
 from indicmwe.core.mwe import NO_MWES, MweTable, tag_code
-from indicmwe.crf.table import WordTable
+from indicmwe.core.tables import WordTable
 from indicmwe.finders.hosts import starts_within_word
 from indicmwe.finders.lexicon.compiled import ADVERB, COMMA, MODIFIER, NOMINAL, PARTICLE, CompiledEntries
 from indicmwe.finders.lexicon.cues import Cues
 from indicmwe.finders.lexicon.spellings import Joins, respell
 from indicmwe.finders.lexicon.walk import WORD, find_matches
+from indicmwe.finders.word_lists import KeyList
 from indicmwe.language.flags import HYPHEN
 from indicmwe.language.language import Language
-from indicmwe.morphology.dictionary import Dictionary
 from indicmwe.morphology.inflection import inflection
 from indicmwe.morphology.lemmatiser import dictionary_of
 from indicmwe.tokens.batch import Batch
 from indicmwe.tokens.vocabulary import Readings
+
+# What the language's lists say of a word, as bits. The lowest are what it is in a gap.
+_IN_GAP, _FOLLOWS_NOUNS, _EMPHATIC = 31, 32, 64
 
 
 class Lexicon:
@@ -28,7 +30,8 @@ class Lexicon:
         self._form_ids = WordTable(compiled.form_hashes, compiled.form_numbers)
         self._verb_endings = tuple(language.grammar["matching"]["clear_verb_endings"].split())
         self._is_infinitive = inflection(language).is_infinitive
-        self._joins = Joins(language, self._form_ids.get)
+        self._roles, self._words_of_pos = _roles(language), _words_of_pos(language)
+        self._joins = Joins(language, self._form_ids)
         self._cues = Cues(compiled.cue_words, compiled.cue_pairs, compiled.needs_cue)
         self._list_names = compiled.list_names.tolist()
         # Of each entry that has matched so far.
@@ -62,59 +65,56 @@ class Lexicon:
 
     def _describe(self, readings: Readings, start: int) -> Array:
         """A WORD for each reading from `start` on."""
-        vocabulary, matching, mask = readings.vocabulary, self._language.grammar["matching"], self._language.pos.mask
-        types, pos = readings.types[start:], readings.pos[start:]
-        keys = respell(self._language, [vocabulary.keys[i] for i in types.tolist()])
-        words = np.zeros(len(keys), WORD)
-        words["form"] = self._form_ids.get(keys)
-        unknown = (words["form"] == 0).nonzero()[0]
-        joined, firsts, seconds = self._joins.halves(list(map(keys.__getitem__, unknown.tolist())))
-        words["form"][unknown[joined]], words["second_form"][unknown[joined]] = firsts, seconds
-
-        listed = np.fromiter(map(self._gap_words.get, keys, repeat(0)), np.int32, len(keys))
-        # से the postposition is not से the particle, and तो or क्या may be anything but a verb.
-        overrules = (listed != 0) & ~mask("verb", "PSP")[pos]
-        words["in_gap"] = np.where(overrules, listed, _gap_of_pos(self._language)[pos])
-        words["is_postposition"], words["is_pronoun"] = mask("PSP")[pos], mask("PRP")[pos]
+        vocabulary, types, pos = readings.vocabulary, readings.types[start:], readings.pos[start:]
+        typed_keys = readings.folded.since(start)
+        keys = respell(self._language, typed_keys)
+        words = self._words_of_pos.take(pos)
+        words["form"] = forms = self._form_ids.get(keys.hashes)
+        joined, firsts, seconds = self._joins.halves(keys, forms == 0)
+        if len(joined):
+            words["form"][joined], words["second_form"][joined] = firsts, seconds
         words["is_hyphen"] = vocabulary.flags[types] & HYPHEN
 
-        known = words["form"].nonzero()[0]
-        known_keys = [keys[i] for i in known.tolist()]
-        words["may_be_verb"] = mask("verb")[pos]
-        typed_keys = list(map(vocabulary.keys.__getitem__, types[known].tolist()))
-        may_be_verb, is_verb = self._as_verbs(dictionary_of(readings, self._language), typed_keys, pos[known])
-        words["may_be_verb"][known], words["is_verb"][known] = may_be_verb, is_verb
-        words["follows_nouns"][known] = list(map(self._language.words("after_nouns").__contains__, known_keys))
-        is_emphatic = np.array([key == matching["emphatic_postposition"] for key in known_keys], bool)
-        words["in_gap"][known[is_emphatic]] = PARTICLE
-        return words
+        known, roles, is_tagged_verb = words["form"] > 0, self._roles.get(keys.hashes), words["may_be_verb"].copy()
+        if np.count_nonzero(roles):
+            # से the postposition is not से the particle, and तो or क्या may be anything but a verb.
+            overrules = (roles & _IN_GAP > 0) & ~is_tagged_verb & ~words["is_postposition"]
+            words["in_gap"][overrules] = roles[overrules] & _IN_GAP
+            words["in_gap"][known & (roles & _EMPHATIC > 0)] = PARTICLE
+            words["follows_nouns"] = known & (roles & _FOLLOWS_NOUNS > 0)
 
-    def _as_verbs(self, dictionary: Dictionary, keys: list[str], pos: Array) -> tuple[Array, Array]:
-        """Whether each word may be a verb, and whether it surely is. The tagger only guesses at one that it lacks."""
-        classes = map(self._language.pos.class_of.__getitem__, pos.tolist())
-        is_known = np.fromiter(map(dictionary.has, keys, classes), bool, len(keys))
-        is_tagged = self._language.pos.mask("verb")[pos]
-        may_be = is_tagged | ~is_known
-        others = (~may_be).nonzero()[0]
-        may_be[others] = [self._ends_like_verb(keys[i]) for i in others.tolist()]
-        return may_be, is_tagged & is_known
+        # The tagger only guesses at a word that it lacks.
+        is_listed = dictionary_of(readings, self._language).listed.has(typed_keys.hashes, pos)
+        words["is_verb"] = known & is_listed & is_tagged_verb
+        may_be_verb = is_tagged_verb | known & ~is_listed
+        for i in (known & ~may_be_verb).nonzero()[0].tolist():
+            may_be_verb[i] = self._ends_like_verb(typed_keys[i])
+        words["may_be_verb"] = may_be_verb
+        return words
 
     def _ends_like_verb(self, key: str) -> bool:
         return (len(key) > 3 and key.endswith(self._verb_endings)) or self._is_infinitive(key)
 
-    @cached_property
-    def _gap_words(self) -> dict[str, int]:
-        lists = {"possessives": MODIFIER, "adverbs": ADVERB, "particles": PARTICLE}
-        words = {key: kind for name, kind in lists.items() for key in self._language.words(name)}
-        return words | {",": COMMA, '"': PARTICLE, "'": PARTICLE}
+
+@cache
+def _roles(language: Language) -> KeyList:
+    lists = {"possessives": MODIFIER, "adverbs": ADVERB, "particles": PARTICLE}
+    roles = {key: kind for name, kind in lists.items() for key in language.words(name)}
+    roles |= {",": COMMA, '"': PARTICLE, "'": PARTICLE}
+    emphatic = [language.grammar["matching"]["emphatic_postposition"]]
+    for bit, keys in (_FOLLOWS_NOUNS, language.words("after_nouns")), (_EMPHATIC, emphatic):
+        roles |= {key: roles.get(key, 0) | bit for key in keys}
+    return KeyList.of(roles, np.uint8)
 
 
 @cache
-def _gap_of_pos(language: Language) -> Array:
-    """Verbs, conjunctions and punctuation are in no gap, so no match crosses a clause."""
-    gaps, pos_mask = np.zeros(len(language.pos), np.int32), language.pos.mask
+def _words_of_pos(language: Language) -> Array:
+    """A WORD for each. Verbs, conjunctions and punctuation are in no gap, so no match crosses a clause."""
+    words, pos_mask = np.zeros(len(language.pos), WORD), language.pos.mask
+    words["is_postposition"], words["is_pronoun"] = pos_mask("PSP"), pos_mask("PRP")
+    words["may_be_verb"], gaps = pos_mask("verb"), words["in_gap"]
     gaps[pos_mask("RP", "NEG")] = PARTICLE
     gaps[pos_mask("RB", "INTF", "QF", "WQ", "PRP", "RDP")] = ADVERB
     gaps[pos_mask("adjective", "DEM")] = MODIFIER
     gaps[pos_mask("noun", "NST", "QC", "PSP")] = NOMINAL
-    return gaps
+    return words

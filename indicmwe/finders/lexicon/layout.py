@@ -6,7 +6,7 @@ from itertools import chain
 import numpy as np
 
 from indicmwe.core.arrays import Array, bounds_of, probing_slots, row_of_each
-from indicmwe.crf.table import WordTable
+from indicmwe.core.tables import WordTable
 from indicmwe.finders.lexicon.compiled import (
     EDGE_SLOT,
     FORM,

@@ -65,8 +65,10 @@ class TrieBuilder:
         distinct = list({chunk for _, chunks in texts for chunk in chunks})
         words_of = dict(zip(distinct, split_texts(distinct, self._language), strict=True))
         words = list({word for words in words_of.values() for word in words})
-        _, keys, flags = self._language.keys.analyse(words)
-        key_of = {word: key for word, key, flag in zip(words, keys, flags, strict=False) if not flag & PUNCTUATION}
+        _, folded, flags = self._language.keys.analyse(words)
+        key_of = {
+            word: key for word, key, flag in zip(words, folded, flags.tolist(), strict=False) if not flag & PUNCTUATION
+        }
         keys_of = {chunk: [key_of[word] for word in words if word in key_of] for chunk, words in words_of.items()}
         wordings = [(index, [key for chunk in chunks for key in keys_of[chunk]]) for index, chunks in texts]
         for index, keys in wordings[: len(entries)]:

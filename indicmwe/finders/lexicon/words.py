@@ -3,6 +3,7 @@
 from collections import defaultdict
 from typing import NamedTuple
 
+from indicmwe.core.word_text import WordText
 from indicmwe.finders.lexicon.spellings import respell
 from indicmwe.language.language import Language
 from indicmwe.morphology.inflection import inflection
@@ -52,7 +53,9 @@ class Symbols:
             for form in sorted(set(self._forms(key, inflects)) - {key}) if inflects else ():
                 symbols[form] += numbers
         merged: dict[str, list[int]] = defaultdict(list)
-        for form, of_spelling in zip(respell(self._language, list(symbols)), symbols.values(), strict=True):
+        for form, of_spelling in zip(
+            respell(self._language, WordText.of(list(symbols))), symbols.values(), strict=True
+        ):
             merged[form] += of_spelling
         return merged
 

@@ -59,7 +59,7 @@ class ReduplicationFinder:
         """The tokens that hold a dash or may pair with the next; and whether each of them holds a dash."""
         vocabulary, readings = batch.vocabulary, batch.readings
         assert readings is not None
-        words = vocabulary.facts(self, lambda start: self._pairs.signatures(vocabulary.keys[start:]))
+        words = vocabulary.facts(self, lambda start: self._pairs.signatures(vocabulary.folded.since(start)))
         masks = readings.facts(self, partial(self._pairs.lexicon.masks, readings))
         found = np.empty(len(batch), np.int64)
         found = found[: _find_candidates(batch.types, batch.reading_ids, words, masks, found)]

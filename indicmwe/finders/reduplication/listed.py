@@ -64,10 +64,11 @@ def _compile(path: Path, language: Language) -> dict[str, Array]:
     # A lemmatiser fails on मेढ़ी, and on पीने when it is tagged a noun, so such forms share their word's masks.
     inflecting = [word for word in ids if word.endswith(inflect.infinitive[-1:])]
     forms = {form: ids[word] for word in inflecting for form in inflect.forms(word, "adjective")} | ids
+    word_ids = KeyList.of(forms)
     return {
         "cells": packed_lines(["", *(cell for entry in entries for cell in entry)]),
-        "forms": packed_lines(forms),
-        "word_ids": np.array(list(forms.values())),
+        "form_hashes": word_ids.hashes,
+        "word_ids": word_ids.numbers,
         "masks": np.array(masks, np.int64),
     }
 
@@ -81,7 +82,7 @@ class PairLexicon:
         build = partial(_compile, path, language)
         arrays = compiled_lists("pairs", language, [path, Path(__file__)], build) if path.exists() else build()
         self._cells, self._masks = arrays["cells"], arrays["masks"].reshape(-1, 2)
-        self._word_ids = KeyList(dict(zip(unpacked_lines(arrays["forms"]), arrays["word_ids"].tolist(), strict=True)))
+        self._word_ids = KeyList(arrays["form_hashes"], arrays["word_ids"])
 
     @cached_property
     def _entries(self) -> list[ListedPair]:

@@ -9,6 +9,7 @@ import numpy as np
 from indicmwe.core.arrays import Array, code_points
 from indicmwe.core.data import data_pattern
 from indicmwe.core.mwe import Label
+from indicmwe.core.word_text import WordText
 from indicmwe.finders.reduplication.listed import COMPOUND_TAGS, ListedPair, PairLexicon
 from indicmwe.language.language import Language
 from indicmwe.morphology.inflection import inflection
@@ -63,9 +64,9 @@ class PairJudge:
             self._postpositions, self._letters, language.words("particles")
         )
 
-    def signatures(self, keys: list[str]) -> Array:
+    def signatures(self, keys: WordText) -> Array:
         """Hashes of each word's consonants: all of them, which a repeat shares, and those that an echo keeps."""
-        codes = code_points("\n".join(["", *keys, ""]).replace(self._conjunctive + "\n", "\n"))
+        codes = code_points(("\n" + keys.text).replace(self._conjunctive + "\n", "\n"))
         breaks = (codes == ord("\n")).nonzero()[0][:-1]
         weights = self._weights.take(codes, mode="clip")
         skeleton = np.add.reduceat(weights, breaks)
