@@ -136,8 +136,8 @@ def feature_sets():
 
         def run(features, test, prepared=prepared):
             model, examples = prepared()
-            templates, model = read_templates(features, model.language.pos, with_base=False), copy(model)
-            model.mwe_crfs = [learn_mwe_crf(examples, templates, model.facts, None, arguments.jobs, quiet)]
+            templates, model = read_templates(features, model.language.pos), copy(model)
+            model.mwe_crfs = [learn_mwe_crf(examples, templates, model.facts, arguments.jobs, quiet)]
             model.card = {"tags": []}
             return predict(model, test, "crf")
 

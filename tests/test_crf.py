@@ -11,11 +11,9 @@ from indicmwe.core.errors import InputError
 from indicmwe.core.segment import Segment
 from indicmwe.core.tables import KeyTable, WordTable
 from indicmwe.core.word_text import WordText
-from indicmwe.crf import trainer
-from indicmwe.crf.attributes import FOR_POS, OF_WORD, observe_words
+from indicmwe.crf.attributes import FOR_POS, observe_words
 from indicmwe.crf.decoder import Decoder
 from indicmwe.crf.features import NO_FEATURE, Features
-from indicmwe.crf.scorer import Scorer
 from indicmwe.crf.templates import parse_templates
 from indicmwe.crf.weights import Chain, padded_width
 from indicmwe.crf.word_facts import WordFacts
@@ -63,7 +61,7 @@ def test_a_template_with_a_condition_holds_only_at_those_parts_of_speech():
 
 def test_the_papers_feature_types():
     def lines(name):
-        return {line for line in read_templates(name, HI.pos, with_base=False).split("\n") if not line.startswith("#")}
+        return {line for line in read_templates(name, HI.pos).split("\n") if not line.startswith("#")}
 
     affixes = {f"prefix{n}[0]" for n in range(1, 5)} | {f"suffix{n}[0]" for n in range(1, 8)}
     assert lines("type1") == {"word[0]", "length[0]"}
@@ -122,36 +120,3 @@ def test_decoder_finds_the_best_total_for_chains_of_any_size(seed, counts, lengt
         for row in own[1:]:
             best = (best[:, None] + chain.transitions).max(0) + row
         assert own[range(length), path].sum() + chain.transitions[path[:-1], path[1:]].sum() == best.max()
-
-
-def test_averaging_joins_the_features_and_pruning_keeps_the_bias():
-    def fitted(keys, weights):
-        return trainer.Fitted("", ["O"], np.array([[sum(weights)]]), np.array(keys), np.array(weights)[:, None], 9)
-
-    mean = trainer.averaged([fitted([9, 2, 5], [0.0, 4, 1]), fitted([9, 3, 2], [0.0, -6, 2])]).pruned(1)
-    assert (mean.keys.tolist(), mean.weights.ravel().tolist()) == ([9, 2, 3], [0, 3, -3])
-    assert mean.transitions.tolist() == [[0.5]]
-
-
-def test_decoder_gives_crfsuites_own_labels(tmp_path):
-    random = np.random.default_rng(0)
-    words = [first + second for first in "कखगघचछ" for second in ("", "ा", "ीन", "ोंर")]
-    batch = Tokeniser(HI).batch([Segment(" ".join(random.choice(words, random.integers(1, 9)))) for _ in range(150)])
-    gold = (batch.types + np.roll(batch.types, 1) % 2 + (random.random(len(batch)) < 0.2)) % 4
-    text = "word[-2..2]\nsuffix1[-1..1]\nprefix1[0] length[0]\nprefix1[-1] suffix1[1]\nrepeat[0]"
-    templates, seen = parse_templates(text, FOR_POS, HI.pos), observe_words(batch, WordFacts())
-    keys = Features(templates, FOR_POS).keys(seen.columns(FOR_POS), seen.margins)
-    problem = trainer.Problem("test", list("abcd"), keys, gold, batch.sentence_bounds, gold < 0, 0.5)
-
-    crf = trainer.pack(text, [trainer.fit(problem)])
-    ours = Decoder(crf.chains, crf.scale).best_labels(
-        Scorer(crf, templates, OF_WORD).scores(seen), batch.sentence_bounds
-    )
-
-    numbers = trainer.number_features(problem)[1]
-    reference, rows = trainer.run_crfsuite(problem, numbers, tmp_path / "crf"), numbers.T.astype(str).tolist()
-    theirs = [
-        label for start, end in pairwise(batch.sentence_bounds) for label in reference.predict_single(rows[start:end])
-    ]
-    assert ours[0].tolist() == list(map(int, theirs))
-    assert len(set(theirs)) == 4

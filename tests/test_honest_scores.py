@@ -2,8 +2,6 @@
 
 import io
 import json
-import subprocess
-import sys
 import unicodedata
 import zipfile
 from dataclasses import replace
@@ -192,12 +190,3 @@ def test_addresses_and_numbers_get_no_cluster():
     order = np.random.default_rng(0).permutation(np.array(words * 4, object)).reshape(-1, 8)
     clusters = learn_clusters([Segment.of_words(list(row)) for row in order], HI)["cluster"]
     assert len(clusters) == 400 and not np.isin(string_hashes(PRIVATE), string_hashes(list(clusters))).any()
-
-
-@pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on the size of files")
-@pytest.mark.parametrize("blocks", [8, 200])
-def test_running_out_of_temporary_space_is_one_message(model, tmp_path, blocks):
-    command = ["sh", "-c", f'ulimit -f {blocks}; exec "$@"', "-", sys.executable, "-m", "indicmwe", "train", GOLD]
-    result = subprocess.run([*command, "-o", "model"], capture_output=True, encoding="utf-8", cwd=tmp_path)
-    assert result.returncode == 2 and "Traceback" not in result.stderr
-    assert "temporary space" in result.stderr.splitlines()[-1] and not list(tmp_path.iterdir())

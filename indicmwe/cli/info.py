@@ -25,7 +25,10 @@ def info(
 
 
 def held_out_summary(scores: dict[str, Any]) -> str:
-    return "P {p:.1f}, R {r:.1f}, F1 {f1:.1f} on {gold:,} MWEs in {sentences:,} held-out sentences".format(**scores)
+    summary = "P {p:.1f}, R {r:.1f}, F1 {f1:.1f} on {gold:,} MWEs in {sentences:,} held-out sentences".format(**scores)
+    if "base" in scores:
+        summary += "; the base: P {p:.1f}, R {r:.1f}, F1 {f1:.1f}".format(**scores["base"])
+    return summary
 
 
 def _corpus_summary(entry: dict[str, Any]) -> str:

@@ -84,8 +84,10 @@ def train(
         model.write(file)
     if model.transformer:
         checkpoint.unlink(missing_ok=True)
-    if "held_out" in model.card:
-        note(held_out_summary(model.card["held_out"]))
+    if scores := model.card.get("held_out"):
+        note(held_out_summary(scores))
+        if scores["f1"] < scores.get("base", scores)["f1"]:
+            note("the new model is worse than its base on those sentences; look for inconsistent marks, or add more")
     elif lexicon:
         note("the labels came from a list, so no scores were taken; `indicmwe evaluate` gives them on annotated text")
     elif held_out:

@@ -1,6 +1,6 @@
 """What every reader produces."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
 from typing import Any
@@ -25,6 +25,7 @@ class Segment:
     mwes: list[MWE] | None = None  # None: not annotated, which is not the same as having none
     new_document: bool = False
     file_context: Any = None  # whatever the format's writer needs to give back the rest of the file
+    undecided: Sequence[tuple[int, int]] = ()  # spans of words that may be in further MWEs than `mwes`
 
     @classmethod
     def of_words(cls, words: list[str], line: int = 1, text: str | None = None) -> "Segment":

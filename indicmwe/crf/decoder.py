@@ -8,6 +8,7 @@ import numpy as np
 from indicmwe.core import jit
 from indicmwe.core.arrays import Array, aligned_empty, bounds_of, lengths_of, ranges
 from indicmwe.core.lanes import load, store, widen
+from indicmwe.crf.marginals import forward_backward
 from indicmwe.crf.weights import IMPOSSIBLE, Chain, padded_width
 
 _LANES = 16  # labels
@@ -125,23 +126,6 @@ def _viterbi(scores: Array, layout: _Layout, bounds: Array, origins: Array, work
 def _forward_backward(
     emissions: Array, steps: Array, bounds: Array, forward: Array, backward: Array, norms: Array
 ) -> None:
-    """Both are scaled by `norms`, so that their product is a label's marginal."""
-    count = len(steps)
     for sentence in range(len(bounds) - 1):
-        start, end = bounds[sentence], bounds[sentence + 1]
-        for i in range(start, end):
-            norms[i] = 0.0
-            for label in range(count):
-                arriving = 1.0 if i == start else 0.0
-                for other in range(count if i > start else 0):
-                    arriving += forward[i - 1, other] * steps[other, label]
-                forward[i, label] = arriving * emissions[i, label]
-                norms[i] += forward[i, label]
-            for label in range(count):
-                forward[i, label] /= norms[i]
-        for i in range(end - 1, start - 1, -1):
-            for label in range(count):
-                onward = 1.0 if i == end - 1 else 0.0
-                for other in range(count if i < end - 1 else 0):
-                    onward += steps[label, other] * emissions[i + 1, other] * backward[i + 1, other] / norms[i + 1]
-                backward[i, label] = onward
+        own = slice(bounds[sentence], bounds[sentence + 1])
+        forward_backward(emissions[own], steps, forward[own], backward[own], norms[own])

@@ -1,28 +1,41 @@
-"""Fits chains with CRFsuite and packs their weights into a `Crf`."""
+"""Fits chains and packs their weights into a `Crf`."""
 
-import ctypes
-import os
-import re
-import sys
 from collections.abc import Sequence
-from contextlib import closing, suppress
 from itertools import pairwise
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from indicmwe.core.arrays import Array, bounds_of, objects
+from indicmwe.core import jit
+from indicmwe.core.arrays import Array, bounds_of
 from indicmwe.core.errors import InputError
 from indicmwe.core.tables import MAX_KEYS
+from indicmwe.crf.descent import Data, Parameters, descend
 from indicmwe.crf.features import NO_FEATURE
-from indicmwe.crf.weights import Chain, Crf, padded_width
+from indicmwe.crf.templates import MAX_OFFSET, Template
+from indicmwe.crf.weights import IMPOSSIBLE, Chain, Crf, padded_width
 
 MAX_LABELS = 255
-_SMALL_CORPUS = 40_000  # tokens; below this L-BFGS is quick enough, and better than SGD
-_SPARE_BYTES = 1 << 16  # more than a disk block
-_TRUST = 8  # the value of a trusted feature
+LARGEST_SUM = 30_000  # of a token's stored weights, which must fit into 16 bits
+_SMALL_CORPUS = 40_000  # tokens
+_FEW_USES = 3
+_WORDS = {"word", "lemma"}
+_OF_KNOWN_WORDS = {*_WORDS, "cluster", "broad_cluster", "name_use"}  # they say nothing of an unknown one
+
+
+class Numbered(NamedTuple):
+    """The features of a corpus."""
+
+    templates: Sequence[Template]
+    keys: Array  # those worth learning; the bias comes first
+    numbers: Array  # (tokens, templates) of places in `keys`, counted from 1, with 0 for the others
+
+
+class Start(NamedTuple):
+    """A fitted chain to go on from. Only the changes to it are learnt, and the penalty pulls towards it."""
+
+    scores: Array  # (tokens, labels)
+    transitions: Array
 
 
 class Problem(NamedTuple):
@@ -30,35 +43,18 @@ class Problem(NamedTuple):
 
     name: str
     labels: list[str]  # the first is the background: no MWE, or the commonest POS
-    keys: Array  # (templates, tokens) of feature keys
-    gold: Array  # (tokens,) indices into `labels`
+    features: Numbered
+    gold: Array  # (tokens,) indices into `labels`, or UNDECIDED
     sentence_bounds: Array
-    auxiliary: Array  # (tokens,) true where the annotation follows other conventions than the ones to learn
-    penalty: float  # L2
-    rate: float = 0.012  # of SGD, which does not average: a larger one leaves the last steps' noise in the weights
-    passes: int = 10
-    trusted: tuple[int, ...] = ()  # templates that a small corpus should lean on before all others
-
-    @property
-    def is_small(self) -> bool:
-        return len(self.gold) < _SMALL_CORPUS
-
-    def feature_values(self) -> Array:
-        """Of each template. A feature with a larger value needs a smaller weight, and so pays less of the penalty."""
-        values = np.ones(len(self.keys), np.int64)
-        values[list(self.trusted)] = _TRUST if self.is_small else 1  # SGD would overshoot
-        return values
-
-    def only(self, tokens: Array) -> "Problem":
-        """The problem reduced to the tokens under this mask. A sentence falls apart where some are left out."""
-        opens = ~np.roll(tokens, 1)
-        opens[self.sentence_bounds[:-1]] = True
-        return self._replace(
-            keys=self.keys[:, tokens],
-            gold=self.gold[tokens],
-            sentence_bounds=np.append(opens[tokens].nonzero()[0], tokens.sum()),
-            auxiliary=self.auxiliary[tokens],
-        )
+    sentences: Array  # the numbers of those to learn from
+    may_follow: Array | None = None  # (from, to) mask
+    auxiliary: Array | None = None  # (tokens,) true where the annotation follows other conventions than ours
+    hiding: Array | None = None  # (tokens,) the chance that a pass treats the word as unknown
+    start: Start | None = None
+    penalty: float = 0.3  # L2
+    caution: float = 1.0  # how much harder it is to move a feature that names no word, and so bears on all text
+    rate: float = 0.12
+    passes: int = 8  # a small corpus gets three times as many
 
 
 class Fitted(NamedTuple):
@@ -76,115 +72,87 @@ class Fitted(NamedTuple):
         return self._replace(keys=self.keys[keep], weights=self.weights[keep])
 
 
-def number_features(problem: Problem) -> tuple[Array, Array]:
-    """The keys worth learning, and (templates, tokens) of their numbers counted from 1, with 0 for the others."""
-    kept, numbers, count = [], np.zeros(problem.keys.shape, np.int32), 0
-    # A feature seen just once says little, unless it was seen on an MWE or the corpus is small.
-    evidence = np.where((problem.gold > 0) | problem.is_small, 2, 1)
-    for template, row in enumerate(problem.keys):
-        keys, inverse = np.unique(row, return_inverse=True)
-        keep = (np.bincount(inverse, evidence) >= 2) & (keys != NO_FEATURE)
+def number_features(templates: Sequence[Template], keys: Array, marked: Array) -> Numbered:
+    """From (templates, tokens) of keys. A feature seen once says little, unless it is `marked` or the corpus small."""
+    kept, numbers, count = [], np.zeros(keys.shape, np.int32), 0
+    evidence = np.where(marked | (len(marked) < _SMALL_CORPUS), 2, 1)
+    for template, row in enumerate(keys):
+        distinct, inverse = np.unique(row, return_inverse=True)
+        keep = (np.bincount(inverse, evidence) >= 2) & (distinct != NO_FEATURE)
         numbers[template] = ((keep.cumsum() + count) * keep)[inverse]
-        kept.append(keys[keep])
+        kept.append(distinct[keep])
         count += len(kept[-1])
-    return np.concatenate(kept), numbers
-
-
-def run_crfsuite(problem: Problem, numbers: Array, model_file: Path) -> Any:
-    from sklearn_crfsuite import CRF
-
-    count, values = int(numbers.max()), problem.feature_values()
-    names = objects([b"", *(b"%d" % n for n in range(1, 2 * count + 1))])
-
-    def features(start: int, end: int) -> list[list[bytes]]:
-        rows = numbers[:, start:end].T.repeat(values, 1)  # CRFsuite adds up a feature that is named again
-        if problem.auxiliary[start]:
-            # A private copy of each feature soaks up what is peculiar to the corpus, and is thrown away.
-            rows = np.hstack([rows, (rows + count) * (rows > 0)])
-        return [list(filter(None, token)) for token in names[rows].tolist()]
-
-    settings = {"c2": problem.penalty, "all_possible_transitions": True, "model_filename": str(model_file)}
-    if problem.is_small:
-        crf = CRF("lbfgs", max_iterations=80, **settings)
-    else:
-        crf = CRF("l2sgd", max_iterations=problem.passes, **settings)
-        crf.set_params(calibration_eta=problem.rate, calibration_candidates=1, calibration_max_trials=1)
-    # CRFsuite shuffles with the C library's generator, which it never seeds.
-    ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None).srand(1)
-    sentences = list(pairwise(problem.sentence_bounds.tolist()))
-    gold = problem.gold.astype(str).tolist()
-    return crf.fit((features(*span) for span in sentences), (gold[start:end] for start, end in sentences))
-
-
-def _learnt_weights(problem: Problem, numbers: Array) -> tuple[Array, Array]:
-    """Rows of label, next label and weight, and rows of feature, label and weight.
-
-    The library's own `state_features_` parses the same dump line by line, which takes as long as the training.
-    """
-    try:
-        with TemporaryDirectory() as folder:
-            model_file, dump_file = Path(folder, "model"), Path(folder, "dump")
-            crf = run_crfsuite(problem, numbers, model_file)
-            _check_room_after(model_file)
-            with closing(crf.tagger_) as tagger, suppress(RuntimeError):  # which says nothing of the cause
-                tagger.dump(str(dump_file))
-            dump = dump_file.read_text(encoding="ascii")
-            _check_room_after(dump_file)
-    except OSError as error:
-        cause = f"training ran out of temporary space ({error.strerror}); set TMPDIR to a folder with more room"
-        raise InputError(cause) from error
-    steps, cells = (
-        np.array(re.sub(r"\(\d\)|-->|:", "", dump.partition(f"\n{name} = {{")[2].partition("}")[0]).split(), float)
-        for name in ("TRANSITIONS", "STATE_FEATURES")
-    )
-    return steps.reshape(-1, 3), cells.reshape(-1, 3)
-
-
-def _check_room_after(path: Path) -> None:
-    """CRFsuite ignores a failed write, and crashes on reading the stump. A file that can still grow was not cut."""
-    with path.open("r+b") as file:
-        end = file.seek(0, os.SEEK_END)
-        file.write(bytes(_SPARE_BYTES))
-        file.truncate(end)
+    return Numbered(templates, np.concatenate(kept), np.ascontiguousarray(numbers.T))
 
 
 def fit(problem: Problem) -> Fitted:
-    labels = len(problem.labels)
+    """The weights are the mean of those after each of the later passes, which has less noise than the last."""
+    labels, (templates, keys, numbers) = len(problem.labels), problem.features
     if labels > MAX_LABELS:
         raise InputError(f"the {problem.name} layer needs {labels} labels; the limit is {MAX_LABELS}")
-    keys, numbers = number_features(problem)
-    transitions, weights = np.zeros((labels, labels)), np.zeros((len(keys) + 1, labels), np.float32)
-    steps, cells = _learnt_weights(problem, numbers)
-    transitions[steps[:, 0].astype(int), steps[:, 1].astype(int)] = steps[:, 2]
-    cells = cells[cells[:, 0] <= len(keys)]
-    weights[cells[:, 0].astype(int), cells[:, 1].astype(int)] = cells[:, 2]
-    for row, value in zip(numbers, problem.feature_values().tolist(), strict=True):
-        if value > 1:
-            weights[np.unique(row)] *= value
-    weights[numbers[0, 0], np.bincount(problem.gold, minlength=labels) == 0] = -30  # the bias rules out the unseen
+    jit.compile_from_now_on()
+    reads, rows = np.array(list(map(_offsets_read, templates)), np.int32), len(keys) + 1
+    if problem.auxiliary is not None and problem.auxiliary.any():
+        # A private copy of each feature soaks up what is peculiar to the corpus, and is thrown away.
+        private = (numbers + len(keys)) * (problem.auxiliary[:, None] & (numbers > 0))
+        numbers, reads, rows = np.hstack([numbers, private]), np.tile(reads, 2), rows + len(keys)
+    uses = sum(np.bincount(part.ravel(), minlength=rows) for part in np.array_split(numbers, 8))
+    caution = np.ones(rows)
+    for template, column in zip(templates, numbers.T if problem.caution != 1 else (), strict=False):
+        caution[column] = 1 if _WORDS.intersection(name for name, _ in template.items) else problem.caution
+    # A common word bears on all text too.
+    caution = np.maximum(caution, np.minimum(uses / _FEW_USES, problem.caution))
+    features = _untrained(labels, caution, problem.penalty / np.maximum(uses, 1))
+    steps = _untrained(labels, np.full(labels, problem.caution), np.array(problem.penalty / len(problem.sentences)))
+    start = problem.start or Start(np.zeros((0, labels)), np.zeros((labels, labels)))
+    allowed = True if problem.may_follow is None else problem.may_follow
+    start_steps = np.where(allowed, start.transitions, -np.inf)
+
+    passes = problem.passes * (3 if len(problem.gold) < _SMALL_CORPUS else 1)
+    random, averaged = np.random.default_rng(0), (passes + 1) // 2
+    weights, transitions = np.zeros((len(keys) + 1, labels), np.float32), start_steps.copy()
+    for passes_left in range(passes, 0, -1):
+        data = Data(numbers, problem.gold, problem.sentence_bounds, reads, _hidden_offsets(problem, random))
+        descend(data, random.permutation(problem.sentences), features, steps, start.scores, start_steps, problem.rate)
+        if passes_left <= averaged:
+            weights += features.weights[: len(weights)] / averaged
+            transitions += steps.weights / averaged
+    transitions = np.where(allowed, transitions.clip(IMPOSSIBLE + 0.5), IMPOSSIBLE)
     size = np.abs(weights).max(1)
-    largest = float(sum(size[row].max() for row in numbers))
+    largest = float(sum(size[column].max() for column in problem.features.numbers.T))
     return Fitted(problem.name, problem.labels, transitions, keys, weights[1:], largest)
 
 
-def averaged(fits: Sequence[Fitted]) -> Fitted:
-    """The mean of several fits of one chain, which has less of SGD's noise than any of them."""
-    keys, firsts, rows = np.unique(np.concatenate([f.keys for f in fits]), return_index=True, return_inverse=True)
-    weights = np.zeros((len(keys), len(fits[0].labels)), np.float32)
-    np.add.at(weights, rows, np.concatenate([f.weights for f in fits]) / len(fits))
-    order = firsts.argsort()
-    return fits[0]._replace(
-        transitions=np.mean([f.transitions for f in fits], 0),
-        keys=keys[order],
-        weights=weights[order],
-        largest_score=max(f.largest_score for f in fits),
-    )
+def _untrained(labels: int, caution: Array, penalties: Array) -> Parameters:
+    squares, penalties = (values.astype(np.float32) for values in (caution**2, caution * penalties))
+    return Parameters(np.zeros((len(caution), labels), np.float32), squares, penalties)
+
+
+def _offsets_read(template: Template) -> int:
+    return sum({1 << offset + MAX_OFFSET for name, offset in template.items if name in _OF_KNOWN_WORDS})
+
+
+def _hidden_offsets(problem: Problem, random: np.random.Generator) -> Array:
+    """Word dropout: the model learns to do without a word, as it must when the word is new."""
+    count = len(problem.gold)
+    bits = np.zeros(count + 2 * MAX_OFFSET, np.int32)
+    if problem.hiding is not None:
+        hidden = np.flatnonzero(random.random(count) < problem.hiding)
+        for offset in range(-MAX_OFFSET, MAX_OFFSET + 1):
+            bits[hidden - offset + MAX_OFFSET] |= 1 << offset + MAX_OFFSET
+    return bits[MAX_OFFSET:-MAX_OFFSET]
+
+
+def all_keys(*some: Array) -> Array:
+    """Sorted, and each once. `np.unique` would take ten times as long."""
+    keys = np.sort(np.concatenate([[NO_FEATURE], *some]))
+    return keys[1:][keys[1:] != keys[:-1]]
 
 
 def pack(templates: str, chains: Sequence[Fitted]) -> Crf:
     """Put the chains side by side in one matrix of 16-bit weights."""
-    scale = min(1024.0, 30_000 / max([1.0, *(chain.largest_score for chain in chains)]))
-    keys = np.unique(np.concatenate([np.zeros(0, np.uint64), *(chain.keys for chain in chains)]))
+    scale = min(1024.0, LARGEST_SUM / max([1.0, *(chain.largest_score for chain in chains)]))
+    keys = all_keys(*(chain.keys for chain in chains))
     if len(keys) >= MAX_KEYS:
         raise InputError(f"the templates give {len(keys):,} features; the limit is {MAX_KEYS:,}")
     columns = bounds_of([len(chain.labels) for chain in chains])

@@ -164,6 +164,8 @@ class Scores:
         self._tokens: Counter[tuple[str, tuple[Outcome, ...]]] = Counter()  # by gold tag and the predictions on it
 
     def add(self, batch: Batch, gold: ScoredMwes, predicted: ScoredMwes) -> None:
+        if (undecided := batch.undecided()).any():  # what nobody decided is no error
+            predicted = {key: item for key, item in predicted.items() if key in gold or not undecided[list(key)].all()}
         self.never_marked.difference_update(*(item.names for item in gold.values()))
         if self._paired_tokens is not None:
             self._paired_tokens += paired_tokens(list(gold), list(predicted))

@@ -127,6 +127,8 @@ def _sentence(file_context: Rows, cells: list[list[str]], line: int, pos_column:
         return derive(segment, file.language)
     if marks.count("_") < len(marks):
         segment.mwes = _parse_marks(segment, marks, file)
+        if "_" in marks:
+            segment.undecided = segment.spans([index for index, mark in enumerate(marks) if mark != "*"])
     return segment
 
 

@@ -90,6 +90,18 @@ class Batch:
         sentences = self.sentence_of(positions)
         return self.sentence_bounds[sentences].tolist(), self.sentence_bounds[sentences + 1].tolist()
 
+    def undecided(self, *, may_be_all: bool = False) -> Array:
+        """A mask of the tokens that nobody has cleared of further MWEs.
+
+        Some files write "none" as others write "undecided". So if no token is cleared, all are, unless `may_be_all`.
+        """
+        mask = np.zeros(len(self), bool)
+        for at, segment in zip(self.offsets.tolist(), self.segments, strict=False):
+            for start, end in segment.undecided:
+                mask[self.ends.searchsorted(at + start, "right") : self.starts.searchsorted(at + end)] = True
+        annotated = self.per_token(np.array([segment.mwes is not None for segment in self.segments], bool))
+        return mask & (may_be_all or not mask[annotated].all())
+
     def annotated_mwes(self) -> MweTable:
         """The MWEs that came with the segments. Every token that a span touches is a member, but for markup."""
         placed = [

@@ -9,10 +9,10 @@ import numpy as np
 from indicmwe import __version__
 from indicmwe.core.errors import InputError
 from indicmwe.core.progress import Progress, quiet
+from indicmwe.core.segment import Segment
 from indicmwe.crf.word_facts import WordFacts
 from indicmwe.evaluation.learnt import sentence_hashes
 from indicmwe.evaluation.scores import annotated_tokens, identities, score_batches
-from indicmwe.finders.learned.finder import crf_finder
 from indicmwe.language.language import load_language
 from indicmwe.language.pos import current_pos
 from indicmwe.language.recognition import language_of_text
@@ -23,6 +23,7 @@ from indicmwe.pipeline import Options, Tagger
 from indicmwe.tokens.seen import as_seen
 from indicmwe.tokens.tokeniser import Tokeniser
 from indicmwe.tokens.vocabulary import Readings
+from indicmwe.training.adapt import adapt_mwe_crf, has_other_tags
 from indicmwe.training.corpus import Corpus, hold_out
 from indicmwe.training.examples import Examples, segments_of
 from indicmwe.training.lemmas import with_learnt_endings
@@ -33,6 +34,7 @@ from indicmwe.training.privacy import without_long_numbers
 if TYPE_CHECKING:
     from indicmwe.training.transformer import FineTuning
 
+DEFAULT_FEATURES = "full"
 _LARGE_CORPUS = 8000  # sentences
 _MOST_HELD_OUT = 250
 _OWN_LICENCE = "whatever its corpora allow"
@@ -41,14 +43,13 @@ _OWN_LICENCE = "whatever its corpora allow"
 @dataclass(frozen=True)
 class Recipe:
     language: str  # its code
-    features: str = "full"  # a name, or the path of a template file
-    base: Model | None = None  # gives POS, lemmas and word facts, and its MWEs as features
+    features: str = DEFAULT_FEATURES  # a name, or the path of a template file
+    base: Model | None = None  # gives POS, lemmas and word facts, and the weights to go on from
     learn_pos: bool = False  # and lemmas, from the corpora, so that nothing comes from another model
     facts: WordFacts | None = None  # with `learn_pos`
     transformer: "FineTuning | None" = None  # in place of the MWE CRF
     held_out: float = 0.1  # the share of sentences that scores are taken on
     jobs: int = -1
-    runs: int = 1  # fits of the MWE CRF to average
 
 
 def fit_model(corpora: Sequence[Corpus], recipe: Recipe, progress: Progress = quiet) -> Model:
@@ -64,23 +65,29 @@ def fit_model(corpora: Sequence[Corpus], recipe: Recipe, progress: Progress = qu
         return _fit(corpora, recipe, progress)
     progress(f"holding out {len(held):,} sentences")
     model = _fit(kept, recipe, progress)
-    tagger = Tagger(model, Options("crf", use_given_pos=False))
-    scores = score_batches(tagger.batches(segment for segment in held if segment.mwes is not None))
+    scores = {"sentences": len(held), **_scores(model, held)}
+    if recipe.base:
+        scores["base"] = _scores(recipe.base, held)
     if sentences < _LARGE_CORPUS and not recipe.transformer:
         progress("learning again from all sentences")
         model = _fit(corpora, recipe, progress)
-    model.card["held_out"] = {"sentences": len(held), **scores.as_dict()["slices"]["all"]}
+    model.card["held_out"] = scores
     return model
+
+
+def _scores(model: Model, held: list[Segment]) -> dict[str, Any]:
+    tagger = Tagger(model, Options("crf", use_given_pos=False))
+    return score_batches(tagger.batches(s for s in held if s.mwes is not None)).as_dict()["slices"]["all"]
 
 
 def _fit(corpora: Sequence[Corpus], recipe: Recipe, progress: Progress) -> Model:
     pos = recipe.base.language.pos if recipe.base else current_pos()
-    templates = read_templates(recipe.features, pos, with_base=recipe.base is not None)
+    templates = read_templates(recipe.features, pos)
     model, examples = analysed(corpora, recipe, progress)
     batch = examples.batch
     mwes = batch.annotated_mwes()
     progress(f"learning {len(mwes):,} MWEs in {len(batch):,} tokens")
-    features = recipe.features
+    features, tags = recipe.features, set(mwes.tags())
     if recipe.transformer:
         from indicmwe.training.transformer import fine_tune
 
@@ -88,9 +95,12 @@ def _fit(corpora: Sequence[Corpus], recipe: Recipe, progress: Progress) -> Model
         features = (
             recipe.base.card["features"] if recipe.base and recipe.base.transformer else recipe.transformer.encoder
         )
+    elif recipe.base:
+        more_templates = "" if features == DEFAULT_FEATURES else templates
+        model.mwe_crfs[-1] = adapt_mwe_crf(examples, recipe.base, more_templates, recipe.jobs, progress)
+        tags |= set() if has_other_tags(examples, recipe.base) else set(recipe.base.card["tags"])
     else:
-        base = crf_finder(model.mwe_crfs, model.facts, model.language.pos)
-        model.mwe_crfs.append(learn_mwe_crf(examples, templates, model.facts, base, recipe.jobs, progress, recipe.runs))
+        model.mwe_crfs = [learn_mwe_crf(examples, templates, model.facts, recipe.jobs, progress)]
     untaught = ~examples.sentences_where("teacher_card")
     gold = mwes.take(examples.per_token(untaught)[mwes.firsts])
     if model.sentences is not None:
@@ -100,7 +110,7 @@ def _fit(corpora: Sequence[Corpus], recipe: Recipe, progress: Progress) -> Model
     model.card |= {
         "made_by": f"indicmwe {__version__}",
         "features": features,
-        "tags": sorted({label.tag for label in mwes.labels}),
+        "tags": sorted(tags),
         "corpora": [corpus.description() for corpus in corpora] + model.card["corpora"],
     }
     for corpus in corpora:

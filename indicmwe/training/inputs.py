@@ -52,8 +52,12 @@ class Inputs:
         return [replace(corpus, verbal_only=verbal_only, auxiliary=verbal_only) for corpus in corpora]
 
     def labelled_by_lexicon(self, text: Sequence[Corpus], model: Model, lexicons: Sequence[StrPath]) -> list[Corpus]:
-        tagger = Tagger(model, Options("rules", lexicons=tuple(lexicons)))
-        return [replace(c, segments=with_mwes_of(tagger, c.segments, self._progress), from_lists=True) for c in text]
+        """An expression that the model finds and the list neither accepts nor rejects is left undecided."""
+        listed, doubter = (Tagger(model, Options(engine, lexicons=tuple(lexicons))) for engine in ("rules", "crf"))
+        return [
+            replace(corpus, segments=with_mwes_of(listed, corpus.segments, self._progress, doubter), from_lists=True)
+            for corpus in text
+        ]
 
     def labelled_by_teacher(self, text: Sequence[Corpus], teacher: Model, gold: Sequence[Corpus]) -> list[Corpus]:
         tagger, corpora = Tagger(teacher, Options("crf")), []

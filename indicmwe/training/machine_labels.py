@@ -27,13 +27,21 @@ def with_added_mwes(batch: Batch) -> list[Segment]:
     ]
 
 
-def with_mwes_of(tagger: Tagger, segments: Iterable[Segment], progress: Progress) -> list[Segment]:
+def with_mwes_of(
+    tagger: Tagger, segments: Iterable[Segment], progress: Progress, doubter: Tagger | None = None
+) -> list[Segment]:
+    """What else the `doubter` finds is left undecided. It must have the same model."""
     labelled: list[Segment] = []
     for batch in tagger.batches(segments):
         # A model would report our terms and fixed phrases as plain compounds, which `--without` could not tell apart.
         labels = batch.mwes.labels.tolist()
         batch.mwes = batch.mwes.take(np.array([m.finder == ACCEPTED or not list_of_kind(m.kind) for m in labels], bool))
-        labelled += with_added_mwes(batch)
+        added = with_added_mwes(batch)
+        if doubter:
+            batch.mwes = doubter.find(batch)
+            for segment, found in zip(added, mwes_by_segment(batch), strict=True):
+                segment.undecided = [span for mwe in found for span in mwe.spans]
+        labelled += added
         progress(f"labelled {len(labelled):,} sentences")
     return labelled
 

@@ -1,5 +1,7 @@
 """Learns a POS tagger and lemmas from the corpus itself."""
 
+import numpy as np
+
 from indicmwe.core.arrays import Array
 from indicmwe.core.data import data_path, read_data
 from indicmwe.core.errors import InputError
@@ -8,7 +10,7 @@ from indicmwe.core.segment import UNTAGGED
 from indicmwe.crf.attributes import FOR_POS, observe_words
 from indicmwe.crf.features import Features
 from indicmwe.crf.templates import parse_templates
-from indicmwe.crf.trainer import Problem, pack
+from indicmwe.crf.trainer import Problem, number_features, pack
 from indicmwe.crf.weights import Crf
 from indicmwe.crf.word_facts import WordFacts
 from indicmwe.model.file import LemmaTable
@@ -18,8 +20,7 @@ from indicmwe.training.lemmas import learn_lemmas
 from indicmwe.training.processes import fit_all
 
 FOLDS = 4
-_PENALTY, _SMALLEST_WEIGHT, _RATE = 0.3, 0.05, 0.03
-_PASSES_OF_A_FOLD = 4
+_SMALLEST_WEIGHT = 0.05
 
 
 def learn_pos(examples: Examples, facts: WordFacts, jobs: int, progress: Progress) -> tuple[Crf, Array]:
@@ -32,15 +33,22 @@ def learn_pos(examples: Examples, facts: WordFacts, jobs: int, progress: Progres
     templates = parse_templates(text, FOR_POS, language.pos, source=path)
     seen = observe_words(batch, facts)
     keys = Features(templates, FOR_POS).keys(seen.columns(FOR_POS), seen.margins)
-    auxiliary = examples.per_token(examples.sentences_where("auxiliary"))
     problem = Problem(
-        "POS", list(language.pos.tags), keys, examples.gold_pos, batch.sentence_bounds, auxiliary, _PENALTY, _RATE
+        "POS",
+        list(language.pos.tags),
+        number_features(templates, keys, examples.gold_pos > 0),
+        examples.gold_pos,
+        batch.sentence_bounds,
+        np.flatnonzero(tagged),
+        auxiliary=examples.per_token(examples.sentences_where("auxiliary")),
+        hiding=examples.hiding(),
     )
     fold = examples.folds(FOLDS)
     folds = [k for k in range(FOLDS) if (tagged & (fold == k)).any() and (tagged & (fold != k)).any()]
-    problems = [problem.only(examples.per_token(tagged))]
-    problems += [
-        problem._replace(passes=_PASSES_OF_A_FOLD).only(examples.per_token(tagged & (fold != k))) for k in folds
+    passes = problem.passes // 2
+    problems = [
+        problem,
+        *(problem._replace(sentences=np.flatnonzero(tagged & (fold != k)), passes=passes) for k in folds),
     ]
     whole, *partial = (pack(text, [fitted.pruned(_SMALLEST_WEIGHT)]) for fitted in fit_all(problems, jobs, progress))
     pos = PosTagger(language, whole, facts).tag(batch, use_given=False)

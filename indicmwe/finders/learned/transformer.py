@@ -103,7 +103,7 @@ class Encoder:
         inputs = self._tokeniser.pad(
             {"input_ids": [window.pieces for window in windows]}, padding_side="right", return_tensors="pt"
         )
-        with torch.autocast("cuda", torch.bfloat16, enabled=device.type == "cuda" and torch.cuda.is_bf16_supported()):
+        with torch.autocast(device.type, torch.bfloat16, enabled=_has_bfloat16(device)):
             logits = self.network(**inputs.to(device)).logits.float()
         rows = np.arange(len(windows)).repeat([len(window.heads) for window in windows])
         return logits[torch.from_numpy(rows), torch.from_numpy(np.concatenate([window.heads for window in windows]))]
@@ -118,6 +118,13 @@ class Encoder:
             tokens = np.r_[tuple(window.tokens for window in group)]
             scores[tokens, : logits.shape[1]] = np.rint(logits.clip(-100, 100) * _SCALE)
         return scores
+
+
+def _has_bfloat16(device: Any) -> bool:
+    """It multiplies four times as fast where the hardware has it, and far slower where it is emulated."""
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return torch.cpu._is_avx512_bf16_supported()
 
 
 def transformer_finder(files: dict[str, Any]) -> LearnedFinder:

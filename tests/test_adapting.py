@@ -1,0 +1,92 @@
+from dataclasses import replace
+
+import pytest
+from conftest import ROOT
+
+import indicmwe
+from indicmwe.readers.input_file import ReadOptions
+from indicmwe.training.corpus import Corpus
+from indicmwe.training.fit import Recipe, fit_model
+from indicmwe.training.inputs import Inputs
+
+CORPUS = ROOT / "examples" / "hindi.cupt"
+LINES = ["उसने नई दिल्ली में मेरी मदद की ।", "राम ने किताब पढ़ ली ।", "उन्होंने कोई फ़ैसला नहीं किया ।"]
+
+
+def found(model, line):
+    return {(mwe.tag, mwe.text) for mwe in indicmwe.load(model, engine="crf").tag(line.split()).mwes}
+
+
+def cupt(path, *sentences):
+    """Each sentence is its words and their marks."""
+    rows = [
+        "".join(f"{n}\t{word}" + "\t_" * 8 + f"\t{mark}\n" for n, (word, mark) in enumerate(pairs, 1)) + "\n"
+        for pairs in (zip(words.split(), marks.split(), strict=True) for words, marks in sentences)
+    ]
+    path.write_text("".join(rows), encoding="utf-8")
+    return path
+
+
+def test_what_the_corpus_lacks_is_kept():
+    segments = Inputs(ReadOptions()).annotated([CORPUS])[0].segments
+    plain = [s for s in segments if {mwe.tag for mwe in s.mwes} <= {"MWE_C_N"}]
+    base = indicmwe.load("hi").model
+    adapted = fit_model([Corpus("plain", plain)], Recipe("hi", base=base, held_out=0))
+    assert [found(adapted, line) for line in LINES] == [found(base, line) for line in LINES]
+    assert {"MWE_NE", "MWE_C_V"} <= {tag for line in LINES for tag, _ in found(adapted, line)}
+    assert len(adapted.mwe_crfs) == 1 and adapted.mwe_crfs[0].templates == base.mwe_crfs[0].templates
+    assert adapted.card["tags"] == base.card["tags"]
+
+
+def test_a_correction_is_learnt_and_a_new_tag_joins_the_old(tmp_path):
+    corrected = [("राम ने नीली किताब पढ़ ली ।", "* * 1:MWE_IP 1 2:MWE_C_V 2 *")] * 4
+    adapted = indicmwe.train(cupt(tmp_path / "a.cupt", *corrected), base="hi", held_out=0)
+    assert ("MWE_IP", "नीली किताब") in found(adapted, "सीता ने नीली किताब पढ़ी ।")
+    assert found(adapted, LINES[0]) == found("hi", LINES[0])
+
+
+@pytest.mark.parametrize(
+    ("marks", "is_kept"),
+    [("* 1:MWE_NE 1 * * _ _ *", True), ("_ 1:MWE_NE 1 _ _ _ _ _", True), ("* 1:MWE_NE 1 * * * * *", False)],
+)
+def test_what_nobody_decided_is_no_negative(tmp_path, marks, is_kept):
+    adapted = indicmwe.train(cupt(tmp_path / "a.cupt", *[(LINES[0], marks)] * 40), base="hi", held_out=0)
+    assert (("MWE_C_N", "मदद की") in found(adapted, LINES[0])) == is_kept
+
+
+@pytest.mark.parametrize(
+    ("marks", "is_right"),
+    [("* 1:MWE_NE 1 * * _ _ *", True), ("_ 1:MWE_NE 1 _ _ _ _ _", False), ("* 1:MWE_NE 1 * * * * *", False)],
+)
+def test_nor_is_it_an_error(tmp_path, marks, is_right):
+    assert (indicmwe.evaluate(cupt(tmp_path / "a.cupt", (LINES[0], marks)), model="hi").f1 == 100) == is_right
+
+
+@pytest.mark.parametrize(("row", "is_kept"), [("", True), ("मदद करना\tMWE_C_N\tno\n", False)])
+def test_a_list_teaches_only_what_it_says(tmp_path, row, is_kept):
+    (tmp_path / "text.txt").write_text(f"{LINES[0]}\n" * 40, encoding="utf-8")
+    (tmp_path / "list.tsv").write_text(f"expression\ttag\taccept\nनई दिल्ली\tMWE_NE\tyes\n{row}", encoding="utf-8")
+    adapted = indicmwe.train(tmp_path / "text.txt", base="hi", lexicons=tmp_path / "list.tsv")
+    assert (("MWE_C_N", "मदद की") in found(adapted, LINES[0])) == is_kept
+
+
+@pytest.mark.parametrize("is_worse", [True, False])
+def test_the_base_is_scored_too(cli, tmp_path, is_worse):
+    right, wrong = (LINES[0], "* 1:MWE_NE 1 * * 2:MWE_C_N 2 *"), (LINES[0], "* 1:MWE_NE 1 * * * * *")
+    corpus = cupt(tmp_path / "a.cupt", *([wrong if is_worse else right] * 9 + [right]) * 4)
+    result = cli("train", corpus, "--base", "hi", "-o", "model")
+    assert "the base: P 100.0, R 100.0, F1 100.0" in result.stderr
+    assert ("worse than its base" in result.stderr) == is_worse
+
+
+@pytest.mark.parametrize(
+    "fixture", sorted((ROOT / "tests" / "fixtures").glob("format-?.model")), ids=lambda path: path.name
+)
+def test_a_stored_model_can_be_adapted(fixture):
+    base = indicmwe.load(fixture).model
+    corpus = Inputs(ReadOptions()).annotated(
+        [ROOT / "examples" / {"hi": "hindi.cupt", "ur": "urdu.cupt"}[base.language.code]]
+    )[0]
+    adapted = fit_model([replace(corpus, segments=corpus.segments[:40])], Recipe(base.language.code, base=base))
+    assert len(adapted.mwe_crfs) == len(base.mwe_crfs)
+    assert adapted.card["held_out"]["f1"] >= adapted.card["held_out"]["base"]["f1"] - 10
