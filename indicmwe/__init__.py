@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from indicmwe.tasks.redup import redup as redup
     from indicmwe.tasks.tag import tag_files as tag_files
     from indicmwe.tasks.train import train as train
+    from indicmwe.web.server import review as review
 
 __version__ = "0.3.0.dev0"
 
@@ -30,6 +31,7 @@ _HOMES = {
     "evaluate": "tasks.evaluate",
     "extract": "tasks.extract",
     "redup": "tasks.redup",
+    "review": "web.server",
     "tag_files": "tasks.tag",
     "InputError": "core.errors",
     "InputWarning": "core.errors",

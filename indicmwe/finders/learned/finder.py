@@ -51,9 +51,12 @@ class LearnedFinder:
 
     def doubts(self, batch: Batch) -> Array:
         """For each token, the chance that its likeliest label is wrong, summed over the layers."""
-        scores, layers = self._score(batch), range(len(self._readers))
-        odds = (self._decoder.label_probabilities(index, scores, batch.sentence_bounds) for index in layers)
-        return sum((1 - of_layer.max(1) for of_layer in odds), np.zeros(len(batch)))
+        scores, doubts = self._score(batch), np.zeros(len(batch))
+        for index, reader in enumerate(self._readers):
+            # A word in a gap is as much outside as any other, or one doubtful MWE would cast doubt on all of them.
+            odds = self._decoder.label_probabilities(index, scores, batch.sentence_bounds)[:, reader.is_member]
+            doubts += 1 - np.maximum(odds.max(1, initial=0), 1 - odds.sum(1))
+        return doubts
 
     def labels_as_attributes(self, batch: Batch) -> dict[str, Array]:
         """What this finder says of each token, for a model that is built on it."""

@@ -75,6 +75,7 @@ class LayerReader:
         self._roles = np.array([_ROLES.index(label[0]) for label in labels])
         self._labels = objects([Label(label[2:], source) for label in labels])
         self._tag_codes = tag_codes_of(self._labels)
+        self.is_member = (self._roles != _OUTSIDE) & (self._roles != _GAP)
         self.closing = (self._roles != _INSIDE) & (self._roles != _GAP)
 
     def read(self, batch: Batch, path: Array) -> MweTable:

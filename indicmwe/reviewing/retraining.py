@@ -1,0 +1,45 @@
+"""Adapts the model to the reviewed corpus while the review goes on."""
+
+from collections.abc import Callable
+from pathlib import Path
+from threading import Thread
+from typing import Any
+
+from indicmwe.core.errors import InputError
+from indicmwe.model.file import Model
+from indicmwe.reviewing.disk import NotSaved, saving
+
+
+class Retraining:
+    """It always starts from `base`, so that no sentence is learnt twice, or scored after it was learnt."""
+
+    def __init__(self, base: Model, corpus: Path, output: Path, adopt: Callable[[Model], None]) -> None:
+        self._base, self._corpus, self.output, self._adopt = base, corpus, output, adopt
+        self.state: dict[str, Any] = {"running": False}
+
+    def start(self) -> None:
+        if not self.state["running"]:
+            self.state = {"running": True, "step": "starting"}
+            Thread(target=self._run, daemon=True).start()
+
+    def _run(self) -> None:
+        outcome: dict[str, Any] = {"problem": "training failed; the terminal has the details"}
+        try:
+            outcome = self._train()
+        except (InputError, NotSaved, OSError) as error:
+            outcome = {"problem": str(error)}
+        finally:
+            self.state = {"running": False, **outcome}
+
+    def _train(self) -> dict[str, Any]:
+        from indicmwe.tasks.train import train
+
+        model = train(self._corpus, base=self._base, jobs=1, progress=lambda step: self.state.update(step=step))
+        after = model.card.get("held_out", {})
+        before = after.get("base")
+        is_kept = not before or after["f1"] >= before["f1"]
+        if is_kept:
+            with saving():
+                model.save(self.output)
+            self._adopt(model)
+        return {"before": before, "after": after, "kept": is_kept}
