@@ -1,6 +1,6 @@
 """The tagger. Segments are tokenised, analysed and searched a batch at a time, and come out with their MWEs."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from os import PathLike
@@ -173,12 +173,12 @@ class Tagger:
         """`annotate` for any number of segments."""
         return map(self.annotate, in_batches(segments))
 
-    def analyse(self, segments: list[Segment]) -> Batch:
+    def analyse(self, segments: Sequence[Segment]) -> Batch:
         """Tokens, POS and lemmas, but no MWEs."""
         with GROWTH:
             return self._analyser.analyse(segments, use_given_pos=self.options.use_given_pos)
 
-    def annotate(self, segments: list[Segment]) -> Batch:
+    def annotate(self, segments: Sequence[Segment]) -> Batch:
         """The segments as arrays, with their MWEs. This is for the commands; `tag` and `pipe` are simpler."""
         batch = self.analyse(segments)
         batch.mwes = self.find(batch)

@@ -105,11 +105,11 @@ def test_bad_files_are_named_and_the_others_finish(tag):
 
 
 def test_a_file_that_goes_bad_late_is_said_to_be_cut_short(tag):
-    write("late.txt", numbered_lines(9000).encode() + b"\xff\n")
+    write("late.txt", numbered_lines(20_000).encode() + b"\xff\n")
     status, out, err = tag("late.txt", "ur.txt")
     assert status == 2
     assert out.endswith(tag("ur.txt")[1])
-    assert "late.txt:9001" in err and "only the first part" in err
+    assert "late.txt:20001" in err and "only the first part" in err
     assert tag("late.txt", "-o", "out.txt")[0] == 2
     assert not Path("out.txt").exists()
 

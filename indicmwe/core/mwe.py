@@ -1,13 +1,14 @@
 """MWEs in their two forms: arrays while a batch is worked on, objects for whoever reads the result."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from itertools import chain, pairwise
+from itertools import chain, count, pairwise
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from indicmwe.core.arrays import Array, bounds_of, lengths_of, objects, ranges
+from indicmwe.core.arrays import Array, bounds_of, lengths_of, objects, ranges, take_rows
 
 
 class MWE(NamedTuple):
@@ -35,7 +36,13 @@ class Label(NamedTuple):
     finder: str = ""  # of a lexicon's entry: its name in `tagsets/mwe.toml`, since several share one lexicon
 
 
-tag_code = hash  # a number that stands for a tag, within this process
+_codes: defaultdict[str, int] = defaultdict(count(1).__next__)
+tag_code = _codes.__getitem__  # a small number that stands for a tag, within this process
+
+
+def tags_by_code() -> list[str]:
+    """No tag has the code 0."""
+    return ["", *sorted(_codes, key=tag_code)]
 
 
 def tag_codes_of(labels: Array) -> Array:
@@ -45,7 +52,7 @@ def tag_codes_of(labels: Array) -> Array:
 class MweTable:
     """It is never changed, so tables may share their arrays."""
 
-    __slots__ = ("bounds", "labels", "members", "sizes", "tag_codes")
+    __slots__ = ("_firsts", "_lasts", "bounds", "labels", "members", "sizes", "tag_codes")
 
     def __init__(self, members: Array, bounds: Array, labels: Array, tag_codes: Array | None = None) -> None:
         """Whoever has the `tag_codes` gives them, which spares a look at each label."""
@@ -54,6 +61,8 @@ class MweTable:
         self.sizes = lengths_of(bounds)
         self.labels = labels  # (mwes,) of Label
         self.tag_codes = tag_codes_of(labels) if tag_codes is None else tag_codes
+        self._firsts: Array | None = None
+        self._lasts: Array | None = None
 
     @classmethod
     def of(cls, members: Sequence[Sequence[int]] = (), labels: Sequence[Label] = ()) -> "MweTable":
@@ -77,16 +86,23 @@ class MweTable:
             np.concatenate([table.tag_codes for table in tables]),
         )
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return MweTable, (self.members, self.bounds, self.labels)  # another process has other codes
+
     def __len__(self) -> int:
         return len(self.labels)
 
     @property
     def firsts(self) -> Array:
-        return self.members[self.bounds[:-1]]
+        if self._firsts is None:
+            self._firsts = self.members[self.bounds[:-1]]
+        return self._firsts
 
     @property
     def lasts(self) -> Array:
-        return self.members[self.bounds[1:] - 1]
+        if self._lasts is None:
+            self._lasts = self.members[self.bounds[1:] - 1]
+        return self._lasts
 
     def tags(self) -> list[str]:
         return list(map(itemgetter(0), self.labels.tolist()))
@@ -108,9 +124,8 @@ class MweTable:
             return self
         if not len(which):
             return NO_MWES
-        sizes = self.sizes[which]
-        members = self.members[ranges(self.bounds[:-1][which], sizes)]
-        return MweTable(members, bounds_of(sizes), self.labels[which], self.tag_codes[which])
+        members, bounds = take_rows(self.members, self.bounds[:-1][which], self.bounds[1:][which])
+        return MweTable(members, bounds, self.labels[which], self.tag_codes[which])
 
     def in_text_order(self, which: Array | None = None) -> "MweTable":
         """All MWEs, or those at these indices. Of two that start together, the longer comes first."""

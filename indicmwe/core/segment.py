@@ -9,6 +9,7 @@ from indicmwe.core.mwe import MWE
 
 UNTAGGED = "_"
 BATCH_CHARACTERS = 300_000  # enough to hide the cost of a call, and little enough to stay in cache
+CHARACTERS_PER_SEGMENT = 10  # are counted beyond its text, so that empty lines fill a batch too
 
 
 @dataclass(slots=True)
@@ -58,7 +59,7 @@ def in_batches(
     batch, size = [], 0
     for segment in segments:
         batch.append(segment)
-        size += len(segment.text) + 10  # empty lines fill a batch too
+        size += len(segment.text) + CHARACTERS_PER_SEGMENT
         if size >= characters or (paused and paused()):
             yield batch
             batch, size = [], 0

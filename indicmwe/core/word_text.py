@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from indicmwe.core.arrays import Array, Growing, bounds_of, code_points, ranges
+from indicmwe.core.arrays import Array, Growing, bounds_of, code_points, take_rows
 from indicmwe.core.errors import InputError
 from indicmwe.core.hashing import span_hashes
 
@@ -54,8 +54,7 @@ class WordText(Sequence[str]):
     @classmethod
     def cut_from(cls, codes: Array, starts: Array, ends: Array, hashes: Array | None = None) -> "WordText":
         """These spans of a longer text. None may reach its end."""
-        widths = ends - starts + 1
-        text = cls(codes.take(ranges(starts, widths)), bounds_of(widths), hashes)
+        text = cls(*take_rows(codes, starts, ends + 1), hashes)
         text.codes[text.ends] = LINE_END
         return text
 

@@ -1,6 +1,6 @@
 """From segments to candidates."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -35,6 +35,7 @@ class Extractor:
         self.language = tagger.model.language if tagger else load_language(ENGLISH)
         self.rules = rules or bundled_rules(self.language, "candidates")
         self._lemmatiser: LemmaSource
+        self._annotate: Callable[[list[Segment]], Batch]
         self._whole_tagger = Tagger(tagger.model) if tagger else None
         if tagger:
             self._annotate, self._lemmatiser = tagger.annotate, Lemmatiser(self.language, tagger.model.lemmas)

@@ -15,6 +15,7 @@ import numpy as np
 from indicmwe.core.arrays import Array, bounds_of, objects
 from indicmwe.core.data import over_defaults, read_toml
 from indicmwe.core.errors import InputError, check_choice
+from indicmwe.core.hashing import span_hashes
 from indicmwe.core.mwe import NO_MWES, Label, MweTable
 from indicmwe.core.tagset import FinderSettings, compound_tag
 from indicmwe.finders.word_lists import KeyList
@@ -121,6 +122,8 @@ class TemplateFinder:
         rows = anchors[:, None] + shape.offsets
         rows = rows[batch.sentence_of(rows[:, 0]) == batch.sentence_of(rows[:, -1])]
         for twins in shape.twins:
+            stems = batch.vocabulary.facts(_stems, partial(_stems, batch.vocabulary))[batch.types[rows[:, twins]]]
+            rows = rows[stems[:, 0] == stems[:, 1]]
             firsts, seconds = (map(keys.__getitem__, column) for column in batch.types[rows[:, twins]].T.tolist())
             rows = rows[np.fromiter(map(self._is_same_word, firsts, seconds), bool, len(rows))]
         if not len(rows):
@@ -138,9 +141,7 @@ class TemplateFinder:
 
     def _is_same_word(self, first: str, second: str) -> bool:
         """The first may be oblique: मोटे से मोटा."""
-        return first[:-1] == second[:-1] and (
-            first == second or first in inflection(self._language).forms(second, "adjective")
-        )
+        return first == second or first in inflection(self._language).forms(second, "adjective")
 
     def _gloss_of(self, index: int, *keys: str) -> str:
         gloss = self._shapes[index].gloss
@@ -157,3 +158,9 @@ class TemplateFinder:
             if (digits := _DIGITS.fullmatch(keys[start + i])) and digits[2] in endings:
                 bits[i] |= sum(bit for bit, numbers in self._numbers.items() if int(digits[1]) in numbers)
         return bits
+
+
+def _stems(vocabulary: Vocabulary, start: int) -> Array:
+    """A hash of each key without its last letter."""
+    keys = vocabulary.folded.since(start)
+    return span_hashes(keys.codes, keys.starts, keys.ends - 1)

@@ -1,6 +1,6 @@
 """Cuts files into blocks, the unit of work of a worker."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
 from operator import attrgetter
 from pathlib import Path
@@ -10,13 +10,15 @@ from indicmwe.core.errors import InputError
 from indicmwe.core.files import compression_of
 from indicmwe.core.progress import Progress
 from indicmwe.core.segment import Segment, in_batches
+from indicmwe.core.text_lines import TextLines
 from indicmwe.jobs.job import Job, models_of
 from indicmwe.jobs.report import Report
 from indicmwe.language.recognition import bundled_languages
 from indicmwe.language.scripts import main_script
 from indicmwe.model.choice import ModelChoice
+from indicmwe.readers.lines import is_stream
 from indicmwe.readers.sample import FILE_CHARACTERS, first_segments
-from indicmwe.readers.source import Source, open_source
+from indicmwe.readers.source import Source, bare_batches, open_source
 from indicmwe.writers.containers import reframed
 
 _COLUMNS = [attrgetter(column.name) for column in fields(Segment)]
@@ -30,10 +32,12 @@ class Block:
     name: str
     language: str = ""
     report: Report = field(default_factory=Report)
-    segments: list[Segment] = field(default_factory=list)
+    segments: Sequence[Segment] = field(default_factory=list)
     awaited: bool = False  # the input has paused after it, perhaps for its answer
 
     def __reduce__(self) -> tuple[Any, ...]:
+        if isinstance(self.segments, TextLines):
+            return Block, (self.file, self.name, self.language, self.report, self.segments, self.awaited)
         # A list of lines and lists of mostly None pickle many times as fast as Segment objects.
         columns = [list(map(column, self.segments)) for column in _COLUMNS]
         return _from_columns, (self.file, self.name, self.language, self.report, columns, self.awaited)
@@ -56,10 +60,17 @@ def read_blocks(job: Job, file: int, path: Path) -> Iterator[Block]:
     size_left = size_of(path)
     try:
         source = open_source(path, replace(job.read, language=models.language), warn=warnings.append)
+        read_so_far = len(warnings)
         language = _FileLanguage(models, source, warnings.append)
         bytes_per_character = _bytes_per_character(source, path)
-        for segments, awaited, is_last in _batches(source, job.write.container):
-            estimate = int(bytes_per_character * sum(map(len, map(attrgetter("text"), segments))))
+        batches: Iterator[Sequence[Segment]]
+        if source.is_bare and not job.write.container and not is_stream(path):
+            del warnings[:read_so_far]  # the second reading gives them again
+            batches = bare_batches(path, job.read, warnings.append)
+        else:
+            batches = in_batches(reframed(source.segments, job.write.container, source.name), paused=source.paused)
+        for segments, awaited, is_last in _with_prospects(batches, source):
+            estimate = int(bytes_per_character * _characters(segments))
             size = size_left if is_last else min(size_left, estimate)
             code = language.of(segments, is_last)
             report = Report(files=int(is_last), size=size, warnings=warnings[:])
@@ -72,11 +83,17 @@ def read_blocks(job: Job, file: int, path: Path) -> Iterator[Block]:
         yield Block(file, str(path), report=Report(size=size_left, errors=[error]))
 
 
-def _batches(source: Source, container: str) -> Iterator[tuple[list[Segment], bool, bool]]:
+def _characters(segments: Sequence[Segment]) -> int:
+    return len(segments.text) if isinstance(segments, TextLines) else sum(map(len, map(attrgetter("text"), segments)))
+
+
+def _with_prospects(
+    batches: Iterator[Sequence[Segment]], source: Source
+) -> Iterator[tuple[Sequence[Segment], bool, bool]]:
     """Each with whether it is awaited, and whether it is the last. One that is awaited cannot wait to learn that."""
-    held: list[Segment] = []
+    held: Sequence[Segment] = []
     awaited = False
-    for batch in in_batches(reframed(source.segments, container, source.name), paused=source.paused):
+    for batch in batches:
         if held:
             yield held, False, False
         awaited = bool(source.paused and source.paused())
@@ -94,7 +111,7 @@ class _FileLanguage:
         self._usable = [models.language] if models.language else bundled_languages()
         self._code = self._checked(source.sample) if source.is_sample_enough or not source.paused else ""
 
-    def of(self, segments: list[Segment], is_last: bool) -> str:
+    def of(self, segments: Sequence[Segment], is_last: bool) -> str:
         if not self._code:
             text = first_segments(segments, FILE_CHARACTERS).text
             if main_script(text) in [language.script for language in self._usable]:

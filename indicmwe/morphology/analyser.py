@@ -1,5 +1,7 @@
 """Tokens, parts of speech and lemmas: everything that comes before looking for MWEs."""
 
+from collections.abc import Sequence
+
 from indicmwe.core.arrays import Array, reuse_freed_memory
 from indicmwe.core.segment import Segment
 from indicmwe.model.file import Model
@@ -25,7 +27,7 @@ class Analyser:
         self._tokeniser = Tokeniser(self._language, self._count_keys)
         self._readings = Readings(self._tokeniser.vocabulary, self._lemmatiser, len(self._language.pos))
 
-    def analyse(self, segments: list[Segment], *, use_given_pos: bool = True) -> Batch:
+    def analyse(self, segments: Sequence[Segment], *, use_given_pos: bool = True) -> Batch:
         if len(self._tokeniser.vocabulary) > MAX_REMEMBERED_WORDS:
             self._forget()
         try:

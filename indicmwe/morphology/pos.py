@@ -8,6 +8,7 @@ import numpy as np
 
 from indicmwe.core.arrays import Array, lengths_of
 from indicmwe.core.segment import UNTAGGED
+from indicmwe.core.text_lines import detailed
 from indicmwe.crf.attributes import FOR_POS, OF_WORD, observe_words
 from indicmwe.crf.decoder import Decoder
 from indicmwe.crf.scorer import Scorer
@@ -30,7 +31,7 @@ class PosTagger:
 
     def tag(self, batch: Batch, *, use_given: bool = True) -> Array:
         scores = self._scorer.scores(observe_words(batch, self._facts))
-        if use_given and any(segment.tags for segment in batch.segments):
+        if use_given and any(segment.tags for segment in detailed(batch.segments)):
             scores[:, : len(batch.language.pos)][~given_pos(batch).possible] = _RULED_OUT
         pos = self._decoder.best_labels(scores, batch.sentence_bounds)[0]
         pos[batch.flags & PUNCTUATION > 0] = batch.language.pos.ids["SYM"]  # a corpus holds few of the marks that exist

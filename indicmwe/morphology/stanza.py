@@ -1,6 +1,7 @@
 """Takes POS and lemmas from Stanza, for our own tokens and sentences. It never downloads anything."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 from pathlib import Path
@@ -61,7 +62,7 @@ class StanzaAnalyser(Analyser):
         self._pipeline = _load_pipeline(model.language.code)
         super().__init__(model)
 
-    def analyse(self, segments: list[Segment], *, use_given_pos: bool = True) -> Batch:
+    def analyse(self, segments: Sequence[Segment], *, use_given_pos: bool = True) -> Batch:
         whole = Tokeniser(self._language, self._count_keys).batch(
             segments
         )  # a new vocabulary, so that no lemma is left from another batch

@@ -65,7 +65,7 @@ class Lines:
         self.name = display_name(path)
         self.tally = Tally(self.name)
         self._done = 0  # the number of lines that have been cut
-        self._blocks = self._blocks_of_lines()
+        self._blocks = (text.split("\n")[:-1] for text, _ in self.blocks())
         self._waiting: deque[str] = deque()
         self._pipe: io.BufferedReader | None = None  # while there may be more to come through it
         self._last_size = 0
@@ -102,33 +102,36 @@ class Lines:
         self._last_size = 0
         return True
 
-    def _blocks_of_lines(self) -> Iterator[list[str]]:
-        """One for each read, even if it ends no line."""
+    def blocks(self) -> Iterator[tuple[str, int]]:
+        """For each read, the whole lines that it has brought, each with its line end, and their count."""
         rest: list[str] = []  # the pieces of a line whose end is yet to come
         size, limit = 0, MAX_LINE_CHARACTERS
         for text in _with_plain_line_ends(self._texts()):
-            lines = text.split("\n")
-            rest.append(lines[0])
-            size += len(lines[0])
+            end = text.rfind("\n") + 1
+            first = text[: text.index("\n")] if end else text
+            size += len(first)
             if size > limit:
-                if not (self._marked and any(map("".join(rest).__contains__, _SIGNS_OF_OUR_OUTPUT))):
+                if not (self._marked and any(map("".join([*rest, first]).__contains__, _SIGNS_OF_OUR_OUTPUT))):
                     raise over_the_limit(self.name, self._done + 1)
                 if size > (limit := MAX_MARKED_CHARACTERS):
                     raise over_the_limit(self.name, self._done + 1)
-            if len(lines) > 1:
-                lines[0], rest = "".join(rest), lines[-1:]
-                size, limit = len(lines[-1]), MAX_LINE_CHARACTERS
-            yield self._counted(lines[:-1])
+            if end:
+                yield self._counted("".join([*rest, text[:end]]))
+                rest, size, limit = [text[end:]], len(text) - end, MAX_LINE_CHARACTERS
+            else:
+                rest.append(text)
+                yield "", 0
         if size:
-            yield self._counted(["".join(rest)])
+            yield self._counted("".join([*rest, "\n"]))
 
-    def _counted(self, lines: list[str]) -> list[str]:
-        for index, line in enumerate(lines if self._errors == "replace" else ()):
-            if _INVALID in line:
-                self.tally.add("with invalid bytes, which were replaced by U+FFFD", self._done + index + 1)
-                lines[index] = line.replace(_INVALID, "\ufffd")
-        self._done += len(lines)
-        return lines
+    def _counted(self, text: str) -> tuple[str, int]:
+        if self._errors == "replace" and _INVALID in text:
+            for number, line in enumerate(text.split("\n"), self._done + 1):
+                if _INVALID in line:
+                    self.tally.add("with invalid bytes, which were replaced by U+FFFD", number)
+            text = text.replace(_INVALID, "\ufffd")
+        self._done += (count := text.count("\n"))
+        return text, count
 
     def _texts(self) -> Iterator[str]:
         decode = webencodings.IncrementalDecoder("utf-8", "indicmwe" if self._errors == "replace" else "strict").decode

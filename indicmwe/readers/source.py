@@ -12,6 +12,7 @@ from indicmwe.core.errors import InputError, InputWarning, check_choice
 from indicmwe.core.files import StrPath
 from indicmwe.core.progress import Progress, quiet
 from indicmwe.core.segment import Segment
+from indicmwe.core.text_lines import TextLines, in_text_batches
 from indicmwe.formats import CONTAINER, FORMATS, INPUT_FORMATS, TOKEN_ROWS
 from indicmwe.language.pos import pos_map_names, recognise_pos_tagset
 from indicmwe.language.scripts import has_non_latin_letters
@@ -38,6 +39,7 @@ class Source:
     as_lines: bool = False  # `only_unmark` took effect
     paused: Callable[[], bool] | None = None  # with `promptly`, of a pipe: the next segment is not there yet
     is_sample_enough: bool = True
+    is_bare: bool = False  # its segments are its lines, as they are
 
 
 def _warn(message: str) -> None:
@@ -89,8 +91,17 @@ def _unsampled(path: StrPath, options: ReadOptions, annotated: bool, warn: Progr
             format = "inline"
         segments = _read(format, chain(replay, lines), file)
         segments = _within_limit(segments, file) if annotated else segments
+    is_bare = format == "text" and not (as_lines or annotated or from_parquet or options.column or options.field)
     segments = chain(segments, _reported(feed.tally, warn))
-    return Source(feed.name, format, segments, "", as_lines, paused if can_pause else None)
+    return Source(feed.name, format, segments, "", as_lines, paused if can_pause else None, is_bare=is_bare)
+
+
+def bare_batches(path: StrPath, options: ReadOptions, warn: Progress) -> Iterator[TextLines]:
+    """A far quicker way through a file whose source `is_bare`. It reads the file afresh."""
+    feed = Lines(path, options.errors)
+    yield from in_text_batches(feed.blocks())
+    for message in feed.tally.messages():
+        warn(message)
 
 
 def _is_paused(feed: Lines, head: list[str], replay: Iterator[str], is_enough: Callable[[Iterable[str]], bool]) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from indicmwe.core.segment import Segment
+from indicmwe.core.text_lines import text_segments
 from indicmwe.readers.input_file import InputFile
 
 
@@ -13,9 +14,4 @@ def parse_tokens(text: str, line: int, file: InputFile) -> Segment:
 
 
 def read_text(lines: Iterable[str], file: InputFile) -> Iterator[Segment]:
-    """A blank line ends a document."""
-    after_blank = False
-    for number, line in enumerate(lines, 1):
-        blank = not line or line.isspace()
-        yield Segment(line, number, new_document=not blank) if after_blank else Segment(line, number)
-        after_blank = blank
+    return text_segments(lines)

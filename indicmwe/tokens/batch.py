@@ -1,5 +1,6 @@
 """Many segments at once, as parallel arrays with one element for each token."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -29,7 +30,7 @@ class View(NamedTuple):
 @dataclass(slots=True)
 class Batch:
     language: Language
-    segments: list[Segment]
+    segments: Sequence[Segment]
     text: str  # the segments' texts, each followed by a newline
     offsets: Array  # (segments + 1,) where each segment starts in `text`
     vocabulary: Vocabulary

@@ -80,7 +80,7 @@ class ChunkTable:
             codes = codes.copy()
             inside = ranges(*np.array([(start, end - start) for start, end in spaced]).T)
             codes[inside[codes[inside] == ord(" ")]] = _INNER_SPACE
-        hashes, (starts, ends) = np.empty(most, np.uint64), np.empty((2, most), np.int32)
+        hashes, (starts, ends) = np.empty(most, np.uint64), np.empty((2, most), np.int64)
         count = _find_chunks(codes, _IS_SPACE, hashes, starts, ends)
         if len(self._ids) > _MOST_CHUNKS:
             self._forget()

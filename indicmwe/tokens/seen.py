@@ -15,7 +15,8 @@ def as_seen(batch: Batch) -> Batch:
     if not batch.view:
         return batch
     seen, marks = copy(batch.visible), peeled_marks(batch).nonzero()[0]
-    seen.mwes, seen.segments = onto_view(batch, batch.mwes), list(seen.segments)
+    seen.mwes = onto_view(batch, batch.mwes)
+    seen.segments = segments = list(seen.segments)
     words = np.delete(np.arange(len(seen)), marks)
     starts, ends = seen.starts[words], seen.ends[words]
     for index in np.unique(seen.segment_of(marks)).tolist():
@@ -25,7 +26,7 @@ def as_seen(batch: Batch) -> Batch:
             spans = np.array(mwe.spans, np.int64).reshape(-1, 2) + at
             touched = map(range, ends.searchsorted(spans[:, 0], "right"), starts.searchsorted(spans[:, 1]))
             trimmed.append(mwe._replace(spans=[(int(starts[i]) - at, int(ends[i]) - at) for r in touched for i in r]))
-        seen.segments[index] = replace(segment, mwes=trimmed) if trimmed else segment
+        segments[index] = replace(segment, mwes=trimmed) if trimmed else segment
     return seen
 
 

@@ -1,13 +1,15 @@
 """Turns segments into a batch of tokens and sentences."""
 
 import unicodedata
+from collections.abc import Sequence
 from itertools import chain
 
 import numpy as np
 
 from indicmwe.core import jit
-from indicmwe.core.arrays import Array, bounds_of, code_points, ranges
+from indicmwe.core.arrays import Array, bounds_of, line_bounds, ranges
 from indicmwe.core.segment import Segment
+from indicmwe.core.text_lines import TextLines
 from indicmwe.core.word_text import WordText
 from indicmwe.language.flags import CLOSER, FRAGMENT, HIDDEN, NATIVE, PROTECTED, STOP
 from indicmwe.language.keys import NUKTA_CLASS, VIRAMA_CLASS
@@ -31,19 +33,22 @@ class Tokeniser:
         self.vocabulary = Vocabulary(WordTypes(known, self._splitter).analyse)
         self._chunks, self._initials = ChunkTable(), Initials(language, self.vocabulary)
 
-    def batch(self, segments: list[Segment]) -> Batch:
-        texts = [segment.text for segment in segments]
-        text = "\n".join([*texts, ""])
+    def batch(self, segments: Sequence[Segment]) -> Batch:
+        if isinstance(segments, TextLines):
+            text, offsets, given = segments.text, segments.offsets, np.zeros(len(segments), bool)
+            has_given = has_line_breaks = False
+        else:
+            texts, are_given = [s.text for s in segments], [s.words is not None for s in segments]
+            text, offsets = "\n".join([*texts, ""]), bounds_of([len(line) + 1 for line in texts])
+            given, has_given, has_line_breaks = np.array(are_given, bool), any(are_given), "\n" in "".join(texts)
         jit.expect(len(text))
-        offsets = bounds_of([len(line) + 1 for line in texts])
-        given = np.array([segment.words is not None for segment in segments], bool)
-        types, starts, ends = self._given_tokens(segments, offsets) if given.any() else self._own_tokens(text)
+        types, starts, ends = self._given_tokens(segments, offsets) if has_given else self._own_tokens(text)
         flags = self.vocabulary.flags[types]
         segment_bounds = starts.searchsorted(offsets)
         bounds = np.zeros(len(types) + 1, np.int64)
         sentence_bounds = bounds[: _split_sentences(flags, starts, ends, segment_bounds, given, bounds) + 1]
-        if "\n" in "".join(texts):  # a line break inside a segment ends a sentence too
-            sentence_bounds = np.union1d(sentence_bounds, starts.searchsorted(np.flatnonzero(code_points(text) == 10)))
+        if has_line_breaks:  # a line break inside a segment ends a sentence too
+            sentence_bounds = np.union1d(sentence_bounds, starts.searchsorted(line_bounds(text)))
         batch = Batch(
             self.language,
             segments,
@@ -58,10 +63,10 @@ class Tokeniser:
             sentence_bounds,
         )
         _protect_fragments(batch)
-        batch.view = make_view(batch, self._peeled(batch) if given.any() else {})
+        batch.view = make_view(batch, self._peeled(batch) if has_given else {})
         return batch
 
-    def _given_tokens(self, segments: list[Segment], offsets: Array) -> Tokens:
+    def _given_tokens(self, segments: Sequence[Segment], offsets: Array) -> Tokens:
         words = list(chain.from_iterable(segment.words or () for segment in segments))
         starts = np.fromiter(chain.from_iterable(segment.starts or () for segment in segments), np.int64, len(words))
         starts += offsets[:-1].repeat([len(segment.words or ()) for segment in segments])

@@ -12,6 +12,7 @@ import numpy as np
 from indicmwe.core.arrays import Array, distinct
 from indicmwe.core.mwe import MweTable
 from indicmwe.core.segment import UNTAGGED, Segment
+from indicmwe.core.text_lines import detailed
 from indicmwe.language.flags import HIDDEN, HYPHEN, PROTECTED, PUNCTUATION
 from indicmwe.tokens.batch import Batch, View
 from indicmwe.tokens.protected import MARKUP, group_of
@@ -40,10 +41,11 @@ def make_view(batch: Batch, peeled: dict[int, list[Span]]) -> View | None:
     seen.flags = batch.vocabulary.flags[types] | batch.flags[places] & PROTECTED
     seen.segment_bounds = places.searchsorted(batch.segment_bounds)
     seen.sentence_bounds = distinct(places.searchsorted(batch.sentence_bounds))
-    seen.segments = list(batch.segments)
-    for index in set(batch.segment_of(np.append((~is_seen).nonzero()[0], list(peeled))).tolist()):
-        if batch.segments[index].words is not None:
-            seen.segments[index] = _seen_segment(batch, seen, places, index)
+    if any(segment.words is not None for segment in detailed(batch.segments)):
+        seen.segments = segments = list(batch.segments)
+        for index in set(batch.segment_of(np.append((~is_seen).nonzero()[0], list(peeled))).tolist()):
+            if segments[index].words is not None:
+                segments[index] = _seen_segment(batch, seen, places, index)
     return View(seen, places)
 
 

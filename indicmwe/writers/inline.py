@@ -10,25 +10,29 @@ of its own, which leaves the file in its format.
 """
 
 import re
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 from urllib.parse import quote
 
 import numpy as np
 
-from indicmwe.core import jit
-from indicmwe.core.arrays import Array, bounds_of, code_points, distinct, lengths_of, row_of_each
-from indicmwe.core.mwe import numbers_within
+from indicmwe.core.arrays import HASH_MULTIPLIER, Array, code_points, row_of_each
+from indicmwe.core.hashing import Numbering
+from indicmwe.core.mwe import numbers_within, tags_by_code
 from indicmwe.core.segment import Segment
+from indicmwe.core.text_lines import TextLines, detailed
+from indicmwe.core.word_text import WordText
 from indicmwe.language.flags import HIDDEN
 from indicmwe.readers.contexts import Frame, Original
 from indicmwe.tokens.batch import Batch
 from indicmwe.writers.contexts import with_texts
 from indicmwe.writers.terminal import in_colour
-from indicmwe.writers.writer import WriteOptions
+from indicmwe.writers.utf_8 import utf_8_of_spans
+from indicmwe.writers.writer import WriteOptions, Written
 
 _ESCAPES = str.maketrans({"⟦": "⟦(⟧", "⟧": "⟦)⟧"})
-_OPENING = ord("⟦")
+_CLOSING = ord("⟧")
 _RESERVED = re.compile(r"""[|,#%⟦⟧\s&<>"\\]""")  # in a tag
 
 
@@ -50,7 +54,7 @@ def find_runs(batch: Batch, *, in_place: bool = True) -> Runs:
         members, owners = members[shown], owners[shown]
     goes_on = np.zeros(len(members) + 1, bool)  # from the member before
     goes_on[1:-1] = (members[1:] == members[:-1] + 1) & (owners[1:] == owners[:-1])
-    if in_place and any(segment.file_context for segment in batch.segments):
+    if in_place and any(segment.file_context for segment in detailed(batch.segments)):
         goes_on[:-1] &= ~np.array([_in_place(segment.file_context) for segment in batch.segments])[
             batch.segment_of(members)
         ]
@@ -70,7 +74,9 @@ def numbers_of_split(batch: Batch, runs: Runs) -> tuple[Array, Array]:
     return split, numbers_within(batch.mwes.take(split), batch.segment_bounds)
 
 
-def write_inline(batch: Batch, options: WriteOptions) -> str:
+def write_inline(batch: Batch, options: WriteOptions) -> Written:
+    if isinstance(batch.segments, TextLines) and not options.coloured:
+        return _marked_bytes(batch, batch.text)
     text = _lines(batch)
     if not options.coloured:
         return text
@@ -79,9 +85,8 @@ def write_inline(batch: Batch, options: WriteOptions) -> str:
 
 
 def _lines(batch: Batch) -> str:
-    if all(segment.file_context is None for segment in batch.segments) and batch.text.count("\n") == len(
-        batch.segments
-    ):
+    has_one_line_each = batch.text.count("\n") == len(batch.segments)
+    if has_one_line_each and all(segment.file_context is None for segment in batch.segments):
         return _marked(batch, batch.text)
     batch = with_texts(batch, _in_place)
     # A segment may hold line breaks, so a character that none holds shows where each ends.
@@ -106,75 +111,49 @@ def _escape(text: str) -> str:
 
 
 def _marked(batch: Batch, text: str) -> str:
+    return _marked_bytes(batch, text).decode(errors="surrogatepass")
+
+
+def _marked_bytes(batch: Batch, text: str) -> bytes:
     if not len(batch.mwes):
-        return _escape(text)
-    runs = find_runs(batch)
-    marks, which = _marks(batch, runs)
+        return _escape(text).encode(errors="surrogatepass")
+    runs, codes = find_runs(batch), code_points(text)
     starts, ends = runs.starts, runs.ends
-    if "⟦" in text or "⟧" in text:  # each grows by two characters
-        brackets = np.isin(code_points(text), code_points("⟦⟧")).nonzero()[0]
-        text, starts, ends = _escape(text), *(at + 2 * brackets.searchsorted(at) for at in (starts, ends))
-    letters, mark_bounds = code_points("".join(marks)), bounds_of(list(map(len, marks)))
-    out = np.empty(len(text) + len(starts) + lengths_of(mark_bounds)[which].sum(), np.uint32)
-    _splice(code_points(text), Runs(starts, ends, which, runs.bounds), letters, mark_bounds, out)
-    return str(out.data, "utf-32-le", "surrogatepass")
+    if len(brackets := (codes | 1 == _CLOSING).nonzero()[0]):  # either; each grows by two characters
+        codes, starts, ends = code_points(_escape(text)), *(at + 2 * brackets.searchsorted(at) for at in (starts, ends))
+    marks, which = _marks(batch, runs)
+    # The output is spans of the text and of the marks. Each run has the text before it, a bracket, itself, its marks.
+    ends = np.maximum.accumulate(np.append(0, ends))  # of the run before each
+    starts, openings = np.maximum(starts, ends[:-1]), runs.bounds + 3 * np.arange(len(runs.bounds))
+    pieces = np.zeros(openings[-1] + 1, np.int64)
+    pieces[np.arange(len(which)) + 3 * row_of_each(runs.bounds) + 3] = which
+    firsts, stops = (marks.starts + len(codes))[pieces], (marks.ends + len(codes))[pieces]
+    firsts[openings], stops[openings] = ends, np.append(starts, len(codes))
+    firsts[openings[:-1] + 2], stops[openings[:-1] + 2] = starts, ends[1:]
+    return utf_8_of_spans(np.concatenate([codes, marks.codes]), firsts, stops)
 
 
-def _marks(batch: Batch, runs: Runs) -> tuple[list[str], Array]:
-    """The distinct marks that close runs, and the one for each of `runs.mwes`."""
-    table = batch.mwes
-    tag_codes, tag_ids = _distinct(table.tag_codes)
-    examples = np.empty(len(tag_codes), np.int64)
-    examples[tag_ids] = np.arange(len(table))
-    names = ["", *(_RESERVED.sub(lambda match: quote(match[0]), label.tag) for label in table.labels[examples])]
+def _marks(batch: Batch, runs: Runs) -> tuple[WordText, Array]:
+    """The opening bracket and then the distinct marks that close runs; and the one for each of `runs.mwes`."""
+    table, tags = batch.mwes, tags_by_code()
     split, within_line = numbers_of_split(batch, runs)
     numbers = np.zeros(len(table), np.int64)
     numbers[split] = within_line
     # Few marks differ, so each is coded as a number and spelt once: its MWE's number, its tag if this is the MWE's
     # first run, and whether it opens and closes the run's list.
-    codes = numbers[runs.mwes] * len(names)
+    codes = numbers[runs.mwes] * len(tags)
     first_runs = np.empty(len(table), np.int64)
     first_runs[runs.mwes[::-1]] = np.arange(len(codes))[::-1]
-    codes[first_runs] += tag_ids + 1
+    codes[first_runs] += table.tag_codes
     codes *= 4
     codes[runs.bounds[:-1]] += 2
     codes[runs.bounds[1:] - 1] += 1
-
-    def spell(code: int) -> str:
-        number, tag = divmod(code // 4, len(names))
-        return f"{'|' if code & 2 else ','}{names[tag]}{f'#{number}' if number else ''}{'⟧' * (code & 1)}"
-
-    marks, which = _distinct(codes)
-    return list(map(spell, marks.tolist())), which
+    which, firsts = Numbering().number((codes + 1).view(np.uint64) * HASH_MULTIPLIER)
+    marks = (_mark(tags[code // 4 % len(tags)], code // 4 // len(tags), code % 4) for code in codes[firsts].tolist())
+    return WordText.of(["⟦", *marks]), which + 1
 
 
-def _distinct(values: Array) -> tuple[Array, Array]:
-    """And the place of each value among them. For few, this is faster than `np.unique`."""
-    ascending = distinct(np.sort(values))
-    return ascending, ascending.searchsorted(values)
-
-
-@jit.kernel
-def _splice(text: Array, runs: Runs, letters: Array, mark_bounds: Array, out: Array) -> None:
-    """Copy the text's code points, with a bracket before each run and its marks after it.
-
-    Here `runs.mwes` has the marks' numbers, and a mark is a stretch of `letters`.
-    """
-    done, filled = 0, 0
-    for run in range(len(runs.starts)):
-        start, end = max(done, runs.starts[run]), max(done, runs.ends[run])
-        filled = _copy(text, done, start, out, filled)
-        out[filled] = _OPENING
-        filled = _copy(text, start, end, out, filled + 1)
-        for k in range(runs.bounds[run], runs.bounds[run + 1]):
-            mark = runs.mwes[k]
-            filled = _copy(letters, mark_bounds[mark], mark_bounds[mark + 1], out, filled)
-        done = end
-    _copy(text, done, len(text), out, filled)
-
-
-@jit.part
-def _copy(source: Array, start: int, end: int, out: Array, filled: int) -> int:
-    for i in range(end - start):
-        out[np.uint64(filled + i)] = source[np.uint64(start + i)]  # unsigned, which spares a test for negative indices
-    return filled + end - start
+@lru_cache(1 << 12)
+def _mark(tag: str, number: int, place: int) -> str:
+    name = _RESERVED.sub(lambda match: quote(match[0]), tag)
+    return f"{'|' if place & 2 else ','}{name}{f'#{number}' if number else ''}{'⟧' * (place & 1)}"

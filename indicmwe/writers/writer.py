@@ -10,6 +10,8 @@ from indicmwe.readers.joined import check_joiner
 from indicmwe.tokens.batch import Batch
 from indicmwe.writers.flat import Dropped
 
+Written = str | bytes  # a text, or its UTF-8
+
 
 @dataclass(frozen=True)
 class WriteOptions:
@@ -43,15 +45,16 @@ class StreamWriter:
     """For a format in which each batch is written by itself."""
 
     def __init__(
-        self, write: Callable[..., str | tuple[str, Dropped]], options: WriteOptions, header: str = ""
+        self, write: Callable[..., Written | tuple[Written, Dropped]], options: WriteOptions, header: str = ""
     ) -> None:
         self._options = options
         self._write, self._header, self.dropped = write, header, Dropped()
 
     def render(self, batch: Batch) -> tuple[bytes, Dropped]:
         written = self._write(batch, self._options)
-        text, dropped = (written, Dropped()) if isinstance(written, str) else written
-        return text.encode(errors="backslashreplace"), dropped  # JSON can bring half a surrogate pair
+        text, dropped = written if isinstance(written, tuple) else (written, Dropped())
+        # JSON can bring half a surrogate pair.
+        return text if isinstance(text, bytes) else text.encode(errors="backslashreplace"), dropped
 
     def begin(self) -> bytes:
         return self._header.encode()

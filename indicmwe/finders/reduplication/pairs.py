@@ -16,7 +16,17 @@ from indicmwe.morphology.inflection import inflection
 
 REPEAT, ECHO = "MWE_RP", "MWE_ECH"
 DASHES = "-\u2010\u2011\u2012\u2013\u2014\u2212"
-SKELETON, RHYME, ECHOED_RHYME, HAS_DASH = range(4)  # the columns of `PairJudge.signatures`
+# What tells at a glance that two words are no pair.
+SIGNATURE = np.dtype(
+    [
+        ("skeleton", np.int32),
+        ("rhyme", np.int32),
+        ("echoed_rhyme", np.int32),  # -1 unless the word starts as an echo does
+        ("has_dash", np.int32),
+        ("as_first", np.int64),  # with the next, as in `PairLexicon.masks`
+        ("as_second", np.int64),
+    ]
+)
 _CODES = 0x2FFF  # the highest code point that signatures tell apart
 _DASH_WEIGHT = 1 << 40  # more than the letters of a word add up to
 
@@ -70,11 +80,9 @@ class PairJudge:
         breaks = (codes == ord("\n")).nonzero()[0][:-1]
         weights = self._weights.take(codes, mode="clip")
         skeleton = np.add.reduceat(weights, breaks)
-        rows = np.empty((len(keys), 4), np.int32)
-        rows[:, SKELETON] = skeleton
-        rows[:, RHYME] = skeleton - weights[breaks + 1]
-        rows[:, ECHOED_RHYME] = np.where(self._starts_echo.take(codes[breaks + 1], mode="clip"), rows[:, RHYME], -1)
-        rows[:, HAS_DASH] = skeleton >= _DASH_WEIGHT
+        rows, rhyme = np.zeros(len(keys), SIGNATURE), skeleton - weights[breaks + 1]
+        rows["skeleton"], rows["rhyme"], rows["has_dash"] = skeleton, rhyme, skeleton >= _DASH_WEIGHT
+        rows["echoed_rhyme"] = np.where(self._starts_echo.take(codes[breaks + 1], mode="clip"), rhyme, -1)
         return rows
 
     def judge(self, first: str, second: str, hyphenated: bool) -> Verdict | None:

@@ -1,0 +1,78 @@
+"""Lines of running text in bulk, so that the plain path needs no object for each."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+from indicmwe.core.arrays import Array, line_bounds
+from indicmwe.core.segment import BATCH_CHARACTERS, CHARACTERS_PER_SEGMENT, Segment
+
+
+def text_segments(lines: Iterable[str], first_number: int = 1, after_blank: bool = False) -> Iterator[Segment]:
+    """A blank line ends a document."""
+    for number, line in enumerate(lines, first_number):
+        blank = not line or line.isspace()
+        yield Segment(line, number, new_document=not blank) if after_blank else Segment(line, number)
+        after_blank = blank
+
+
+class TextLines(Sequence[Segment]):
+    """Each line of `text` has its line end. It becomes a Segment only for whoever asks."""
+
+    def __init__(self, text: str, first_number: int, after_blank: bool) -> None:
+        self.text, self.first_number, self._after_blank = text, first_number, after_blank
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Pickle's own UTF-8 would take as long as reading the file did, twice over.
+        return _from_utf_16, (self.text.encode("utf-16"), self.first_number, self._after_blank)
+
+    @cached_property
+    def offsets(self) -> Array:
+        return line_bounds(self.text)
+
+    @cached_property
+    def _segments(self) -> list[Segment]:
+        return list(text_segments(self.texts(), self.first_number, self._after_blank))
+
+    def texts(self) -> list[str]:
+        return self.text.split("\n")[:-1]
+
+    def __bool__(self) -> bool:
+        return bool(self.text)
+
+    def __len__(self) -> int:
+        return len(self.offsets) - 1
+
+    def __iter__(self) -> Iterator[Segment]:
+        return iter(self._segments)
+
+    def __getitem__(self, index: Any) -> Any:
+        if isinstance(index, slice) or not 0 < index < len(self):
+            return self._segments[index]
+        before, line = (self.text[start : stop - 1] for start, stop in pairwise(self.offsets[index - 1 : index + 2]))
+        return next(text_segments([line], self.first_number + int(index), not before.strip()))
+
+
+def _from_utf_16(data: bytes, first_number: int, after_blank: bool) -> TextLines:
+    return TextLines(data.decode("utf-16"), first_number, after_blank)
+
+
+def in_text_batches(blocks: Iterable[tuple[str, int]]) -> Iterator[TextLines]:
+    """As `in_batches`, for blocks of whole lines and their counts."""
+    held: list[str] = []
+    size, first_number, next_number, after_blank = 0, 1, 1, False
+    for text, count in blocks:
+        held.append(text)
+        size, next_number = size + len(text) + CHARACTERS_PER_SEGMENT * count, next_number + count
+        if size >= BATCH_CHARACTERS:
+            yield TextLines(text := "".join(held), first_number, after_blank)
+            held, size, first_number = [], 0, next_number
+            after_blank = text[text.rfind("\n", 0, -1) + 1 :].isspace()
+    if size:
+        yield TextLines("".join(held), first_number, after_blank)
+
+
+def detailed(segments: Sequence[Segment]) -> Sequence[Segment]:
+    """For asking whether any has tokens, tags or a context: the segments, or none if they are known to be bare."""
+    return () if type(segments) is TextLines else segments

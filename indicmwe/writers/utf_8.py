@@ -1,0 +1,41 @@
+"""Puts an output together from spans of code points, without making a string of it first."""
+
+import sys
+from functools import cache
+
+import numpy as np
+
+from indicmwe.core import jit
+from indicmwe.core.arrays import Array, bounds_of
+from indicmwe.core.lanes import load, store
+from indicmwe.core.word_text import text_of
+
+_WIDEST = 4  # bytes
+
+
+def utf_8_of_spans(codes: Array, starts: Array, ends: Array) -> bytes:
+    """Half a surrogate pair is written as "surrogatepass" does it."""
+    out = np.empty(_WIDEST * np.add.reduce(ends - starts), np.uint8)
+    encoded, bounds = _encodings(int(codes.max(initial=0)).bit_length())
+    return out[: _encode(codes, starts, ends, encoded, bounds, out)].tobytes()
+
+
+@cache
+def _encodings(bits: int) -> tuple[Array, Array]:
+    """Those of all code points of up to so many bits, end to end, and their bounds."""
+    codes = np.arange(min(1 << bits, sys.maxunicode + 1), dtype=np.uint32)
+    encoded = bytearray(text_of(codes).encode(errors="surrogatepass") + bytes(_WIDEST))
+    widths = np.searchsorted([0, 0x80, 0x800, 0x10000], codes, "right")
+    return np.frombuffer(encoded, np.uint8), bounds_of(widths).astype(np.int32)
+
+
+@jit.kernel
+def _encode(codes: Array, starts: Array, ends: Array, encoded: Array, bounds: Array, out: Array) -> int:
+    """Each character writes four bytes and keeps those that count, since a branch at each space is mispredicted."""
+    filled = 0
+    for span in range(len(starts)):
+        for i in range(starts[span], ends[span]):
+            code = np.uint64(codes[np.uint64(i)])
+            store(out, filled, load(encoded, bounds[code], _WIDEST))
+            filled += bounds[code + np.uint64(1)] - bounds[code]
+    return filled
