@@ -17,6 +17,7 @@ import pytest
 from tagging import EXAMPLES, HINDI, URDU, numbered_lines, read, tag, wait_for, write  # noqa: F401
 
 from indicmwe.core.segment import in_batches
+from indicmwe.core.text_lines import in_text_batches
 from indicmwe.jobs import blocks, cluster, job, stream, workers
 from indicmwe.jobs.job import Job
 from indicmwe.jobs.shards import plan_shards
@@ -34,6 +35,7 @@ def started(monkeypatch):
     methods, choose = [], workers._start_method
     monkeypatch.setattr(workers, "_start_method", lambda chosen: methods.append(choose(chosen)) or methods[-1])
     monkeypatch.setattr(blocks, "in_batches", partial(in_batches, characters=600))
+    monkeypatch.setattr("indicmwe.readers.source.in_text_batches", partial(in_text_batches, characters=600))
     return methods
 
 

@@ -58,19 +58,18 @@ def _from_utf_16(data: bytes, first_number: int, after_blank: bool) -> TextLines
     return TextLines(data.decode("utf-16"), first_number, after_blank)
 
 
-def in_text_batches(blocks: Iterable[tuple[str, int]]) -> Iterator[TextLines]:
+def in_text_batches(blocks: Iterable[tuple[str, int]], characters: int = BATCH_CHARACTERS) -> Iterator[TextLines]:
     """As `in_batches`, for blocks of whole lines and their counts."""
-    held: list[str] = []
-    size, first_number, next_number, after_blank = 0, 1, 1, False
+    held, held_lines, first_number, after_blank = "", 0, 1, False
     for text, count in blocks:
-        held.append(text)
-        size, next_number = size + len(text) + CHARACTERS_PER_SEGMENT * count, next_number + count
-        if size >= BATCH_CHARACTERS:
-            yield TextLines(text := "".join(held), first_number, after_blank)
-            held, size, first_number = [], 0, next_number
-            after_blank = text[text.rfind("\n", 0, -1) + 1 :].isspace()
-    if size:
-        yield TextLines("".join(held), first_number, after_blank)
+        held, held_lines = held + text, held_lines + count
+        while (size := len(held) + CHARACTERS_PER_SEGMENT * held_lines) >= characters:
+            end = held.index("\n", len(held) * (characters - 1) // size) + 1
+            yield TextLines(held[:end], first_number, after_blank)
+            after_blank, left = held[held.rfind("\n", 0, end - 1) + 1 : end].isspace(), held.count("\n", end)
+            held, held_lines, first_number = held[end:], left, first_number + held_lines - left
+    if held:
+        yield TextLines(held, first_number, after_blank)
 
 
 def detailed(segments: Sequence[Segment]) -> Sequence[Segment]:
