@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from filelock import FileLock, Timeout
 
+from indicmwe.api import load
 from indicmwe.core.errors import InputError, check_choice
 from indicmwe.core.files import StrPath, compression_of, suffix_of
 from indicmwe.core.progress import Progress, quiet
@@ -19,7 +20,7 @@ from indicmwe.core.segment import Segment
 from indicmwe.core.tagset import mwe_tags
 from indicmwe.model.choice import ModelChoice
 from indicmwe.model.file import Model
-from indicmwe.pipeline import Options, Tagger
+from indicmwe.pipeline import Tagger
 from indicmwe.readers.input_file import ReadOptions
 from indicmwe.readers.source import open_source
 from indicmwe.reviewing import search
@@ -124,7 +125,7 @@ class ReviewSession:
 
     def _make_tagger(self, lexicon: Path) -> Tagger:
         lexicons = (*self._lexicons, lexicon) if lexicon.exists() else tuple(self._lexicons)
-        return Tagger(self._model, Options(confidence=True, lexicons=lexicons))
+        return load(self._model, confidence=True, lexicons=lexicons)
 
     def _is_done(self, key: str) -> bool:
         return key in self.corpus.sentences and self.corpus.sentences[key].annotation.status == DONE

@@ -53,6 +53,7 @@ export function drawTokens({ tokens, state }, { cursor, selection, active }) {
       isOpen && token.doubt >= DOUBTFUL && token.role === "word" && "doubtful",
     ];
     const option = { id: `word-${i}`, role: "option", "aria-selected": String(selection.has(i)), "data-token": i };
+    option.title = classes.includes("doubtful") && "The model wonders whether this word is in an MWE";
     return element(
       "span",
       { class: ["token", token.touches && "touches", tokens[i - 1]?.touches && "touched"] },
