@@ -8,15 +8,16 @@ import numpy as np
 
 from indicmwe.core.arrays import Array
 
+Index = int | np.uint64
 AHEAD = 32  # tokens; a `prefetch` from this far off has arrived when it is needed
 
 
-def load(array: Array, at: int, count: int) -> Array:
+def load(array: Array, at: Index, count: int) -> Array:
     """`count` must be a constant."""
     return array[at : at + count].copy()
 
 
-def store(array: Array, at: int, lanes: Array) -> None:
+def store(array: Array, at: Index, lanes: Array) -> None:
     """A narrower array takes the low bits."""
     array[at : at + len(lanes)] = lanes
 
@@ -25,5 +26,5 @@ def widen(lanes: Array) -> Array:
     return lanes.astype(np.int32)
 
 
-def prefetch(array: Array, at: int) -> None:
+def prefetch(array: Array, at: Index) -> None:
     """Start to fetch an element that will soon be read, so that the waits for memory overlap."""

@@ -10,9 +10,10 @@ from indicmwe.core.arrays import Array, probing_slots
 from indicmwe.core.lanes import prefetch
 from indicmwe.core.word_text import WordText
 
-_AHEAD = 96  # keys
+KEYS_AHEAD = 128
 _ONE, _ROW_BITS = np.uint64(1), np.uint64(24)
 MAX_KEYS = (1 << 24) - 1
+_PLACE, _PLACE_BITS, _FILTER_SHIFT = np.uint64(63), np.uint64(6), np.uint64(12)  # two places in a word of a filter
 _ROW_MASK = np.uint64(MAX_KEYS)
 
 
@@ -35,6 +36,23 @@ class KeyTable:
         rows = np.empty(keys.shape, np.uint32) if out is None else out
         _look_up(keys.ravel(), self.slots, self.shift, rows.ravel())
         return rows
+
+
+def key_filter(keys: Array) -> Array:
+    """A Bloom filter, for `may_hold`. It stays in the processor's cache, as a large table does not."""
+    words = np.zeros(1 << (len(keys) // 8).bit_length(), np.uint64)
+    np.bitwise_or.at(words, (keys >> _FILTER_SHIFT).view(np.int64) & len(words) - 1, _filter_bits(keys))
+    return words
+
+
+@jit.part
+def may_hold(words: Array, key: Any) -> bool:
+    return _filter_bits(key) & ~words[key >> _FILTER_SHIFT & np.uint64(len(words) - 1)] == 0
+
+
+@jit.part
+def _filter_bits(key: Any) -> Any:
+    return _ONE << (key & _PLACE) | _ONE << (key >> _PLACE_BITS & _PLACE)
 
 
 class WordTable:
@@ -62,8 +80,15 @@ class WordTable:
 @jit.kernel
 def _look_up(keys: Array, slots: Array, shift: np.uint64, rows: Array) -> None:
     for i in range(len(keys)):
-        prefetch(slots, keys[np.uint64(min(i + _AHEAD, len(keys) - 1))] >> shift)
+        expect_key(keys[np.uint64(min(i + KEYS_AHEAD, len(keys) - 1))], slots, shift)
         rows[i] = row_of(keys[i], slots, shift)
+
+
+@jit.part
+def expect_key(key: Any, slots: Array, shift: np.uint64) -> None:
+    """Its search may run into the next cache line."""
+    prefetch(slots, key >> shift)
+    prefetch(slots, (key >> shift) + np.uint64(3))
 
 
 @jit.part

@@ -24,6 +24,8 @@ BEFORE, AFTER = range(2)  # the rows of `sentence_margins`
 _WORD, _LENGTH, _FIRST_PREFIX, _FIRST_SUFFIX = 0, 1, 2, 2 + PREFIXES  # columns of `string_attributes`
 _COLUMN, _OFFSET, _ROTATION = range(3)  # what is known of each item of a template
 _TURN = 21  # bits that a key is rotated by before each of its values is mixed in
+NO_POS = np.zeros(0, np.int64)  # with which every template holds everywhere
+TemplateLayout = tuple[Array, Array, Array, Array]  # the items; and each template's bounds among them, salt and POS
 
 
 def name_hash(name: str) -> int:
@@ -72,25 +74,23 @@ class Features:
             for template in templates
             for place, (name, offset) in enumerate(template.items)
         ]
-        self._items = np.array(items, np.int64).reshape(-1, 3)
-        self._bounds = bounds_of([len(template.items) for template in templates])
-        self._salts = np.array([_rotated(name_hash(t.name), _TURN * len(t.items) % 64) for t in templates], np.uint64)
-        self._pos_bits = np.array([template.pos_bits for template in templates], np.int64)
+        self.layout: TemplateLayout = (
+            np.array(items, np.int64).reshape(-1, 3),
+            bounds_of([len(template.items) for template in templates]),
+            np.array([_rotated(name_hash(t.name), _TURN * len(t.items) % 64) for t in templates], np.uint64),
+            np.array([template.pos_bits for template in templates], np.int64),
+        )
 
     def __len__(self) -> int:
-        return len(self._salts)
+        return len(self.layout[-1])
 
-    def keys(self, columns: Array, margins: Array, pos: Array | None = None, which: slice = slice(None)) -> Array:
+    def keys(self, columns: Array, margins: Array, pos: Array | None = None) -> Array:
         """(templates, tokens) of keys, from (attributes, tokens) of values and the result of `sentence_margins`.
 
         `pos` is needed for templates that hold only at some parts of speech; at the others their key is NO_FEATURE.
-        `which` takes only some neighbouring templates.
         """
-        salts = self._salts[which]
-        keys = np.empty((len(salts), columns.shape[1]), np.uint64)
-        _combine(columns, margins, self._items, self._bounds[which.start :], salts, keys)
-        if pos is not None:
-            _leave_out(pos, self._pos_bits[which], keys)
+        keys = np.empty((len(self), columns.shape[1]), np.uint64)
+        _all_keys(columns, margins, NO_POS if pos is None else pos, self.layout, keys)
         return keys
 
 
@@ -114,30 +114,31 @@ def _measure_margins(bounds: Array, margins: Array) -> None:
 
 
 @jit.kernel
-def _combine(columns: Array, margins: Array, items: Array, bounds: Array, salts: Array, keys: Array) -> None:
-    """A key is its template's salt, xored with each item's value, rotated so that the order of the items counts.
-
-    The values are hashes already, so this mixes them well enough, and it vectorises.
-    """
-    for template in range(len(salts)):
-        key = keys[template]
-        for i in range(len(key)):
-            key[i] = salts[template]
-        for item in range(bounds[template], bounds[template + 1]):
-            offset = items[item, _OFFSET]
-            reach, skip = abs(offset), max(0, -offset)
-            left, right = np.uint64(items[item, _ROTATION]), np.uint64(-items[item, _ROTATION] % 64)
-            values = columns[items[item, _COLUMN]][max(0, offset) :]
-            free, shifted = margins[AFTER if offset > 0 else BEFORE][skip:], key[skip:]
-            for i in range(len(key) - reach):
-                value = values[i]
-                shifted[i] ^= (value << left) | (value >> right) if free[i] >= reach else BEYOND
-
-
-@jit.kernel
-def _leave_out(pos: Array, pos_bits: Array, keys: Array) -> None:
-    """Set a key to NO_FEATURE where its template does not hold, by a mask of all ones or all zeros."""
+def _all_keys(columns: Array, margins: Array, pos: Array, layout: TemplateLayout, keys: Array) -> None:
     for template in range(len(keys)):
-        bits, key = pos_bits[template], keys[template]
-        for i in range(len(key) if bits >= 0 else 0):
-            key[i] &= np.uint64(0) - np.uint64(bits >> pos[i] & 1)
+        fill_keys(columns, margins, pos, layout, template, 0, keys[template])
+
+
+@jit.part
+def fill_keys(
+    columns: Array, margins: Array, pos: Array, layout: TemplateLayout, template: int, start: int, keys: Array
+) -> None:
+    """One template's keys, for the tokens from `start` on.
+
+    A key is its template's salt, xored with each item's value, rotated so that the order of the items counts.
+    The values are hashes already, so this mixes them well enough. With unsigned indices, the loops vectorise.
+    """
+    items, bounds, salts, pos_bits = layout
+    salt, bits = salts[template], pos_bits[template]
+    for i in range(len(keys)):
+        keys[i] = salt
+    for item in range(bounds[template], bounds[template + 1]):
+        column, offset, rotation = np.uint64(items[item, _COLUMN]), items[item, _OFFSET], items[item, _ROTATION]
+        side, reach = np.uint64(AFTER if offset > 0 else BEFORE), abs(offset)
+        left, right = np.uint64(rotation), np.uint64(-rotation % 64)
+        for i in range(max(0, -offset - start), min(len(keys), columns.shape[1] - offset - start)):
+            value = columns[column, np.uint64(start + i + offset)]
+            is_within = margins[side, np.uint64(start + i)] >= reach
+            keys[np.uint64(i)] ^= (value << left) | (value >> right) if is_within else BEYOND
+    for i in range(len(keys) if bits >= 0 and len(pos) else 0):
+        keys[i] = keys[i] if bits >> pos[np.uint64(start + i)] & 1 else NO_FEATURE

@@ -5,17 +5,16 @@ from collections.abc import Sequence
 import numpy as np
 
 from indicmwe.core import jit
-from indicmwe.core.arrays import Array, aligned_empty, bounds_of
+from indicmwe.core.arrays import Array, aligned_empty, bounds_of, row_of_each
 from indicmwe.core.lanes import AHEAD, load, prefetch, store
-from indicmwe.core.tables import KeyTable
+from indicmwe.core.tables import KEYS_AHEAD, KeyTable, expect_key, key_filter, may_hold, row_of
 from indicmwe.crf.attributes import Observations, columns_for
-from indicmwe.crf.features import AFTER, BEFORE, Features
+from indicmwe.crf.features import AFTER, BEFORE, NO_FEATURE, NO_POS, Features, TemplateLayout, fill_keys
 from indicmwe.crf.templates import Template
 from indicmwe.crf.weights import LINE, Crf
 from indicmwe.tokens.vocabulary import EDGE
 
-_ROWS_AHEAD = 96
-_KEYS_AT_ONCE = 1 << 16  # so that they are still in the cache when they are looked up
+_TOKENS_AT_ONCE = 512  # so that their keys and sums stay in the cache
 
 
 class Scorer:
@@ -24,7 +23,7 @@ class Scorer:
     def __init__(self, crf: Crf, templates: Sequence[Template], entry_attributes: Sequence[str]) -> None:
         matrix = crf.matrix()
         self._weights, self._width = matrix.ravel(), matrix.shape[1]
-        self._table = KeyTable(crf.keys)
+        self._table, self._filter = KeyTable(crf.keys), key_filter(crf.keys)
         by_offset: dict[int, list[Template]] = {}
         by_token = []
         for template in templates:
@@ -39,35 +38,32 @@ class Scorer:
                 by_token.append(template)
         self._offsets = np.array(list(by_offset))
         self._entry_features = Features(sum(by_offset.values(), []), entry_attributes, in_place=True)
-        self._entry_groups = bounds_of([len(group) for group in by_offset.values()])
+        # Where each template's weights go, among the sums of an entry or of a token.
+        self._entry_places = self._width * row_of_each(bounds_of([len(group) for group in by_offset.values()]))
         self._token_attributes = columns_for(by_token)
         self._token_features = Features(by_token, self._token_attributes)
-        self._one_group = bounds_of([len(by_token)])
+        self._token_places = np.zeros(len(by_token), np.int64)
 
     def scores(self, seen: Observations) -> Array:
         """(tokens, labels of all chains) int16."""
         by_entry = seen.inventory.facts(self, lambda start: self._entry_sums(seen.entry_values(start)))
         sums = aligned_empty((len(seen.ids), self._width), np.int16)
         _sum_neighbours(by_entry.ravel(), self._width, seen.ids, self._offsets, seen.margins, sums.ravel())
-        rows = self._rows(self._token_features, seen.columns(self._token_attributes), seen.margins, seen.pos)
-        _add_rows(self._weights, self._width, rows, self._one_group, sums.ravel())
+        columns, pos = seen.columns(self._token_attributes), NO_POS if seen.pos is None else seen.pos
+        self._add(self._token_features, self._token_places, columns, seen.margins, pos, sums)
         return sums
 
     def _entry_sums(self, values: Array) -> Array:
         """(entries, offsets, labels)."""
         sums = np.zeros((len(values), len(self._offsets), self._width), np.int16)
-        rows = self._rows(self._entry_features, np.ascontiguousarray(values.T), np.zeros((2, len(values)), np.int8))
-        _add_rows(self._weights, self._width, rows, self._entry_groups, sums.ravel())
+        columns, margins = np.ascontiguousarray(values.T), np.zeros((2, len(values)), np.int8)
+        self._add(self._entry_features, self._entry_places, columns, margins, NO_POS, sums)
         return sums
 
-    def _rows(self, features: Features, columns: Array, margins: Array, pos: Array | None = None) -> Array:
-        """(templates, tokens) of rows of the weights."""
-        rows = np.empty((len(features), columns.shape[1]), np.uint32)
-        step = _KEYS_AT_ONCE // (columns.shape[1] + 1) + 1
-        for first in range(0, len(features), step):
-            which = slice(first, first + step)
-            self._table.rows(features.keys(columns, margins, pos, which), rows[which])
-        return rows
+    def _add(self, features: Features, places: Array, columns: Array, margins: Array, pos: Array, sums: Array) -> None:
+        work = np.empty((2, (len(places) + 1) * min(len(sums), _TOKENS_AT_ONCE) + KEYS_AHEAD), np.uint64)
+        model = self._filter, self._table.slots, self._table.shift, self._weights, self._width
+        _add_weights(columns, margins, pos, features.layout, places, model, work, sums.ravel())
 
 
 @jit.kernel
@@ -87,15 +83,42 @@ def _sum_neighbours(by_entry: Array, width: int, ids: Array, offsets: Array, mar
 
 
 @jit.kernel
-def _add_rows(table: Array, width: int, rows: Array, groups: Array, sums: Array) -> None:
-    """Add each group of `rows` to its sum, a cache line at a time. `table` and `sums` are flat."""
-    for line in range(0, width, LINE):
-        for i in range(rows.shape[1]):
-            ahead = np.uint64(min(i + _ROWS_AHEAD // max(len(rows), 1) + 1, rows.shape[1] - 1))
-            for group in range(len(groups) - 1):
-                at = (i * (len(groups) - 1) + group) * width + line
-                total = load(sums, at, LINE)
-                for k in range(np.uint64(groups[group]), np.uint64(groups[group + 1])):
-                    prefetch(table, rows[k, ahead] * width + line)
-                    total = total + load(table, rows[k, i] * width + line, LINE)
-                store(sums, at, total)
+def _add_weights(
+    columns: Array,
+    margins: Array,
+    pos: Array,
+    layout: TemplateLayout,
+    places: Array,
+    model: tuple[Array, Array, np.uint64, Array, int],
+    work: Array,
+    sums: Array,
+) -> None:
+    """Add the weights of each token's features to its sums. Both are flat.
+
+    Each step keeps only what the next one needs, by writing everything and counting some, so that none branches.
+    """
+    likely, slots, shift, weights, width = model
+    found, targets, tokens = work[0], work[1], columns.shape[1]
+    stride = len(sums) // max(tokens, 1)
+    for start in range(0, tokens, _TOKENS_AT_ONCE):
+        size, keys = min(_TOKENS_AT_ONCE, tokens - start), 0
+        for template in range(len(places)):
+            own, target = found[keys : keys + size], start * stride + places[template]
+            fill_keys(columns, margins, pos, layout, template, start, own)
+            for i in range(size):
+                key = own[i]
+                found[np.uint64(keys)], targets[np.uint64(keys)] = key, target + i * stride
+                keys += may_hold(likely, key) & (key != NO_FEATURE)
+
+        rows = 0
+        for i in range(keys):
+            expect_key(found[i + KEYS_AHEAD], slots, shift)
+            row = row_of(found[i], slots, shift)
+            found[np.uint64(rows)], targets[np.uint64(rows)] = row * np.uint64(width), targets[i]
+            rows += row != 0
+
+        for line in range(0, width, LINE):
+            for i in range(rows):
+                prefetch(weights, found[i + KEYS_AHEAD] + np.uint64(line))
+                at = targets[i] + np.uint64(line)
+                store(sums, at, load(sums, at, LINE) + load(weights, found[i] + np.uint64(line), LINE))
