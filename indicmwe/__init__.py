@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from indicmwe.core.tagged_line import TaggedLine as TaggedLine
     from indicmwe.model.file import Model as Model
     from indicmwe.pipeline import Tagger as Tagger
+    from indicmwe.tasks.align import align as align
     from indicmwe.tasks.convert import read as read
     from indicmwe.tasks.convert import write as write
     from indicmwe.tasks.evaluate import evaluate as evaluate
@@ -30,6 +31,7 @@ _HOMES = {
     "train": "tasks.train",
     "evaluate": "tasks.evaluate",
     "extract": "tasks.extract",
+    "align": "tasks.align",
     "redup": "tasks.redup",
     "review": "web.server",
     "tag_files": "tasks.tag",

@@ -53,7 +53,7 @@ def tag(
 
     Example: indicmwe tag corpus.txt -o corpus.jsonl
     """
-    _prepare_process()
+    prepare_process()
     from indicmwe.jobs.report import Report
     from indicmwe.tasks.tag import tag_files
 
@@ -110,7 +110,7 @@ def _count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
-def _prepare_process() -> None:
+def prepare_process() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # tagging calls no BLAS, whose threads would only slow the start
     # Tagging makes millions of small objects that need no collecting, and Numba's start-up leaves some 250,000.
     gc.set_threshold(500_000)

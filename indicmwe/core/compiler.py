@@ -28,8 +28,12 @@ class _QuickCache(FunctionCache):
         return *super()._index_key(signature, codegen), __version__, repr(_OPTIONS)
 
 
+def _options_of(function: Callable[..., Any]) -> dict[str, Any]:
+    return _OPTIONS | getattr(function, "numba_options", {})
+
+
 def register_part(function: Callable[..., Any]) -> None:
-    numba.extending.register_jitable(forceinline=True, **_OPTIONS)(function)
+    numba.extending.register_jitable(forceinline=True, **_options_of(function))(function)
 
 
 class CompiledKernel:
@@ -37,7 +41,7 @@ class CompiledKernel:
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self._function = function
-        self._compiled: Any = numba.njit(**_OPTIONS)(function)
+        self._compiled: Any = numba.njit(**_options_of(function))(function)
         with suppress(RuntimeError):  # neither the package's folder nor the user's cache is writable
             self._compiled._cache = _QuickCache(function)
 
@@ -47,5 +51,5 @@ class CompiledKernel:
         except _CACHE_FAULTS:
             with suppress(*_CACHE_FAULTS):
                 self._compiled.recompile()  # empties this kernel's cache, so that the next run can fill it
-            self._compiled = numba.njit(**_OPTIONS)(self._function)
+            self._compiled = numba.njit(**_options_of(self._function))(self._function)
             return self._compiled(*arguments)

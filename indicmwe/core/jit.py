@@ -39,6 +39,12 @@ def part(function: Callable[P, R]) -> Callable[P, R]:
     return function
 
 
+def numeric(function: Callable[P, R]) -> Callable[P, R]:
+    """Under `kernel` or `part`: sums of floats may be taken in any order, and other threads run meanwhile."""
+    function.numba_options = {"fastmath": True, "nogil": True}  # type: ignore[attr-defined]
+    return function
+
+
 def kernel(function: Callable[P, R]) -> Callable[P, R]:
     @cache
     def compiled() -> Callable[..., R]:

@@ -14,7 +14,7 @@ from indicmwe.core.data import Tables, data_path, data_pattern, read_toml
 CONTENT, MARK = "content", "mark"  # the classes beside those of the function words
 _FILE = data_path("rules", "en", "words.toml")
 _REMEMBERED_WORDS = 1 << 16
-_LONGEST_INFLECTED = 40  # letters
+_LONGEST_INFLECTED, _LONGEST_ABBREVIATION = 40, 5  # letters
 
 Ending = tuple[re.Pattern[str], list[str]]  # with what may stand in its place
 
@@ -35,7 +35,7 @@ def _rules(table: str) -> Tables:
 @cache
 def _token_pattern() -> re.Pattern[str]:
     tokens = _rules("tokens")
-    return data_pattern(f"(?=\\S)(?:{tokens['ignored']}|({tokens['word']}|{tokens['mark']}))", _FILE)
+    return data_pattern(f"(?=\\S)(?:{tokens['ignored']}|({tokens['word']}|[{re.escape(tokens['marks'])}]))", _FILE)
 
 
 def tokenise(texts: Sequence[str]) -> EnglishTokens:
@@ -73,15 +73,41 @@ def _class_of_key() -> dict[str, str]:
     return {word: name for name, words in _rules("function_words").items() for word in words.split()}
 
 
+def is_mark(token: str) -> bool:
+    return token in _marks()
+
+
+@cache
+def _marks() -> frozenset[str]:
+    return frozenset(_rules("tokens")["marks"])
+
+
+def as_spoken(word: str) -> str:
+    """The key; that of an initial or an abbreviation is the names of its letters."""
+    if len(word) > _LONGEST_ABBREVIATION or not (word.isupper() and word.isascii() and word.isalpha()):
+        return key(word)
+    names = _rules("tokens")["letter_names"].split()
+    return "".join(names[ord(letter) - ord("A")] for letter in word)
+
+
 def word_class(word: str) -> str:
     """One of `word_classes()`. A word in capitals, such as US or WHO, is an abbreviation."""
-    if len(word) == 1 and not word.isalnum():
+    if is_mark(word):
         return MARK
     return CONTENT if len(word) > 1 and word.isupper() and word.isalpha() else _class_of_key().get(key(word), CONTENT)
 
 
 def is_function_word(word: str) -> bool:
     return word_class(word) != CONTENT
+
+
+@cache
+def light_verbs() -> frozenset[str]:
+    return frozenset(_rules("inflection")["light_verbs"].split())
+
+
+def is_light_verb(word: str) -> bool:
+    return lemma(word) in light_verbs()
 
 
 @cache

@@ -26,7 +26,7 @@ def looks_like_tmx(head: list[str]) -> bool:
 
 
 @lru_cache(256)
-def _language_of(name: str) -> str:
+def language_code(name: str) -> str:
     """The code for hi, HI-in, ur_PK or urd; romanised text is another language."""
     if "latn" in name.lower():
         return ""
@@ -35,7 +35,7 @@ def _language_of(name: str) -> str:
 
 
 def read_tmx(lines: Iterable[str], file: InputFile) -> Iterator[Segment]:
-    present = {_language_of(code) for code in _LANGUAGE.findall("\n".join(file.head))} & set(bundled_codes())
+    present = {language_code(code) for code in _LANGUAGE.findall("\n".join(file.head))} & set(bundled_codes())
     if len(present) > 1 and not file.options.language:
         raise file.error(f"the TMX has sides in {' and '.join(sorted(present))}; choose one with --lang")
     scanner = _Scanner(file)
@@ -100,7 +100,7 @@ class _Scanner:
         if len(self._open) > MAX_DEPTH:
             raise self._file.error(f"elements nest over the limit of {MAX_DEPTH}", self._parser.CurrentLineNumber)
         if name == "tuv":
-            language = _language_of(attributes.get("xml:lang") or attributes.get("lang", ""))
+            language = language_code(attributes.get("xml:lang") or attributes.get("lang", ""))
             self._language = self._language or (language if language in bundled_codes() else None)
             self._wanted = language == self._language
 

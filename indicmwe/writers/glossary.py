@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from html import escape
 from typing import NamedTuple
@@ -113,35 +114,37 @@ def as_tsv(entries: list[Headword]) -> str:
 
 
 def as_tbx(entries: list[Headword]) -> str:
+    return "".join(tbx_pieces(_term_entry(number, entry) for number, entry in enumerate(entries, 1)))
+
+
+def tbx_pieces(term_entries: Iterator[str]) -> Iterator[str]:
     """TBX of ISO 30042:2008, the version that translation tools import."""
-    return "".join(
-        [
-            '<?xml version="1.0" encoding="UTF-8"?>\n<martif type="TBX" xml:lang="en">\n'
-            "<martifHeader><fileDesc><sourceDesc><p>Multiword expressions found by indicmwe</p></sourceDesc></fileDesc>"
-            "</martifHeader>\n<text><body>\n",
-            *(_term_entry(number, entry) for number, entry in enumerate(entries, 1)),
-            "" if entries else _NO_ENTRY,
-            "</body></text>\n</martif>\n",
-        ]
+    yield (
+        '<?xml version="1.0" encoding="UTF-8"?>\n<martif type="TBX" xml:lang="en">\n'
+        "<martifHeader><fileDesc><sourceDesc><p>Multiword expressions found by indicmwe</p></sourceDesc></fileDesc>"
+        "</martifHeader>\n<text><body>\n"
     )
+    yield next(term_entries, _NO_ENTRY)
+    yield from term_entries
+    yield "</body></text>\n</martif>\n"
 
 
-def _xml(text: str) -> str:
+def xml_text(text: str) -> str:
     return escape(_NOT_XML.sub(" ", text), quote=False)
 
 
 def _term_entry(number: int, entry: Headword) -> str:
     expression = entry.expression
-    definition = f'<descrip type="definition">{_xml(entry.gloss)}</descrip>' if entry.gloss else ""
+    definition = f'<descrip type="definition">{xml_text(entry.gloss)}</descrip>' if entry.gloss else ""
     variants = [
-        f'    <tig><term>{_xml(text)}</term><termNote type="termType">variant</termNote></tig>\n'
+        f'    <tig><term>{xml_text(text)}</term><termNote type="termType">variant</termNote></tig>\n'
         for text in entry.common_variants()
         if text != expression
     ]
     return (
         f'<termEntry id="mwe{number}">{definition}\n  <langSet xml:lang="{entry.language}">\n'
-        f'    <tig><term>{_xml(expression)}</term><termNote type="termType">phraseologicalUnit</termNote>'
-        f'<descrip type="context">{_xml(entry.example)}</descrip>'
-        f"<note>{_xml(entry.tag)}; count {entry.forms.total()}</note></tig>\n"
+        f'    <tig><term>{xml_text(expression)}</term><termNote type="termType">phraseologicalUnit</termNote>'
+        f'<descrip type="context">{xml_text(entry.example)}</descrip>'
+        f"<note>{xml_text(entry.tag)}; count {entry.forms.total()}</note></tig>\n"
         f"{''.join(variants)}  </langSet>\n</termEntry>\n"
     )
