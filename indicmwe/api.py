@@ -21,9 +21,9 @@ def load(
     min_confidence: float = 0.0,
     pos: str = "given",
 ) -> Tagger:
-    """A tagger, ready to run at full speed, for a bundled model ("hi" or "ur"), a model file or a trained model.
+    """A tagger, ready to run at full speed, for a bundled model, a model file or a trained model.
 
-    The options are those of `indicmwe tag`.
+    "hi" and "ur" are non-commercial, and "hi-open" and "ur-open" are not. The options are those of `indicmwe tag`.
     """
     tagger = Tagger(
         as_model(model), tagging_options(engine, lexicons, rules, tags, confidence, min_confidence, pos, without)

@@ -34,7 +34,7 @@ def convert(
     errors: Errors = "strict",
     min_count: MinCount = 1,
     model: Annotated[
-        str | None, Option(help="Take the POS tags and lemmas that the input lacks from this model: hi, ur or a file.")
+        str | None, Option(help="Take the POS tags and lemmas that the input lacks from this model, such as hi-open.")
     ] = None,
     template: Annotated[
         Path | None, Option(help="Where the CRF++ template of type1, type2 or type3 goes; OUT.template if left out.")

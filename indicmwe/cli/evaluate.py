@@ -17,7 +17,7 @@ def evaluate(
     predicted: Annotated[
         Path | None, Argument(help="The same text with predicted MWEs; if left out, the gold's words are tagged.")
     ] = None,
-    model: Annotated[str | None, Option(help="A model file, hi or ur; the gold's language if left out.")] = None,
+    model: Annotated[str | None, Option(help="A model's file or name; the gold's language if left out.")] = None,
     as_json: Annotated[bool, Option("--json", help="Print JSON in place of tables.")] = False,
     html: Annotated[Path | None, Option(help="Also write a page with charts and the errors to this file.")] = None,
     output: Output = None,

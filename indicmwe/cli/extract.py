@@ -42,7 +42,7 @@ def extract(
     lang: Annotated[
         str | None, Option(help="A language code, such as hi, ur or en; recognised from the text if left out.")
     ] = None,
-    model: Annotated[str | None, Option(help="hi, ur, or a model made by `indicmwe train`.")] = None,
+    model: Annotated[str | None, Option(help="hi, ur, hi-open, ur-open, or a model file.")] = None,
     input_format: InputFormat = None,
     column: Column = None,
     field: Field = None,

@@ -7,19 +7,21 @@ from typer import Argument, Option
 
 
 def info(
-    model: Annotated[str | None, Argument(help="A model file, hi or ur; both bundled models if left out.")] = None,
+    model: Annotated[str | None, Argument(help="A model's file or name; all bundled models if left out.")] = None,
     as_json: Annotated[bool, Option("--json", help="Print JSON, with the feature templates.")] = False,
 ) -> None:
-    """Print a model's card: its tags, scores, corpora and licence.
+    """Print a model's card: its tags, scores and sources, and what it may be used for.
 
     Example: indicmwe info hi
     """
-    from indicmwe.language.recognition import bundled_codes
+    from indicmwe.model.bundled import bundled_names
     from indicmwe.model.file import load_model
+    from indicmwe.model.licences import permitted_use
 
-    for name in [model] if model else bundled_codes():
+    for name in [model] if model else bundled_names():
         loaded = load_model(name)
         card = {"model": name, "language": loaded.language.code, "sha256": loaded.checksum, **loaded.card}
+        card["use"] = permitted_use(loaded.card)
         templates = loaded.mwe_crfs[-1].templates if loaded.mwe_crfs else None
         print(json.dumps(card | {"templates": templates}, ensure_ascii=False) if as_json else _readable(card))
 
@@ -37,7 +39,7 @@ def _corpus_summary(entry: dict[str, Any]) -> str:
 
 
 def _readable(card: dict[str, Any]) -> str:
-    rows = {name: card[name] for name in ("model", "language", "licence", "made_by", "sha256", "features")}
+    rows = {name: card[name] for name in ("model", "language", "licence", "use", "made_by", "sha256", "features")}
     rows["tags"] = " ".join(card["tags"])
     rows["scores"] = held_out_summary(card["held_out"]) if "held_out" in card else "none taken"
     corpora = [f"  {_corpus_summary(entry)}\n" for entry in card["corpora"]]

@@ -22,7 +22,7 @@ def tag(
     ] = None,
     lang: shared.Lang = None,
     format: shared.Format = None,
-    model: Annotated[str | None, Option(help="hi, ur, or a model made by `indicmwe train`.")] = None,
+    model: Annotated[str | None, Option(help="hi, ur, hi-open, ur-open, or a model file.")] = None,
     lexicon: Annotated[
         list[Path] | None, Option(help="Also find the expressions in this list: text, TSV, CSV or .xlsx. Repeatable.")
     ] = None,

@@ -19,7 +19,7 @@ def train(
     output: Annotated[Path, Option("--output", "-o", help="The model file to write.")],
     features: Annotated[str, Option(help="type1, type2, type3, full, or a file of templates.")] = "full",
     base: Annotated[
-        str | None, Option(help="Adapt this model, best for a small corpus: hi, ur or a model file.")
+        str | None, Option(help="Adapt this model, best for a small corpus: hi, ur, hi-open, ur-open or a file.")
     ] = None,
     learn_pos: Annotated[
         bool, Option("--learn-pos", help="Learn POS and lemmas too, and use no bundled model. Other languages need it.")
@@ -29,7 +29,7 @@ def train(
     teacher: Annotated[str | None, Option(help="A model that annotates the --unlabelled text.")] = None,
     unlabelled: Annotated[Paths, Option(help="Text for --teacher and, with --learn-pos, for word clusters.")] = None,
     held_out: Annotated[float, Option(min=0, max=0.5, help="The share of sentences to score on; 0 for none.")] = 0.1,
-    licence: Annotated[str, Option(help="The corpora's licence, for the model's card.")] = "not stated",
+    licence: Annotated[str, Option(help="The licence of your corpora and lists, such as CC BY 4.0.")] = "not stated",
     engine: Annotated[str, Option(help="crf or transformer.")] = "crf",
     encoder: Annotated[
         str, Option(help="The transformer's Hugging Face name or folder.")
@@ -47,6 +47,7 @@ def train(
 
     Example: indicmwe train corpus.cupt -o my.model
     """
+    from indicmwe.model.licences import permitted_use
     from indicmwe.tasks.train import train
     from indicmwe.writers.output import check_outputs, open_output
 
@@ -92,4 +93,4 @@ def train(
         note("the labels came from a list, so no scores were taken; `indicmwe evaluate` gives them on annotated text")
     elif held_out:
         note("too few MWEs to hold any out, so no scores were taken")
-    note(f"wrote {output}; its licence: {model.card['licence']}")
+    note(f"wrote {output}. {permitted_use(model.card)}")

@@ -17,6 +17,7 @@ from indicmwe.finders.citation import citation_forms
 from indicmwe.finders.lexicon.file import IDIOM, expression_keys
 from indicmwe.finders.rules.finder import bare_stems
 from indicmwe.language.flags import DOTTED, PUNCTUATION
+from indicmwe.model.file import Model
 from indicmwe.morphology.analyser import set_pos
 from indicmwe.tokens.batch import Batch
 from indicmwe.tokens.entries import split_texts
@@ -28,8 +29,8 @@ _VARIANTS_SHOWN = 5
 class Candidates:
     """The arrays have an element for each distinct expression. A variant is one way in which it was written."""
 
-    def __init__(self, corpus: MatchedText) -> None:
-        self.corpus, seen = corpus, corpus.occurrences
+    def __init__(self, corpus: MatchedText, model: Model | None) -> None:
+        self.corpus, self.model, seen = corpus, model, corpus.occurrences
         self._number_words()
         firsts, variant_of = _groups(row_hashes(seen.words))
         self._variants, self._variant_counts = seen.words[firsts], np.bincount(variant_of)

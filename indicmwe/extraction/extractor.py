@@ -32,6 +32,7 @@ class Extractor:
     """`tagger` should have the `crf` engine and give confidences; None is for POS-tagged English."""
 
     def __init__(self, tagger: Tagger | None, rules: Sequence[Rule] = ()) -> None:
+        self._model = tagger.model if tagger else None
         self.language = tagger.model.language if tagger else load_language(ENGLISH)
         self.rules = rules or bundled_rules(self.language, "candidates")
         self._lemmatiser: LemmaSource
@@ -56,7 +57,7 @@ class Extractor:
         if not len(corpus.occurrences.rules):
             cause = f"no run of {MIN_WORDS} to {MAX_WORDS} words among its {len(corpus.tokens):,} tokens fits a pattern"
             raise NoCandidates(cause, source)
-        return Candidates(corpus)
+        return Candidates(corpus, self._model)
 
 
 def _cut_at_stand_ins(batch: Batch) -> Batch:

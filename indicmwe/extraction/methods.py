@@ -133,7 +133,7 @@ def _adapt_ranker(gold: Gold, context_share: float) -> Learnt:
     right, wrong = int(gold.correct.sum()), int((gold.judged & ~gold.correct).sum())
     if min(right, wrong) >= MIN_RANKER_EXAMPLES:
         return learn_ranker(language, [gold], context_share)
-    selector = untrained_selector(RANKER, language)
+    selector = untrained_selector(RANKER, language, model=gold.candidates.model)
     curve = sweep(selector.scores(gold.candidates)[RANKER][gold.judged], gold.correct[gold.judged], gold.missed)
     note = (
         f"the gold has {right:,} right and {wrong:,} wrong candidates, and the ranker needs {MIN_RANKER_EXAMPLES} "

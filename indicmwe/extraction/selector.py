@@ -13,6 +13,9 @@ from indicmwe.core.files import StrPath
 from indicmwe.extraction.association import MEASURES
 from indicmwe.extraction.candidates import Candidates
 from indicmwe.extraction.ranker import probabilities, recurs_strongly
+from indicmwe.model.bundled import bundled_name
+from indicmwe.model.file import Model
+from indicmwe.model.licences import is_non_commercial
 from indicmwe.readers.lines import read_lines
 
 RANKER = "ranker"
@@ -104,18 +107,24 @@ def _fault(selector: Selector) -> str:
     return "" if 0 < selector.context_share <= 1 else "context_share must be above 0 and at most 1"
 
 
-def untrained_selector(method: str, language: str, context_share: float | None = None) -> Selector:
-    """What can be done without gold: the bundled ranker, or every candidate in the order of one score."""
+def untrained_selector(
+    method: str, language: str, context_share: float | None = None, model: Model | None = None
+) -> Selector:
+    """What can be done without gold: the bundled ranker, or every candidate in the order of one score.
+
+    The default rankers are non-commercial, so they go only with a `model` that is so too.
+    """
     if method in (*TWO_PHASE, *PER_PATTERN):
         raise InputError(f"{method} learns its thresholds: give --gold, or --thresholds with a file written by --save")
     if method == RANKER:
-        path = bundled_ranker_path(language)
-        selector = load_selector(path if path.exists() else bundled_ranker_path(_ANY_LANGUAGE))
+        is_open = model is not None and not is_non_commercial(model.card)
+        paths = (bundled_ranker_path(bundled_name(code, is_open=is_open)) for code in (language, _ANY_LANGUAGE))
+        selector = load_selector(next(filter(Path.exists, paths)))
         selector.language = language
     else:
         selector = Selector(method, language, {OTHER_PATTERNS: {method: -np.inf}})
     return replace(selector, context_share=context_share or selector.context_share)
 
 
-def bundled_ranker_path(language: str) -> Path:
-    return Path(__file__).with_name("rankers") / f"{language}.json"
+def bundled_ranker_path(name: str) -> Path:
+    return Path(__file__).with_name("rankers") / f"{name}.json"

@@ -13,7 +13,7 @@ from indicmwe.core.extras import import_extra
 from indicmwe.jobs.job import Job
 from indicmwe.jobs.report import Report, Watcher, unwatched
 from indicmwe.jobs.shards import Shard, remove_drafts, tag_shard
-from indicmwe.language.recognition import bundled_codes
+from indicmwe.model.bundled import bundled_path
 
 SECONDS_TO_CONNECT = 10
 SECONDS_WITHOUT_WORKERS = 120  # time for a cluster to start one again
@@ -64,5 +64,5 @@ def _as_completed(client: Any, futures: list[Any]) -> Iterator[Any]:
 
 def _with_absolute_paths(job: Job) -> Job:
     lexicons, rules = (tuple(Path(p).absolute() for p in paths) for paths in (job.options.lexicons, job.options.rules))
-    model = job.model if job.model is None or job.model in bundled_codes() else str(Path(job.model).absolute())
+    model = job.model if job.model is None or bundled_path(job.model) else str(Path(job.model).absolute())
     return replace(job, model=model, options=replace(job.options, lexicons=lexicons, rules=rules))

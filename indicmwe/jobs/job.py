@@ -7,6 +7,7 @@ from functools import lru_cache
 from indicmwe.core.errors import InputError
 from indicmwe.core.files import StrPath
 from indicmwe.language.recognition import bundled_codes
+from indicmwe.model.bundled import bundled_path
 from indicmwe.model.choice import ModelChoice
 from indicmwe.model.file import load_model
 from indicmwe.pipeline import Options, Tagger
@@ -28,7 +29,7 @@ class Job:
     @property
     def files(self) -> list[StrPath]:
         """What it reads besides the text."""
-        model = [self.model] if self.model and self.model not in bundled_codes() else []
+        model = [self.model] if self.model and not bundled_path(self.model) else []
         return [*model, *self.options.lexicons, *self.options.rules]
 
     def check(self) -> None:

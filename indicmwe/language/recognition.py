@@ -18,7 +18,7 @@ _LEAST_PART = 0.1  # of the non-Latin letters of a file that mixes languages
 @cache
 def bundled_codes() -> tuple[str, ...]:
     """The languages that come with a model."""
-    names = sorted(path.stem for path in (PACKAGE / "models").glob("*.model"))
+    names = sorted({path.stem.partition("-")[0] for path in (PACKAGE / "models").glob("*.model")})
     return tuple(name for name in names if data_path("rules", name).is_dir())
 
 

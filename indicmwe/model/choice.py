@@ -29,7 +29,7 @@ class ModelChoice:
         self._load, self._is_named = load, bool(lang)
         self._loaded: dict[str, Model] = {}
         if lang and not model:
-            _check_bundled(load_language(lang).code)
+            check_bundled(load_language(lang).code)
         name = model or lang
         self.model = as_model(name, load) if name else None
         if self.model and lang and load_language(lang).code != self.model.language.code:
@@ -63,7 +63,7 @@ def _bundled_code(text: str, source: object) -> str:
     raise InputError(f"the text is in {language.script} script, for which no model is bundled; {_remedy()}", source)
 
 
-def _check_bundled(code: str) -> None:
+def check_bundled(code: str) -> None:
     if code not in bundled_codes():
         raise InputError(f"no model is bundled for the language {code!r}; {_remedy()}")
 

@@ -9,7 +9,6 @@ from zipfile import BadZipFile
 import numpy as np
 
 from indicmwe.core.arrays import Array
-from indicmwe.core.data import PACKAGE
 from indicmwe.core.errors import InputError
 from indicmwe.core.files import StrPath, atomic_write
 from indicmwe.core.tables import MAX_KEYS
@@ -18,8 +17,8 @@ from indicmwe.crf.features import string_hashes
 from indicmwe.crf.weights import Chain, Crf, padded_width
 from indicmwe.crf.word_facts import UNCOUNTED, WordFacts
 from indicmwe.language.language import Language, restore_language
-from indicmwe.language.recognition import bundled_codes
 from indicmwe.model.archive import read_archive, write_archive
+from indicmwe.model.bundled import bundled_names, bundled_path
 from indicmwe.readers.reviews import refuse_losing_decisions
 
 LemmaTable = dict[str, dict[str, str]]  # word class, then key, to the lemma; "" where that is the key itself
@@ -82,10 +81,10 @@ class Model:
 
 
 def load_model(name: StrPath) -> Model:
-    """`name` is a language, for its bundled model, or a path."""
-    path = PACKAGE / "models" / f"{name}.model" if name in bundled_codes() else Path(name)
+    """`name` is that of a bundled model, such as hi or hi-open, or a path."""
+    path = bundled_path(name) or Path(name)
     if not path.is_file():
-        raise InputError(f"no such model; give a model file, or {' or '.join(bundled_codes())} for a bundled one", name)
+        raise InputError(f"no such model; give a model file, or a bundled one: {', '.join(bundled_names())}", name)
     try:
         members, checksum = read_archive(path)
         top = members["model.json"]

@@ -20,6 +20,7 @@ from indicmwe.formats import FORMATS
 from indicmwe.jobs.languages import by_language, render_in_order, whole
 from indicmwe.language.language import Language, load_language
 from indicmwe.language.recognition import bundled_codes, language_of_text
+from indicmwe.model.bundled import bundled_name, bundled_names
 from indicmwe.model.choice import AnyModel, ModelChoice, as_model
 from indicmwe.morphology.analyser import Analyser
 from indicmwe.readers.corpus import open_corpus, open_one, read_options
@@ -149,22 +150,26 @@ def convert_files(
 
 
 @cache
-def _bundled_counts(code: str) -> CountKeys | None:
+def _bundled_counts(code: str, is_open: bool) -> CountKeys | None:
     """The words that a model knows decide how a typed word is cut, here as when the text was tagged."""
-    return as_model(code).count_keys if code in bundled_codes() else None
+    name = bundled_name(code, is_open=is_open)
+    return as_model(name).count_keys if name in bundled_names() else None
 
 
 def annotated_batches(
     segments: Iterable[Segment], language: Language, analyse: Callable[[list[Segment]], Batch] | None = None
 ) -> Iterator[Batch]:
-    """Without `analyse`, such as a tagger's, the batches have tokens but no POS or lemmas of ours."""
-    return map(_annotator(language, analyse), in_batches(segments))
+    """Without `analyse`, such as a tagger's, the batches have tokens but no POS or lemmas of ours.
+
+    They may go on to any model, so the words are then cut as the open one would cut them.
+    """
+    return map(_annotator(language, analyse, is_open=True), in_batches(segments))
 
 
 def _annotator(
-    language: Language, analyse: Callable[[list[Segment]], Batch] | None
+    language: Language, analyse: Callable[[list[Segment]], Batch] | None, *, is_open: bool = False
 ) -> Callable[[list[Segment]], Batch]:
-    count_keys = None if analyse else _bundled_counts(language.code)
+    count_keys = None if analyse else _bundled_counts(language.code, is_open)
     tokeniser = Tokeniser(language, count_keys)
 
     def annotate(segments: list[Segment]) -> Batch:

@@ -129,7 +129,8 @@ def extract(
     # What is learnt holds for one language; any other gets what it would get without it.
     languages = list(found)
     if gold is None:
-        learnt = Learnt(saved or untrained_selector(method, languages[0].code, context_share), {}, [])
+        main_model = found[languages[0]][1].model
+        learnt = Learnt(saved or untrained_selector(method, languages[0].code, context_share, main_model), {}, [])
         if learnt.selector.language not in [language.code for language in languages]:
             cause = f"it was learnt for {learnt.selector.language}, but the corpus is {languages[0].code}"
             raise InputError(cause, thresholds)
@@ -151,7 +152,7 @@ def extract(
         if language.code != selector.language:
             other_method = method if method in SCORES else RANKER
             progress(f"the lines in {language.name} are listed apart, by {other_method}")
-            selector = untrained_selector(other_method, language.code, context_share)
+            selector = untrained_selector(other_method, language.code, context_share, candidates.model)
         lists.append(CandidateList(candidates, selector, listing))
     return Extraction(lists, kept, learnt)
 

@@ -8,9 +8,17 @@ from indicmwe.core.files import StrPath, all_of
 from indicmwe.core.progress import Progress, quiet
 from indicmwe.crf.word_facts import WordFacts
 from indicmwe.language.language import UNDETERMINED, Language, load_language
-from indicmwe.language.recognition import bundled_languages, check_language, language_of_text, refuse_neighbour
-from indicmwe.model.choice import AnyModel, ModelChoice, as_model
-from indicmwe.model.file import Model
+from indicmwe.language.recognition import (
+    bundled_codes,
+    bundled_languages,
+    check_language,
+    language_of_text,
+    refuse_neighbour,
+)
+from indicmwe.model.bundled import bundled_name
+from indicmwe.model.choice import AnyModel, ModelChoice, as_model, check_bundled
+from indicmwe.model.file import Model, load_model
+from indicmwe.model.licences import NOT_STATED, credit, is_non_commercial, settle_licence
 from indicmwe.readers.corpus import AnyCorpus, read_options
 from indicmwe.training.examples import segments_of
 from indicmwe.training.fit import Recipe, fit_model
@@ -30,7 +38,7 @@ def train(
     teacher: AnyModel | None = None,
     unlabelled: AnyCorpus | None = None,
     held_out: float = 0.1,
-    licence: str = "not stated",
+    licence: str = NOT_STATED,
     engine: str = "crf",
     encoder: str = "FacebookAI/xlm-roberta-base",
     epochs: int = 3,
@@ -62,29 +70,41 @@ def train(
         tuning = FineTuning(
             encoder, epochs, rate, frozen_layers=frozen_layers, checkpoint=Path(checkpoint) if checkpoint else None
         )
-    donor = None if learn_pos else ModelChoice(base, lang)
+    base_model = ModelChoice(base, lang).model if base else None
+    teacher_model = as_model(teacher) if teacher else None
+    named = base_model.language if base_model else load_language(lang) if lang else None
+    if named and not (base or learn_pos):
+        check_bundled(named.code)
 
-    inputs = Inputs(
-        read_options(donor.language if donor else lang, input_format, pos_tagset=pos_tagset, errors=errors),
-        licence,
-        progress,
-    )
+    inputs = Inputs(read_options(named, input_format, pos_tagset=pos_tagset, errors=errors), licence, progress)
     corpora = inputs.plain(corpus) if lexicons else inputs.annotated(corpus)
     verbal, text = inputs.annotated(verbal_only, verbal_only=True), inputs.plain(unlabelled)
-    base_model = donor.model if donor and base else None
     inputs.tags.check(base_model.card["tags"] if base_model else (), progress)
-    language = _language(
-        inputs.samples, donor.language if donor else load_language(lang) if lang else None, lang, progress
-    )
-    if lexicons:
-        corpora = inputs.labelled_by_lexicon(corpora, as_model(base or language.code), all_of(lexicons))
+    language = _language(inputs.samples, named, lang, progress)
+    helper = base_model
+    if not base_model and (lexicons or not learn_pos):
+        # Whoever keeps clear of the default models must not get one unasked.
+        keeps_clear = learn_pos or any(not is_non_commercial(m.card) for m in [teacher_model, *inputs.taggers] if m)
+        if language.code not in bundled_codes():
+            raise InputError(f"no model is bundled for {language.code} to match --lexicon with; give one as --base")
+        helper = load_model(bundled_name(language.code, is_open=keeps_clear))
+    if lexicons and helper:
+        corpora = inputs.labelled_by_lexicon(corpora, helper, all_of(lexicons))
     corpora += verbal
-    if teacher:
-        corpora += inputs.labelled_by_teacher(text, as_model(teacher), corpora)
+    if teacher_model:
+        corpora += inputs.labelled_by_teacher(text, teacher_model, corpora)
 
     facts = WordFacts.of(learn_clusters(segments_of(text), language)) if text and learn_pos else None
-    recipe = Recipe(language.code, str(features), base_model, learn_pos, facts, tuning, held_out, jobs or -1)
-    return fit_model(corpora, recipe, progress)
+    recipe = Recipe(language.code, str(features), base_model, learn_pos, facts, tuning, held_out, jobs or -1, helper)
+    model = fit_model(corpora, recipe, progress)
+    if learn_pos:
+        model.card["corpora"] += [one.description() | {"use": "word clusters"} for one in text]
+        if helper:
+            credit(model.card, helper.card, "through the bundled POS tagger and MWEs that the list was matched with")
+    for tagger in inputs.taggers:
+        credit(model.card, tagger.card, "through the model that tagged the corpus")
+    settle_licence(model.card)
+    return model
 
 
 def _language(samples: dict[str, str], known: Language | None, lang: str | None, warn: Progress) -> Language:

@@ -17,6 +17,7 @@ from indicmwe.language.language import load_language
 from indicmwe.language.pos import current_pos
 from indicmwe.language.recognition import language_of_text
 from indicmwe.model.file import Model, load_model
+from indicmwe.model.licences import AS_ITS_CORPORA, NOT_STATED, credit, settle_licence
 from indicmwe.morphology.analyser import Analyser, set_pos
 from indicmwe.morphology.lemmatiser import Lemmatiser
 from indicmwe.pipeline import Options, Tagger
@@ -37,7 +38,7 @@ if TYPE_CHECKING:
 DEFAULT_FEATURES = "full"
 _LARGE_CORPUS = 8000  # sentences
 _MOST_HELD_OUT = 250
-_OWN_LICENCE = "whatever its corpora allow"
+_ENCODER_LICENCES = {"FacebookAI/xlm-roberta-base": "MIT", "FacebookAI/xlm-roberta-large": "MIT"}
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,7 @@ class Recipe:
     transformer: "FineTuning | None" = None  # in place of the MWE CRF
     held_out: float = 0.1  # the share of sentences that scores are taken on
     jobs: int = -1
+    pos_model: Model | None = None  # gives POS, lemmas and word facts if there is no base; by default the bundled one
 
 
 def fit_model(corpora: Sequence[Corpus], recipe: Recipe, progress: Progress = quiet) -> Model:
@@ -91,6 +93,8 @@ def _fit(corpora: Sequence[Corpus], recipe: Recipe, progress: Progress) -> Model
     if recipe.transformer:
         from indicmwe.training.transformer import fine_tune
 
+        if not model.transformer:
+            model.card["corpora"].append(_encoder_description(recipe.transformer.encoder))
         model.mwe_crfs, model.transformer = [], fine_tune(examples, recipe.transformer, model.transformer, progress)
         features = (
             recipe.base.card["features"] if recipe.base and recipe.base.transformer else recipe.transformer.encoder
@@ -115,14 +119,19 @@ def _fit(corpora: Sequence[Corpus], recipe: Recipe, progress: Progress) -> Model
     }
     for corpus in corpora:
         if corpus.teacher_card:
-            _credit(model.card, corpus.teacher_card, "through the teacher model")
+            credit(model.card, corpus.teacher_card, "through the teacher model")
+    settle_licence(model.card)
     return model
+
+
+def _encoder_description(name: str) -> dict[str, Any]:
+    return {"name": name, "licence": _ENCODER_LICENCES.get(name, NOT_STATED), "sha256": name, "use": "encoder"}
 
 
 def analysed(corpora: Sequence[Corpus], recipe: Recipe, progress: Progress) -> tuple[Model, Examples]:
     """A model with all that comes before its own MWEs, and the corpora with predicted POS and lemmas."""
     nothing_seen = np.zeros(0, np.uint64)
-    card: dict[str, Any] = {"licence": _OWN_LICENCE, "corpora": []}
+    card: dict[str, Any] = {"licence": AS_ITS_CORPORA, "corpora": []}
     segments = list(map(without_long_numbers, segments_of(corpora)))
     if recipe.learn_pos:
         progress("learning POS and lemmas")
@@ -134,20 +143,12 @@ def analysed(corpora: Sequence[Corpus], recipe: Recipe, progress: Progress) -> t
         batch.language = language = with_learnt_endings(language, lemmas)
         set_pos(batch, pos, Readings(batch.vocabulary, Lemmatiser(language, lemmas), len(language.pos)))
         return Model(language, crf, lemmas, facts, [], card, nothing_seen, sentences=nothing_seen), examples
-    donor = recipe.base or load_model(recipe.language)
+    donor = recipe.base or recipe.pos_model or load_model(recipe.language)
     if donor.transformer and not recipe.transformer:
         raise InputError("a transformer cannot be a CRF's base; use it as --teacher, or add --engine transformer")
-    _credit(card, donor.card, "through the base model" if recipe.base else "through the bundled POS tagger and lemmas")
+    credit(card, donor.card, "through the base model" if recipe.base else "through the bundled POS tagger and lemmas")
     model = replace(donor, card=card, mwe_crfs=list(donor.mwe_crfs), checksum="")
     if not recipe.base:
         model.mwe_crfs, model.seen, model.sentences = [], nothing_seen, nothing_seen
     analyser = Analyser(model)
     return model, Examples(corpora, as_seen(analyser.analyse(segments, use_given_pos=False)))
-
-
-def _credit(card: dict[str, Any], other: dict[str, Any], use: str) -> None:
-    """A model owes its licence and corpora to those it learnt from."""
-    listed = {entry["sha256"] for entry in card["corpora"]}
-    card["corpora"] += [entry | {"use": use} for entry in other["corpora"] if entry["sha256"] not in listed]
-    licences = dict.fromkeys(f"{card['licence']} and {other['licence']}".split(" and "))
-    card["licence"] = " and ".join(name for name in licences if name != _OWN_LICENCE) or _OWN_LICENCE

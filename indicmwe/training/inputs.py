@@ -1,12 +1,15 @@
 """Makes corpora of what a training run is given."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from indicmwe.core.errors import InputError
 from indicmwe.core.files import StrPath
 from indicmwe.core.progress import Progress, quiet
+from indicmwe.core.tagged_line import TaggedLine
 from indicmwe.model.file import Model
 from indicmwe.pipeline import Options, Tagger
 from indicmwe.readers.corpus import AnyCorpus, open_corpus
@@ -22,9 +25,12 @@ class Inputs:
         self._options, self._licence, self._progress = options, licence, progress
         self.samples: dict[str, str] = {}  # of the text of each file so far
         self.tags = TagCounts()
+        self.taggers: list[Model] = []  # whose results were given as a corpus
 
     def _read(self, given: AnyCorpus | None, *, annotated: bool) -> list[Corpus]:
         corpora = []
+        if given is not None and not isinstance(given, str | PathLike):
+            given = self._noting_taggers([given] if isinstance(given, TaggedLine) else given)
         for source in open_corpus(given, self._options, annotated=annotated) if given is not None else ():
             self.samples[source.name] = source.sample
             read = self.tags.noting(source.segments, source.name) if annotated else source.segments
@@ -34,6 +40,12 @@ class Inputs:
             corpora.append(Corpus(Path(source.name).name, segments, self._licence))
             self._progress(f"read {source.name}: {len(segments):,} sentences")
         return corpora
+
+    def _noting_taggers(self, items: Iterable[Any]) -> Iterator[Any]:
+        for item in items:
+            if (model := getattr(item, "model", None)) and model not in self.taggers:
+                self.taggers.append(model)
+            yield item
 
     def plain(self, given: AnyCorpus | None) -> list[Corpus]:
         return self._read(given, annotated=False)
