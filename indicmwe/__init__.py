@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from indicmwe.tasks.convert import read as read
     from indicmwe.tasks.convert import write as write
     from indicmwe.tasks.evaluate import evaluate as evaluate
+    from indicmwe.tasks.explain import explain as explain
     from indicmwe.tasks.extract import extract as extract
     from indicmwe.tasks.redup import redup as redup
     from indicmwe.tasks.tag import tag_files as tag_files
@@ -30,6 +31,7 @@ _HOMES = {
     "write": "tasks.convert",
     "train": "tasks.train",
     "evaluate": "tasks.evaluate",
+    "explain": "tasks.explain",
     "extract": "tasks.extract",
     "align": "tasks.align",
     "redup": "tasks.redup",

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from os import PathLike
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -20,12 +20,16 @@ from indicmwe.finders.learned.finder import LearnedFinder, ModelFinder, crf_find
 from indicmwe.finders.placeholders import without_chance_neighbours
 from indicmwe.finders.selection import Selection
 from indicmwe.finders.team import Team, Trained, UserLists
+from indicmwe.finders.trace import UNTRACED, Trace
 from indicmwe.language.recognition import check_language
 from indicmwe.model.file import Model
 from indicmwe.morphology.analyser import Analyser
 from indicmwe.tokens.batch import Batch
 from indicmwe.tokens.view import for_finders, in_whole_batch
 from indicmwe.tokens.vocabulary import GROWTH
+
+if TYPE_CHECKING:
+    from indicmwe.finders.lexicon.file import Entry
 
 ENGINES = ("hybrid", "crf", "rules", "transformer")
 
@@ -84,12 +88,24 @@ class Tagger:
         valid_tags = mwe_tags() if model.has_our_tags else model.card["tags"]
         self._check_tags(valid_tags)
         kinds = [*known_kinds(model.language), *(row.kind for rows in self._lists for row in rows if row.kind)]
-        selection = Selection(self.options.tags, self.options.without, valid_tags, kinds)
+        self._selection = Selection(self.options.tags, self.options.without, valid_tags, kinds)
         self._analyser = self._analyser_class()(model)
-        engine = "hybrid" if engine == "transformer" else engine
         self._learned = self._model_finder()
-        trained = Trained(self._learned, model.seen, model.has_our_tags)
-        self._team = Team(model.language, engine, trained, self._lists, selection)
+        self.team = self._team_with(self._lists)
+
+    def _team_with(self, lists: UserLists) -> Team:
+        engine = "hybrid" if self.options.engine == "transformer" else self.options.engine
+        trained = Trained(self._learned, self.model.seen, self.model.has_our_tags)
+        return Team(self.model.language, engine, trained, lists, self._selection)
+
+    def for_trial(self, entries: list["Entry"] | None = None) -> "Tagger":
+        """A cheap copy that remembers its words apart, perhaps with other `entries` in place of the user's."""
+        trial = object.__new__(Tagger)  # `copy` would go through `__reduce__`, and build all anew
+        vars(trial).update(vars(self), _analyser=self._analyser.afresh())
+        if entries is not None:
+            trial._lists = self._lists._replace(entries=entries)
+            trial.team = self._team_with(trial._lists)
+        return trial
 
     def _read_lists(self) -> UserLists:
         if not self.options.lexicons and not self.options.rules:  # which spares the start these imports
@@ -184,10 +200,10 @@ class Tagger:
         batch.mwes = self.find(batch)
         return batch
 
-    def find(self, batch: Batch) -> MweTable:
+    def find(self, batch: Batch, trace: Trace = UNTRACED) -> MweTable:
         """The MWEs in a batch that any tagger with this model has analysed."""
         with GROWTH:
-            found = self._team.find(for_finders(batch)) if len(batch.visible) else NO_MWES
+            found = self.team.find(for_finders(batch), trace) if len(batch.visible) else NO_MWES
             return without_chance_neighbours(batch, in_whole_batch(batch, found))
 
     def doubts(self, batch: Batch) -> Array:

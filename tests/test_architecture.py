@@ -9,8 +9,8 @@ import pytest
 from conftest import ROOT
 
 # From the top down. A module imports only from its own part, or from a later one.
-PARTS = """__main__ cli web reviewing spacy_component api tasks parallel jobs training extraction evaluation writers
-    pipeline finders morphology model crf tokens readers formats language core __init__"""
+PARTS = """__main__ cli web reviewing spacy_component api tasks parallel jobs explanation training extraction evaluation
+    writers pipeline finders morphology model crf tokens readers formats language core __init__"""
 MODULES = sorted((ROOT / "indicmwe").rglob("*.py"))
 
 

@@ -39,6 +39,24 @@ Format = Annotated[str | None, Option("--format", help=FORMAT_HELP)]
 Engine = Annotated[
     str, Option("--engine", help="hybrid (model and lists), crf (model alone), rules (no model) or transformer.")
 ]
+Model = Annotated[str | None, Option("--model", help="hi, ur, hi-open, ur-open, or a model file.")]
+Lexicons = Annotated[
+    list[Path] | None,
+    Option("--lexicon", help="Also find the expressions in this list: text, TSV, CSV or .xlsx. Repeatable."),
+]
+Rules = Annotated[list[Path] | None, Option("--rules", help="Also apply the rules in this file. Repeatable.")]
+Tags = Annotated[
+    list[str] | None,
+    Option("--tags", help="Only these tags and kinds, such as MWE_NE,idiom,term. `all` adds postpositions."),
+]
+Without = Annotated[list[str] | None, Option("--without", help="Leave out these tags and kinds, such as fixed,date.")]
+MinConfidence = Annotated[
+    float, Option("--min-confidence", min=0, max=1, help="Drop the model's MWEs below this probability.")
+]
+Pos = Annotated[
+    str,
+    Option("--pos", help="Where POS comes from: given (the input's, if it has any), model (ignore those) or stanza."),
+]
 Errors = Annotated[str, Option("--errors", help="At invalid bytes: strict stops; replace goes on, and counts them.")]
 MinCount = Annotated[int, Option("--min-count", min=1, help="Leave rarer MWEs out of a glossary, tbx or spm.")]
 Joiner = Annotated[

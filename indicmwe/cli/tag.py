@@ -5,7 +5,6 @@ import os
 import signal
 import sys
 import time
-from pathlib import Path
 from typing import Annotated
 
 from typer import Exit, Option
@@ -22,21 +21,15 @@ def tag(
     ] = None,
     lang: shared.Lang = None,
     format: shared.Format = None,
-    model: Annotated[str | None, Option(help="hi, ur, hi-open, ur-open, or a model file.")] = None,
-    lexicon: Annotated[
-        list[Path] | None, Option(help="Also find the expressions in this list: text, TSV, CSV or .xlsx. Repeatable.")
-    ] = None,
-    rules: Annotated[list[Path] | None, Option(help="Also apply the rules in this file. Repeatable.")] = None,
+    model: shared.Model = None,
+    lexicon: shared.Lexicons = None,
+    rules: shared.Rules = None,
     engine: shared.Engine = "hybrid",
-    tags: Annotated[
-        list[str] | None, Option(help="Only these tags and kinds, such as MWE_NE,idiom,term. `all` adds postpositions.")
-    ] = None,
-    without: Annotated[list[str] | None, Option(help="Leave out these tags and kinds, such as fixed,date.")] = None,
+    tags: shared.Tags = None,
+    without: shared.Without = None,
     confidence: Annotated[bool, Option("--confidence", help="Give each of the model's MWEs a probability.")] = False,
-    min_confidence: Annotated[float, Option(min=0, max=1, help="Drop the model's MWEs below this probability.")] = 0.0,
-    pos: Annotated[
-        str, Option(help="Where POS comes from: given (the input's, if it has any), model (ignore those) or stanza.")
-    ] = "given",
+    min_confidence: shared.MinConfidence = 0.0,
+    pos: shared.Pos = "given",
     input_format: shared.InputFormat = None,
     column: shared.Column = None,
     field: shared.Field = None,

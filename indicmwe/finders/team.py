@@ -7,6 +7,7 @@ from indicmwe.core.arrays import Array
 from indicmwe.core.data import data_path
 from indicmwe.core.mwe import MweTable
 from indicmwe.core.tagset import FinderSettings, finder_settings
+from indicmwe.finders import trace as steps
 from indicmwe.finders.abbreviations import AbbreviationFinder
 from indicmwe.finders.conflicts import claims_of, give_way, settle
 from indicmwe.finders.headlines import HeadlineFinder
@@ -16,6 +17,7 @@ from indicmwe.finders.lexicon.finder import Lexicon
 from indicmwe.finders.reduplication.finder import ReduplicationFinder
 from indicmwe.finders.selection import Selection
 from indicmwe.finders.templates import TemplateFinder
+from indicmwe.finders.trace import UNTRACED, Trace
 from indicmwe.language.language import Language
 from indicmwe.tokens.batch import Batch
 
@@ -48,7 +50,7 @@ class Team:
 
     def __init__(self, language: Language, engine: str, model: Trained, user: UserLists, selection: Selection) -> None:
         self._language, self._model, self._user, self._selection = language, model, user, selection
-        self._user_lexicon = _user_lexicon(user.entries, language) if user.entries else None
+        self.user_lexicon = _user_lexicon(user.entries, language) if user.entries else None
         self._settings = {
             name: settings
             for name, settings in finder_settings().items()
@@ -58,9 +60,9 @@ class Team:
         }
         self._replaced = [tag for s in self._settings.values() if self._own_file(s).is_file() for tag in s.replaces]
         self._widens_hosts = model.has_our_tags and engine != "crf"
-        self._finders = {name: finder for name, s in self._settings.items() if (finder := self._make(s))}
+        self.finders = {name: finder for name, s in self._settings.items() if (finder := self._make(s))}
         # All bundled lists are one lexicon, which takes one pass.
-        self._lexicons: list[Lexicon | UserLexicon] = [self._user_lexicon] if self._user_lexicon else []
+        self._lexicons: list[Lexicon | UserLexicon] = [self.user_lexicon] if self.user_lexicon else []
         if any(s.method == "lexicon" and self._own_file(s).is_file() for s in self._settings.values()):
             self._lexicons.append(bundled_lexicon(language))
 
@@ -94,36 +96,46 @@ class Team:
 
         return _rule_matcher(read_rules(path, self._language))
 
-    def find(self, batch: Batch) -> MweTable:
-        found = self._unlisted(batch)
-        found |= self._listed(batch, MweTable.concatenate(self._of_method(found, "model")))
+    def find(self, batch: Batch, trace: Trace = UNTRACED) -> MweTable:
+        found = self._unlisted(batch, trace)
+        trace.kept(steps.REPLACED, found.values())
+        found |= self._listed(batch, MweTable.concatenate(self._of_method(found, "model")), trace)
+        trace.kept(steps.UNLISTED, found.values())
         give_way(batch, found, self._settings)
+        trace.kept(steps.GAVE_WAY, found.values())
         claims = [
             claim
             for name, settings in self._settings.items()
             if name in found and self._selection.reports(settings)
             for claim in claims_of(batch, found[name], settings.overlap)
         ]
+        trace.kept(steps.ON_REQUEST, (claim.mwes for claim in claims))
         mwes = settle(batch, claims)
-        if self._user_lexicon:
-            mwes = self._user_lexicon.without_rejected(batch, mwes)
-        return self._selection.apply(batch, mwes)
+        trace.kept(steps.CONFLICT, [mwes])
+        if self.user_lexicon:
+            mwes = self.user_lexicon.without_rejected(batch, mwes)
+            trace.kept(steps.BLOCKED, [mwes])
+        mwes = self._selection.apply(batch, mwes)
+        trace.kept(steps.UNWANTED, [mwes])
+        return mwes
 
-    def _unlisted(self, batch: Batch) -> dict[str, MweTable]:
-        found = {name: table for name, finder in self._finders.items() if len(table := finder.find(batch))}
+    def _unlisted(self, batch: Batch, trace: Trace) -> dict[str, MweTable]:
+        found = {name: table for name, finder in self.finders.items() if len(table := finder.find(batch))}
+        trace.proposed(found, self._settings)
         pairs = MweTable.concatenate(self._of_method(found, "reduplication"))
         for name, table in found.items():
             if self._settings[name].method == "model" and self._replaced:
                 table = table.take(~table.tagged(*self._replaced))
             widens = self._settings[name].whole_hosts and self._widens_hosts
             found[name] = with_whole_hosts(batch, table, pairs) if widens else table
+            trace.widened(table, found[name])
         return found
 
-    def _listed(self, batch: Batch, learned: MweTable) -> dict[str, MweTable]:
+    def _listed(self, batch: Batch, learned: MweTable, trace: Trace) -> dict[str, MweTable]:
         return {
             name: table if self._settings[name].single_words else table.take(table.sizes > 1)
             for lexicon in self._lexicons
-            for name, table in lexicon.find_by_list(batch, learned).items()
+            for name, table in lexicon.find_by_list(batch, learned, trace).items()
             if name in self._settings
         }
 

@@ -31,6 +31,7 @@ _DIGITS = re.compile(r"(\d{1,4})(\D*)")
 
 
 class _Shape(NamedTuple):
+    text: str  # as the file has it
     items: list[str]  # the names of classes
     offsets: range  # from the anchor
     twins: list[tuple[int, int]]  # the items that stand for the same word
@@ -97,9 +98,12 @@ class TemplateFinder:
             else:
                 self._add_words(item, [item])
         twins = [(items.index(item), i) for i, item in enumerate(items) if items.index(item) < i]
-        return _Shape(items, range(-anchors[0], len(items) - anchors[0]), twins, gloss)
+        return _Shape(text, items, range(-anchors[0], len(items) - anchors[0]), twins, gloss)
 
     def find(self, batch: Batch) -> MweTable:
+        return MweTable.concatenate(list(self.find_by_template(batch).values()))
+
+    def find_by_template(self, batch: Batch) -> dict[str, MweTable]:
         vocabulary = batch.vocabulary
         bits = vocabulary.facts(self, partial(self._classify, vocabulary))
         is_anchor = vocabulary.facts((self, "anchors"), lambda start: bits[start:] & self._anchors != 0).take(
@@ -109,12 +113,12 @@ class TemplateFinder:
             is_anchor |= self._anchors_by_pos[batch.pos]
         anchors = is_anchor.nonzero()[0]
         if not len(anchors):
-            return NO_MWES
+            return {}
         tokens = anchors + self._window
         near = bits[batch.types.take(tokens, mode="clip")] | self._bits_of_pos[batch.pos.take(tokens, mode="clip")]
         fits = np.logical_and.reduce(near & self._wanted == self._wanted, 1)
         shapes = np.logical_or.reduce(fits, 1).nonzero()[0].tolist()
-        return MweTable.concatenate([self._matches(batch, anchors[fits[index]], index) for index in shapes])
+        return {self._shapes[index].text: self._matches(batch, anchors[fits[index]], index) for index in shapes}
 
     def _matches(self, batch: Batch, anchors: Array, index: int) -> MweTable:
         """Round these anchors, each token is in the class that the shape with this index asks for."""

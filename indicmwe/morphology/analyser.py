@@ -1,6 +1,7 @@
 """Tokens, parts of speech and lemmas: everything that comes before looking for MWEs."""
 
 from collections.abc import Sequence
+from copy import copy
 
 from indicmwe.core.arrays import Array, reuse_freed_memory
 from indicmwe.core.segment import Segment
@@ -26,6 +27,12 @@ class Analyser:
     def _forget(self) -> None:
         self._tokeniser = Tokeniser(self._language, self._count_keys)
         self._readings = Readings(self._tokeniser.vocabulary, self._lemmatiser, len(self._language.pos))
+
+    def afresh(self) -> "Analyser":
+        """A copy that has seen no words."""
+        fresh = copy(self)
+        fresh._forget()
+        return fresh
 
     def analyse(self, segments: Sequence[Segment], *, use_given_pos: bool = True) -> Batch:
         if len(self._tokeniser.vocabulary) > MAX_REMEMBERED_WORDS:

@@ -28,6 +28,7 @@ from indicmwe.readers.tally import Tally
 from indicmwe.readers.text import read_text
 
 Parser = Callable[[str, int, InputFile], Segment]
+TYPED = "<text>"
 
 
 @dataclass
@@ -127,6 +128,14 @@ def _reported(tally: Tally, warn: Progress) -> Iterator[Segment]:
     for message in tally.messages():
         warn(message)
     yield from ()
+
+
+def open_text(text: str, options: ReadOptions) -> Source:
+    """A typed or pasted text, as it would be read from a file. Our marks in it are dropped."""
+    lines = [unmark(line.rstrip("\r")) for line in text.removeprefix("\ufeff").rstrip("\r\n").split("\n")]
+    file = InputFile(TYPED, lines, options, False, Tally(TYPED))
+    format = recognise_format(file)
+    return source_of(TYPED, format, _read(format, lines, file), options)
 
 
 def source_of(name: str, format: str, segments: Iterator[Segment], options: ReadOptions) -> Source:

@@ -15,4 +15,8 @@ def in_colour(text: str, tags: list[str]) -> str:
     def paint(run: re.Match[str]) -> str:
         return f"\x1b[38;5;{next(colours)}m⟦\x1b[1m{run[1]}\x1b[22m{run[2]}\x1b[0m"
 
-    return _RUN.sub(paint, _CONTROL.sub(lambda match: f"\\x{ord(match[0]):02x}", text))
+    return _RUN.sub(paint, with_controls_shown(text))
+
+
+def with_controls_shown(text: str) -> str:
+    return _CONTROL.sub(lambda match: f"\\x{ord(match[0]):02x}", text)

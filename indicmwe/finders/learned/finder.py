@@ -29,18 +29,18 @@ class LearnedFinder:
     """`score` gives (tokens, labels of all chains) for a batch, from a CRF's features or from a transformer."""
 
     def __init__(self, score: Callable[[Batch], Array], chains: Sequence[Chain], scale: float, source: str) -> None:
-        self._score, self._decoder = score, Decoder(chains, scale)
-        self._readers = [LayerReader(chain.labels, source) for chain in chains]
+        self.score, self.decoder = score, Decoder(chains, scale)
+        self.readers = [LayerReader(chain.labels, source) for chain in chains]
 
     def find(self, batch: Batch, *, confidence: bool = False) -> MweTable:
-        scores = self._score(batch)
+        scores = self.score(batch)
         tables = []
-        for index, path in enumerate(self._decoder.best_labels(scores, batch.sentence_bounds)):
-            reader = self._readers[index]
+        for index, path in enumerate(self.decoder.best_labels(scores, batch.sentence_bounds)):
+            reader = self.readers[index]
             table = reader.read(batch, path)
             if confidence and len(table):
                 stretches = np.stack([table.firsts, table.lasts], 1)
-                odds = self._decoder.stretch_probabilities(
+                odds = self.decoder.stretch_probabilities(
                     index, scores, batch.sentence_bounds, path, stretches, reader.closing
                 )
                 pairs = zip(table.labels.tolist(), odds.round(3).tolist(), strict=True)
@@ -51,19 +51,19 @@ class LearnedFinder:
 
     def doubts(self, batch: Batch) -> Array:
         """For each token, the chance that its likeliest label is wrong, summed over the layers."""
-        scores, doubts = self._score(batch), np.zeros(len(batch))
-        for index, reader in enumerate(self._readers):
+        scores, doubts = self.score(batch), np.zeros(len(batch))
+        for index, reader in enumerate(self.readers):
             # A word in a gap is as much outside as any other, or one doubtful MWE would cast doubt on all of them.
-            odds = self._decoder.label_probabilities(index, scores, batch.sentence_bounds)[:, reader.is_member]
+            odds = self.decoder.label_probabilities(index, scores, batch.sentence_bounds)[:, reader.is_member]
             doubts += 1 - np.maximum(odds.max(1, initial=0), 1 - odds.sum(1))
         return doubts
 
     def labels_as_attributes(self, batch: Batch) -> dict[str, Array]:
         """What this finder says of each token, for a model that is built on it."""
-        paths = self._decoder.best_labels(self._score(batch), batch.sentence_bounds)
+        paths = self.decoder.best_labels(self.score(batch), batch.sentence_bounds)
         return {
             f"base_{chain.name}": np.array([name_hash(label) for label in chain.labels], np.uint64)[path]
-            for chain, path in zip(self._decoder.chains, paths, strict=True)
+            for chain, path in zip(self.decoder.chains, paths, strict=True)
         }
 
 
@@ -89,16 +89,16 @@ class ModelFinder:
     """What a model finds, less what it is unsure of or cannot judge."""
 
     def __init__(self, learned: LearnedFinder, *, confidence: bool, min_confidence: float) -> None:
-        self._learned, self._min_confidence = learned, min_confidence
+        self.learned, self.min_confidence = learned, min_confidence
         self._confidence = confidence or min_confidence > 0
 
     def doubts(self, batch: Batch) -> Array:
-        return self._learned.doubts(batch)
+        return self.learned.doubts(batch)
 
     def find(self, batch: Batch) -> MweTable:
-        found = self._learned.find(batch, confidence=self._confidence)
-        if self._min_confidence:
-            found = found.take(np.array([label.confidence >= self._min_confidence for label in found.labels], bool))
+        found = self.learned.find(batch, confidence=self._confidence)
+        if self.min_confidence:
+            found = found.take(np.array([label.confidence >= self.min_confidence for label in found.labels], bool))
         # To a model, a sentence in another script looks like one long name.
         is_native = np.bitwise_or.reduceat(batch.flags, batch.sentence_bounds[:-1]) & NATIVE > 0
         if np.count_nonzero(is_native) == len(is_native):

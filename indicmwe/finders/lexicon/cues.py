@@ -8,6 +8,7 @@ import numpy as np
 
 from indicmwe.core.arrays import Array, packed_lines, ranges, unpacked_lines
 from indicmwe.core.mwe import MweTable
+from indicmwe.finders.trace import Trace
 from indicmwe.finders.word_lists import KeyList
 from indicmwe.language.language import Language
 from indicmwe.tokens.batch import Batch
@@ -40,7 +41,7 @@ class Cues:
         self._words, self._are_needed = words, are_needed
         self._keys, self._roles = pairs["key"].copy(), pairs["roles"]
 
-    def allow(self, batch: Batch, matches: MweTable, entries: Array, others: Sequence[MweTable]) -> Array:
+    def allow(self, batch: Batch, matches: MweTable, entries: Array, others: Sequence[MweTable], trace: Trace) -> Array:
         """A mask of the matches that have no veto near them, and a cue if they need one."""
         assert batch.readings is not None
         firsts, lasts, clauses = matches.firsts, matches.lasts, _clause_bounds(batch)
@@ -57,10 +58,13 @@ class Cues:
 
         vetoes = _VETO | _VETO_BEFORE * (tokens == firsts[match] - 1) | _VETO_AFTER * (tokens == lasts[match] + 1)
         allowed = ~self._are_needed[entries]
-        if len(cues := (roles & _CUE).nonzero()[0]):
-            is_buried = _buried(batch, MweTable.concatenate(others), matches)[tokens[cues]]
-            allowed[match[cues[~is_buried]]] = True
-        allowed[match[roles & vetoes > 0]] = False
+        usable = cues = (roles & _CUE).nonzero()[0]
+        if len(cues):
+            usable = cues[~_buried(batch, MweTable.concatenate(others), matches)[tokens[cues]]]
+            allowed[match[usable]] = True
+        is_veto = roles & vetoes > 0
+        allowed[match[is_veto]] = False
+        trace.cued(matches, allowed, (match, tokens), cues, usable, is_veto)
         return allowed
 
     def _roles_of(self, keys: Array) -> Array:

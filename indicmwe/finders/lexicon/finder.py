@@ -12,6 +12,7 @@ from indicmwe.finders.lexicon.compiled import ADVERB, COMMA, MODIFIER, NOMINAL, 
 from indicmwe.finders.lexicon.cues import Cues
 from indicmwe.finders.lexicon.spellings import Joins, respell
 from indicmwe.finders.lexicon.walk import WORD, find_matches
+from indicmwe.finders.trace import UNTRACED, Trace
 from indicmwe.finders.word_lists import KeyList
 from indicmwe.language.flags import HYPHEN
 from indicmwe.language.language import Language
@@ -42,12 +43,13 @@ class Lexicon:
         """Every match, also those that overlap."""
         return MweTable.concatenate(list(self.find_by_list(batch, NO_MWES).values()))
 
-    def find_by_list(self, batch: Batch, others: MweTable) -> dict[str, MweTable]:
+    def find_by_list(self, batch: Batch, others: MweTable, trace: Trace = UNTRACED) -> dict[str, MweTable]:
         """The same under each entry's `finder`. A word inside one of the `others` may be no cue."""
         assert batch.readings is not None
         compiled = self._compiled
         words = batch.readings.facts(self, partial(self._describe, batch.readings)).take(batch.reading_ids)
         members, bounds, entries = find_matches(compiled, words, batch.sentence_bounds)
+        trace.walked(compiled, words)
         if not len(entries):
             return {}
         for index in set(entries[self._tag_codes[entries] == 0].tolist()):
@@ -58,7 +60,8 @@ class Lexicon:
         has_cues = compiled.has_cues[entries]
         if len(doubtful := has_cues.nonzero()[0]):
             sure = [others, table.take(~has_cues)]
-            keep[doubtful] &= self._cues.allow(batch, table.take(doubtful), entries[doubtful], sure)
+            keep[doubtful] &= self._cues.allow(batch, table.take(doubtful), entries[doubtful], sure, trace)
+        trace.matched(table, entries, keep)
         lists = compiled.list_of_entry[entries]
         present = np.bincount(lists[keep]).nonzero()[0].tolist()
         return {self._list_names[index]: table.take(keep & (lists == index)) for index in present}

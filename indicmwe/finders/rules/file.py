@@ -46,6 +46,8 @@ class Rule(NamedTuple):
     tag: str
     kind: str  # empty: it follows from the words
     items: tuple[Item, ...]
+    source: str = ""
+    line: int = 0
 
     def shapes(self) -> list[tuple[Item, ...]]:
         """Each sequence of items, one for a word, that the rule can stand for."""
@@ -62,7 +64,7 @@ def read_rules(path: StrPath, language: Language) -> list[Rule]:
         if not (text := line.partition("#")[0].strip()):
             continue
         try:
-            rules.append(parse_rule(text, language))
+            rules.append(parse_rule(text, language)._replace(source=source, line=number))
         except InputError as error:
             raise InputError(error.cause, source, number) from None
         shapes += prod(len(item.times) for item in rules[-1].items)
