@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -69,6 +70,11 @@ def probing_slots(sorted_homes: Array) -> Array:
 def objects(items: Sequence[Any]) -> Array:
     """A flat object array, even when the items are tuples."""
     return np.fromiter(items, object, len(items))
+
+
+def joined_rows(parts: list[str], bounds: Array, separator: str = " ") -> list[str]:
+    """The strings of each row as one."""
+    return [separator.join(parts[start:end]) for start, end in pairwise(bounds.tolist())]
 
 
 def code_points(text: str) -> Array:

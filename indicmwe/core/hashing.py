@@ -59,8 +59,8 @@ class Numbering:
     def number(self, hashes: Array) -> tuple[Array, Array]:
         """The number of each, and the places where the new ones first stand."""
         known = self._hashes.rows
-        if 3 * (len(known) + len(hashes)) >= len(self._table):
-            self._table = np.zeros(4 << (2 * len(known) + len(hashes) + 256).bit_length(), np.uint64)
+        if 2.5 * (len(known) + len(hashes)) >= len(self._table):  # few are ever new, so it stays sparse
+            self._table = np.zeros(2 << (3 * len(known) + 3 * len(hashes) // 2 + 256).bit_length(), np.uint64)
             _number(known, self._table, 0, np.empty(len(known), np.int64), np.empty(len(known), np.int64))
         numbers, firsts = np.empty(len(hashes), np.int64), np.empty(len(hashes), np.int64)
         firsts = firsts[: _number(hashes, self._table, len(known), numbers, firsts)]

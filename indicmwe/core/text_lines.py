@@ -6,7 +6,9 @@ from itertools import pairwise
 from typing import Any
 
 from indicmwe.core.arrays import Array, line_bounds
-from indicmwe.core.segment import BATCH_CHARACTERS, CHARACTERS_PER_SEGMENT, Segment
+from indicmwe.core.segment import CHARACTERS_PER_SEGMENT, Segment
+
+_BATCH_CHARACTERS = 600_000  # more than of segments, since these take less memory
 
 
 def text_segments(lines: Iterable[str], first_number: int = 1, after_blank: bool = False) -> Iterator[Segment]:
@@ -58,7 +60,7 @@ def _from_utf_16(data: bytes, first_number: int, after_blank: bool) -> TextLines
     return TextLines(data.decode("utf-16"), first_number, after_blank)
 
 
-def in_text_batches(blocks: Iterable[tuple[str, int]], characters: int = BATCH_CHARACTERS) -> Iterator[TextLines]:
+def in_text_batches(blocks: Iterable[tuple[str, int]], characters: int = _BATCH_CHARACTERS) -> Iterator[TextLines]:
     """As `in_batches`, for blocks of whole lines and their counts."""
     held, held_lines, first_number, after_blank = "", 0, 1, False
     for text, count in blocks:
@@ -70,6 +72,16 @@ def in_text_batches(blocks: Iterable[tuple[str, int]], characters: int = BATCH_C
             held, held_lines, first_number = held[end:], left, first_number + held_lines - left
     if held:
         yield TextLines(held, first_number, after_blank)
+
+
+def line_texts(segments: Sequence[Segment]) -> list[str]:
+    return segments.texts() if isinstance(segments, TextLines) else [segment.text for segment in segments]
+
+
+def line_numbers(segments: Sequence[Segment]) -> Sequence[int]:
+    if isinstance(segments, TextLines):
+        return range(segments.first_number, segments.first_number + len(segments))
+    return [segment.line for segment in segments]
 
 
 def detailed(segments: Sequence[Segment]) -> Sequence[Segment]:

@@ -148,12 +148,12 @@ def text_of(codes: Array) -> str:
 
 
 class WordStore:
-    """A growing list of words, which starts with the empty one. Its owner sees to it that threads take turns."""
+    """A growing list of words, as code points and as strings. It starts with the empty word."""
 
     def __init__(self) -> None:
         self._codes, self._bounds = Growing(np.array([LINE_END], np.uint32), 10), Growing(np.array([0, 1]))
         self._latest = WordText.of([""])
-        self._strings: list[str] = []
+        self.strings = [""]
 
     def __len__(self) -> int:
         return len(self._bounds.rows) - 1
@@ -162,6 +162,7 @@ class WordStore:
         self._bounds.extend(words.bounds[1:] + len(self._codes.rows))
         self._codes.extend(words.codes)
         self._latest = words
+        self.strings += words.words
 
     def since(self, start: int) -> WordText:
         if start == len(self) - len(self._latest):  # the usual case, and it may have its strings and hashes already
@@ -171,12 +172,9 @@ class WordStore:
 
     def take(self, ids: Array, hashes: Array | None = None) -> WordText:
         bounds = self._bounds.rows
-        return WordText.cut_from(self._codes.rows, bounds[ids], bounds[1:][ids] - 1, hashes)
-
-    def strings(self) -> list[str]:
-        if len(self._strings) < len(self):
-            self._strings += self.since(len(self._strings)).words
-        return self._strings
+        words = WordText(*take_rows(self._codes.rows, bounds[ids], bounds[1:][ids]), hashes)
+        words._words = list(map(self.strings.__getitem__, ids.tolist()))  # shared, which is quicker and smaller
+        return words
 
 
 class CharacterTable:

@@ -2,12 +2,13 @@
 
 import unicodedata
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 from itertools import islice, pairwise, repeat
+from typing import NamedTuple
 
 import numpy as np
 
-from indicmwe.core.arrays import Array, objects
+from indicmwe.core.arrays import Array, joined_rows, lengths_of, objects
 from indicmwe.core.mwe import MWE, MweTable
 from indicmwe.core.tagged_line import TaggedLine
 from indicmwe.finders.kinds import is_izafat, kind_of_tag, kinds_of
@@ -26,21 +27,38 @@ def describe(batch: Batch, table: MweTable) -> list[MWE]:
 
 def mwes_by_segment(batch: Batch) -> Iterator[list[MWE]]:
     """Each list is made when it is asked for: a whole batch's objects would keep the garbage collector busy."""
-    mwes, counts = _one_by_one(batch, batch.mwes), np.diff(batch.mwes.firsts.searchsorted(batch.segment_bounds))
+    mwes, counts = _one_by_one(batch, batch.mwes), lengths_of(batch.mwes.firsts.searchsorted(batch.segment_bounds))
     return (list(islice(mwes, count)) for count in counts.tolist())
+
+
+class Details(NamedTuple):
+    """What an MWE has beyond its label, as a list for each field."""
+
+    texts: list[str]
+    lemmas: list[str]
+    kinds: list[str]
+
+
+def details_of(batch: Batch, table: MweTable) -> Details:
+    forms = zip(table.labels.tolist(), citation_forms(batch, table), strict=True)
+    return Details(_texts(batch, table), [label.lemma or own for label, own in forms], kinds_of(batch, table))
+
+
+def member_spans(batch: Batch, table: MweTable) -> Iterator[tuple[int, int]]:
+    """Those of all MWEs, end to end, each within its own segment."""
+    origin = batch.offsets[batch.segment_of(table.firsts)].repeat(table.sizes)
+    starts, ends = batch.starts[table.members] - origin, batch.ends[table.members] - origin
+    return zip(starts.tolist(), ends.tolist(), strict=True)
 
 
 def _one_by_one(batch: Batch, table: MweTable) -> Iterator[MWE]:
     if not len(table):
         return iter(())
-    members = table.members
-    origin = batch.offsets[batch.segment_of(members)]
-    spans = list(zip((batch.starts[members] - origin).tolist(), (batch.ends[members] - origin).tolist(), strict=True))
-    columns = _texts(batch, table), citation_forms(batch, table), kinds_of(batch, table)
-    rows = zip(table.labels.tolist(), pairwise(table.bounds.tolist()), *columns, strict=True)
+    spans = member_spans(batch, table)
+    rows = zip(table.labels.tolist(), table.sizes.tolist(), *details_of(batch, table), strict=True)
     fields = (
-        (tag, spans[start:end], text, lemma or own_lemma, kind, source, gloss, confidence)
-        for (tag, source, _, lemma, gloss, confidence, _), (start, end), text, own_lemma, kind in rows
+        (tag, [*islice(spans, size)], text, lemma, kind, source, gloss, odds)
+        for (tag, source, _, _, gloss, odds, _), size, text, lemma, kind in rows
     )
     return map(tuple.__new__, repeat(MWE), fields)  # thrice as fast as MWE(...)
 
@@ -53,11 +71,7 @@ def _texts(batch: Batch, table: MweTable) -> list[str]:
     opens[table.bounds] = True
     cuts = opens.nonzero()[0]
     runs = zip(batch.starts[members[cuts[:-1]]].tolist(), batch.ends[members[cuts[1:] - 1]].tolist(), strict=True)
-    return _join([text[start:end] for start, end in runs], cuts.searchsorted(table.bounds))
-
-
-def _join(parts: list[str], bounds: Array) -> list[str]:
-    return [" ".join(parts[start:end]) for start, end in pairwise(bounds.tolist())]
+    return joined_rows([text[start:end] for start, end in runs], cuts.searchsorted(table.bounds))
 
 
 def citation_forms(batch: Batch, table: MweTable) -> list[str]:
@@ -68,10 +82,10 @@ def citation_forms(batch: Batch, table: MweTable) -> list[str]:
     else:
         # A word's form depends only on its reading and on two facts, so each distinct use is worked out once.
         uses = 4 * batch.reading_ids[members] + 2 * _inflected(batch, table) + _in_unwritten_izafat(batch, table)
-        distinct, use_of_member = np.unique(uses, return_inverse=True)
-        parts = objects(_cited_words(batch.readings, batch.language, distinct))[use_of_member]
+        cite = partial(_cited_words, batch.readings, batch.language)
+        parts = batch.readings.on_demand(_cited_words, uses, cite, ways=4)
     words = (batch.flags[members] & HYPHEN == 0).nonzero()[0]
-    return _join(parts[words].tolist(), words.searchsorted(table.bounds))
+    return joined_rows(parts[words].tolist(), words.searchsorted(table.bounds))
 
 
 def _cited_words(readings: Readings, language: Language, uses: Array) -> list[str]:
@@ -106,7 +120,7 @@ def _inflected(batch: Batch, table: MweTable) -> Array:
     members, lasts, mask = table.members, table.bounds[1:] - 1, batch.language.pos.mask
     pos = batch.pos[members]
     is_verb, is_adjective = mask("verb")[pos], mask("adjective")[pos]
-    inflects = np.array([label.tag not in kind_of_tag() for label in table.labels.tolist()], bool)
+    inflects = ~table.tagged(*kind_of_tag())
     inflects &= ~is_izafat(batch, table) & mask("noun", "adjective", "verb")[pos[lasts]]
     wanted = np.zeros(len(members), bool)
     wanted[lasts[inflects]] = True
@@ -114,11 +128,11 @@ def _inflected(batch: Batch, table: MweTable) -> Array:
 
     # What agrees with a nominal head follows it: बड़े भाइयों, दिल के दौरे, छोटी-मोटी, लड़के-लड़कियाँ.
     vocabulary, endings = batch.vocabulary, tuple(batch.language.grammar["oblique_endings"].split())
-    is_oblique = vocabulary.facts(
-        _inflected, lambda start: np.array([k.endswith(endings) for k in vocabulary.keys[start:]])
+    is_oblique = vocabulary.on_demand(
+        _inflected, batch.types[members], lambda ids: [vocabulary.keys[i].endswith(endings) for i in ids.tolist()], bool
     )
     head = lasts.repeat(table.sizes)
-    agrees = (is_adjective | mask("PSP")[pos]) & is_oblique[batch.types[members]] & mask("NN")[pos[head]]
+    agrees = (is_adjective | mask("PSP")[pos]) & is_oblique & mask("NN")[pos[head]]
     agrees |= is_adjective & is_adjective[head]
     agrees[:-1] |= (batch.flags[members[1:]] & HYPHEN > 0) & (pos == pos[head])[:-1]
     return wanted | (agrees & wanted[head] & ~is_verb[head])
@@ -139,33 +153,34 @@ def frozen_postpositions(batch: Batch) -> Array:
 
 def column_lemmas(batch: Batch) -> list[str]:
     """Each token's lemma as the language's treebank would write it."""
-    readings, vocabulary = batch.readings, batch.vocabulary
+    readings = batch.readings
     if readings is None:
         return batch.words()
-    language = batch.language
+    describe = partial(lemmas_of_uses, readings, batch.language)
+    return readings.on_demand(column_lemmas, lemma_uses(batch), describe, ways=2).tolist()
+
+
+def lemma_uses(batch: Batch) -> Array:
+    """All that a token's lemma in a column depends on: twice its reading, and one more for a frozen postposition."""
+    return 2 * batch.reading_ids + frozen_postpositions(batch)
+
+
+def lemmas_of_uses(readings: Readings, language: Language, uses: Array) -> list[str]:
     suffix = language.lemma_rules["infinitive"] if language.grammar["verb_lemma_column"] == "stem" else ""
 
-    def root(word: str, is_word: bool, is_verb: bool, lemma: str) -> str:
-        if not is_word:
+    def root(word: str, is_inflected: bool, is_verb: bool, lemma: str) -> str:
+        if not is_inflected:
             return word
         if not unicodedata.is_normalized("NFC", word):  # a letter with its nukta stays as the word encodes it
             for letter in word:
                 lemma = lemma.replace(unicodedata.normalize("NFC", letter), letter)
         return (lemma.removesuffix(suffix) or lemma) if is_verb else lemma
 
-    def roots(start: int) -> Array:
-        types = readings.types[start:]
-        words, verbs = (
-            [vocabulary.words[i] for i in types.tolist()],
-            language.pos.mask("verb")[readings.pos[start:]].tolist(),
-        )
-        are_words = (vocabulary.flags[types] & (PUNCTUATION | NUMBER) == 0).tolist()
-        return objects(list(map(root, words, are_words, verbs, readings.lemmas[start:])))
-
-    lemmas = readings.facts(column_lemmas, roots)[batch.reading_ids]
-    frozen = frozen_postpositions(batch).nonzero()[0]
-    lemmas[frozen] = [vocabulary.words[word] for word in batch.types[frozen].tolist()]
-    return lemmas.tolist()
+    vocabulary, ids = readings.vocabulary, uses // 2
+    types, are_verbs = readings.types[ids], language.pos.mask("verb")[readings.pos[ids]].tolist()
+    words, lemmas = map(vocabulary.words.__getitem__, types.tolist()), map(readings.lemmas.__getitem__, ids.tolist())
+    are_inflected = (vocabulary.flags[types] & (PUNCTUATION | NUMBER) | uses & 1 == 0).tolist()
+    return list(map(root, words, are_inflected, are_verbs, lemmas))
 
 
 def tagged_lines(batch: Batch, model: object = None) -> Iterator[TaggedLine]:

@@ -47,10 +47,13 @@ class HeadlineFinder:
         if not pairs or not len(self._seen):
             return NO_MWES
         keys, spellings = batch.vocabulary.keys, batch.vocabulary.spellings
-        forms = [f"{spellings[batch.types[host]]} {self._verb_of[keys[batch.types[verb]]]}" for verb, host in pairs]
+        verbs, hosts = batch.types[np.array(pairs)].T.tolist()
+        forms = [f"{spellings[host]} {self._verb_of[keys[verb]]}" for verb, host in zip(verbs, hosts, strict=True)]
         hashes = string_hashes(self._language.fold(forms))
         known = (self._seen.take(self._seen.searchsorted(hashes), mode="clip") == hashes).nonzero()[0].tolist()
-        tags = [compound_tag("JJ" if batch.pos[host] == self._language.pos.ids["JJ"] else "NN") for _, host in pairs]
+        tags = {
+            i: compound_tag("JJ" if batch.pos[pairs[i][1]] == self._language.pos.ids["JJ"] else "NN") for i in known
+        }
         return MweTable.of([pairs[i] for i in known], [Label(tags[i], "rule", LIGHT_VERB, forms[i]) for i in known])
 
     def _pairs(self, batch: Batch) -> list[tuple[int, int]]:

@@ -5,18 +5,20 @@ from functools import cache
 import numpy as np
 
 from indicmwe.core.arrays import Array
-from indicmwe.core.mwe import MweTable
+from indicmwe.core.mwe import MweTable, tag_code
 from indicmwe.core.tagset import finder_settings, mwe_tags
 from indicmwe.language.language import Language
 from indicmwe.tokens.batch import Batch
 
 LIGHT_VERB, VECTOR_VERB, IZAFAT = "light-verb", "vector-verb", "izafat"
+_MARKED, _LINK = 1, 2  # what a word can be in an izafat
 
 
 def kinds_of(batch: Batch, table: MweTable) -> list[str]:
-    of_tag = kind_of_tag()
-    rows = zip(table.labels.tolist(), _kinds_of_words(batch, table), strict=True)
-    return [label.kind or of_tag.get(label.tag, own) for label, own in rows]
+    kinds = _kinds_of_words(batch, table)
+    for tag, kind in kind_of_tag().items():
+        kinds[table.tag_codes == tag_code(tag)] = kind
+    return [label.kind or kind for label, kind in zip(table.labels.tolist(), kinds.tolist(), strict=True)]
 
 
 def known_kinds(language: Language) -> list[str]:
@@ -44,12 +46,12 @@ def _kinds_by_pos(language: Language) -> Array:
     return np.array([[kind(first, last) for last in classes] for first in classes], object)
 
 
-def _kinds_of_words(batch: Batch, table: MweTable) -> list[str]:
+def _kinds_of_words(batch: Batch, table: MweTable) -> Array:
     if batch.readings is None:
-        return [""] * len(table)
+        return np.full(len(table), "", object)
     kinds = _kinds_by_pos(batch.language)[batch.pos[table.firsts], batch.pos[table.lasts]]
     kinds[is_izafat(batch, table)] = IZAFAT
-    return kinds.tolist()
+    return kinds
 
 
 def is_izafat(batch: Batch, table: MweTable) -> Array:
@@ -57,15 +59,16 @@ def is_izafat(batch: Batch, table: MweTable) -> Array:
     language, vocabulary = batch.language, batch.vocabulary
     marks, links = tuple(language.grammar["izafat_marks"]), language.words("izafat")
 
-    def describe(start: int) -> Array:
-        words = zip(vocabulary.words[start:], vocabulary.spellings[start:], vocabulary.keys[start:], strict=True)
-        return np.array(
-            [(word.endswith(marks) or spelt.endswith(marks), key in links) for word, spelt, key in words], bool
-        )
+    def describe(ids: Array) -> list[int]:
+        words, spellings, keys = vocabulary.words, vocabulary.spellings, vocabulary.keys
+        return [
+            _MARKED * (words[i].endswith(marks) or spellings[i].endswith(marks)) | _LINK * (keys[i] in links)
+            for i in ids.tolist()
+        ]
 
-    is_marked, is_link = vocabulary.facts(is_izafat, describe).T
     thirds = table.members[np.minimum(table.bounds[:-1] + 2, table.bounds[1:] - 1)]
-    izafat = is_marked[batch.types[table.firsts]] | is_link[batch.types[thirds]]
+    roles = vocabulary.on_demand(is_izafat, batch.types[np.concatenate([table.firsts, thirds])], describe, np.uint8)
+    izafat = roles[: len(table)] & _MARKED | roles[len(table) :] & _LINK > 0
     mask, first_pos, last_pos = language.pos.mask, batch.pos[table.firsts], batch.pos[table.lasts]
     if language.grammar["izafat_is_unwritten"]:
         izafat |= mask("NN")[first_pos] & mask("JJ")[last_pos]

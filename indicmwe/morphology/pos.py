@@ -1,7 +1,8 @@
 """The POS tagger. A tag that came with the text narrows its choice to the tags of ours that it can stand for."""
 
-from functools import lru_cache, partial
-from itertools import chain
+from collections import defaultdict
+from functools import lru_cache
+from itertools import chain, count
 from typing import NamedTuple
 
 import numpy as np
@@ -32,9 +33,10 @@ class PosTagger:
     def tag(self, batch: Batch, *, use_given: bool = True) -> Array:
         scores = self._scorer.scores(observe_words(batch, self._facts))
         if use_given and any(segment.tags for segment in detailed(batch.segments)):
-            scores[:, : len(batch.language.pos)][~given_pos(batch).possible] = _RULED_OUT
+            np.copyto(scores[:, : len(batch.language.pos)], _RULED_OUT, where=~given_pos(batch).possible)
         pos = self._decoder.best_labels(scores, batch.sentence_bounds)[0]
-        pos[batch.flags & PUNCTUATION > 0] = batch.language.pos.ids["SYM"]  # a corpus holds few of the marks that exist
+        # A corpus holds few of the marks that exist.
+        np.putmask(pos, batch.flags & PUNCTUATION > 0, batch.language.pos.ids["SYM"])
         return pos
 
 
@@ -53,9 +55,13 @@ def _choices(pos: PosTagset, tagset: str | None, tag: str) -> tuple[int, int]:
 def given_pos(batch: Batch) -> GivenPos:
     """What the segments' own tags say of each token."""
     pos = batch.language.pos
-    unnamed = recognise_pos_tagset(tag for s in batch.segments if not s.tagset for tag in s.tags or ())
-    choices: list[tuple[int, int]] = []
+    unnamed = recognise_pos_tagset(chain.from_iterable(s.tags or () for s in batch.segments if not s.tagset))
+    # Each distinct tag of each tagset gets the next number by being looked up.
+    next_number, numbers = count().__next__, []
+    of_tagset: dict[str | None, dict[str, int]] = defaultdict(lambda: defaultdict(next_number))
     for segment, length in zip(batch.segments, lengths_of(batch.segment_bounds).tolist(), strict=True):
-        choices += map(partial(_choices, pos, segment.tagset or unnamed), segment.tags or [UNTAGGED] * length)
-    likeliest, bits = np.fromiter(chain.from_iterable(choices), np.int64, 2 * len(batch)).reshape(-1, 2).T
-    return GivenPos(likeliest.copy(), bits[:, None] >> np.arange(len(pos)) & 1 > 0)
+        numbers.append(map(of_tagset[segment.tagset or unnamed].__getitem__, segment.tags or [UNTAGGED] * length))
+    which = np.fromiter(chain.from_iterable(numbers), np.int64, len(batch))
+    choices = {n: _choices(pos, tagset, tag) for tagset, tags in of_tagset.items() for tag, n in tags.items()}
+    likeliest, bits = np.array([choices[n] for n in range(len(choices))], np.int64).reshape(-1, 2).T
+    return GivenPos(likeliest[which], (bits[:, None] >> np.arange(len(pos)) & 1 > 0).take(which, 0))

@@ -33,7 +33,7 @@ def read_tsv(lines: Iterable[str], file: InputFile) -> Iterator[Segment]:
         if count <= skipped or index >= len(cells):
             yield Segment("", number, file_context=Frame("tsv", row, "\n"))
             continue
-        start = sum(map(len, cells[:index])) + index
+        start = len("".join(cells[:index])) + index
         frame = Frame("tsv", row[:start], row[start + len(cells[index]) :] + "\n")
         yield Segment(cells[index], number, file_context=frame)
 

@@ -43,7 +43,7 @@ class Tokeniser:
             given, has_given, has_line_breaks = np.array(are_given, bool), any(are_given), "\n" in "".join(texts)
         jit.expect(len(text))
         types, starts, ends = self._given_tokens(segments, offsets) if has_given else self._own_tokens(text)
-        flags = self.vocabulary.flags[types]
+        flags = self.vocabulary.flags.take(types)
         segment_bounds = starts.searchsorted(offsets)
         bounds = np.zeros(len(types) + 1, np.int64)
         sentence_bounds = bounds[: _split_sentences(flags, starts, ends, segment_bounds, given, bounds) + 1]

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from threading import RLock
-from typing import Protocol
+from typing import Any, Protocol
 
 import numpy as np
 
-from indicmwe.core.arrays import HASH_MULTIPLIER, Array, Growing
+from indicmwe.core.arrays import HASH_MULTIPLIER, Array, Growing, distinct
 from indicmwe.core.hashing import EMPTY_HASH, Numbering, span_hashes
 from indicmwe.core.word_text import WordStore, WordText
 from indicmwe.language.flags import PUNCTUATION
@@ -37,40 +37,36 @@ class Inventory:
                 table.extend(describe(len(table.rows)))
             return table.rows
 
+    def on_demand(
+        self, owner: Hashable, ids: Array, describe: Callable[[Array], Any], dtype: type = object, ways: int = 1
+    ) -> Array:
+        """A fact that few entries are ever asked for, such as the members of MWEs. `describe` gets each id just once.
 
-def _strings(store: WordStore) -> list[str]:
-    with GROWTH:
-        return store.strings()
+        With several `ways`, an id is `ways * entry + way`.
+        """
+        with GROWTH:
+            values = self.facts((owner, "values"), lambda start: np.empty((len(self) - start, ways), dtype)).ravel()
+            known = self.facts((owner, "known"), lambda start: np.zeros((len(self) - start, ways), bool)).ravel()
+            if len(new := ids[~known[ids]]):
+                new = distinct(np.sort(new))
+                values[new], known[new] = describe(new), True
+            return values[ids]
 
 
 class Vocabulary(Inventory):
-    """Each word is stored in three forms, as code points. Their lists of strings are made only when asked for."""
-
     def __init__(self, analyse: Callable[[WordText], tuple[WordText, WordText, Array]]) -> None:
         super().__init__()
         self._analyse, self._ids = analyse, Numbering()
         self._ids.number(np.array([EMPTY_HASH]))
         self.typed, self.spelt, self.folded = WordStore(), WordStore(), WordStore()
+        self.words = self.typed.strings  # as the user typed them
+        self.spellings = self.spelt.strings  # without invisible marks and look-alike letters
+        self.keys = self.folded.strings  # folded for lookup
         self._key_hashes = Growing(np.array([EMPTY_HASH]))
         self._flags = Growing(np.array([PUNCTUATION], np.int32))
 
     def __len__(self) -> int:
         return len(self._flags.rows)
-
-    @property
-    def words(self) -> list[str]:
-        """As the user typed them."""
-        return _strings(self.typed)
-
-    @property
-    def spellings(self) -> list[str]:
-        """Without invisible marks and look-alike letters."""
-        return _strings(self.spelt)
-
-    @property
-    def keys(self) -> list[str]:
-        """Folded for lookup."""
-        return _strings(self.folded)
 
     @property
     def key_hashes(self) -> Array:

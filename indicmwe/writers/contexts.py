@@ -8,12 +8,16 @@ import numpy as np
 
 from indicmwe.core.arrays import bounds_of, lengths_of
 from indicmwe.core.segment import Segment
+from indicmwe.core.text_lines import detailed
+from indicmwe.core.word_text import word_lines
 from indicmwe.readers.contexts import Frame, Original
 from indicmwe.tokens.batch import Batch
 
 
 def in_frames(batch: Batch, lines: Sequence[str]) -> str:
     """One line for each segment, each put back in its frame if it has one."""
+    if not detailed(batch.segments):
+        return word_lines(lines)
     return "".join(
         [
             segment.file_context.around(_spaced(segment, line))
@@ -36,7 +40,7 @@ def with_texts(batch: Batch, wanted: Callable[[Original], bool]) -> Batch:
     """The batch with its text and offsets moved into those originals that are wanted."""
     originals = [
         s.file_context if isinstance(s.file_context, Original) and wanted(s.file_context) else None
-        for s in batch.segments
+        for s in detailed(batch.segments)
     ]
     if not any(originals):
         return batch

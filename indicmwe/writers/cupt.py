@@ -9,10 +9,11 @@ from itertools import pairwise
 import numpy as np
 
 from indicmwe.core.arrays import Array, lengths_of, objects, ranges, row_of_each
-from indicmwe.core.mwe import numbers_within
+from indicmwe.core.mwe import numbers_within, tags_by_code
 from indicmwe.core.segment import UNTAGGED, Segment
 from indicmwe.core.tagset import seldom_annotated_kind
-from indicmwe.finders.citation import column_lemmas, frozen_postpositions
+from indicmwe.core.text_lines import detailed
+from indicmwe.finders.citation import lemma_uses, lemmas_of_uses
 from indicmwe.language.pos import PosTagset, pos_map
 from indicmwe.readers.conll_rows import (
     COLUMNS,
@@ -38,6 +39,7 @@ HEADER = f"# global.columns = {' '.join(COLUMNS)}\n"
 _NO_SYNTAX = "\t_\t_\t_\t_\t"
 _LINE_BREAKS = "\t\r\x0b\x0c\x1c\x1d\x1e\x85\u2028\u2029"
 _OLD_MARKS = re.compile(rf"\|{MISC_KEY}[^|]*|^{MISC_KEY}[^|]*\|?")
+_seldom_annotated_kind = lru_cache(1 << 14)(seldom_annotated_kind)
 
 
 class CuptWriter(StreamWriter):
@@ -59,9 +61,9 @@ def write_cupt(batch: Batch, options: WriteOptions) -> str:
     marks, conllu = _marks(batch), options.format == "conllu"
     if options.converting:
         marks[batch.per_token(np.array([segment.mwes is None for segment in batch.segments], bool))] = "_"
-    given = [isinstance(segment.file_context, Rows) for segment in batch.segments]
+    given = [isinstance(segment.file_context, Rows) for segment in detailed(batch.segments)]
     kinds = _kind_comments(batch)
-    cells = [] if all(given) else _own_cells(batch, marks, kinds, conllu)
+    cells = [] if given and all(given) else _own_cells(batch, marks, kinds, conllu)
     if not any(given):
         return "".join(cells)
     out: list[str] = []
@@ -82,12 +84,13 @@ def write_cupt(batch: Batch, options: WriteOptions) -> str:
 
 
 def _marks(batch: Batch) -> Array:
-    marks, table = np.full(len(batch), "*", object), batch.mwes
+    marks, table = np.empty(len(batch), object), batch.mwes
+    marks.fill("*")
     if not len(table):
         return marks
     numbers = _numerals(numbers_within(table, batch.sentence_bounds), "")
     each = numbers[row_of_each(table.bounds)]
-    each[table.bounds[:-1]] += objects([":" + label.tag.replace(";", ",") for label in table.labels.tolist()])
+    each[table.bounds[:-1]] += objects([":" + tag.replace(";", ",") for tag in tags_by_code()])[table.tag_codes]
     order = table.members.argsort(kind="stable")
     tokens, each = table.members[order], each[order]
     again = np.diff(tokens, prepend=-1) == 0
@@ -99,13 +102,12 @@ def _marks(batch: Batch) -> Array:
 def _kind_comments(batch: Batch) -> dict[int, str]:
     """By the first token of each sentence that needs one, so that `evaluate` can tell a term from an error."""
     table = batch.mwes
-    labels = table.labels.tolist()
-    kind_of = {label: seldom_annotated_kind(label) for label in set(labels)}
-    firsts = batch.sentence_bounds[batch.sentence_of(table.firsts)].tolist()
-    pairs = defaultdict(list)
-    for label, first, number in zip(labels, firsts, numbers_within(table, batch.sentence_bounds).tolist(), strict=True):
-        if kind := kind_of[label]:
-            pairs[first].append(f"{number}:{kind}")
+    kinds = objects(list(map(_seldom_annotated_kind, table.labels.tolist())))
+    which, pairs = kinds.nonzero()[0], defaultdict(list)
+    firsts = batch.sentence_bounds[batch.sentence_of(table.firsts[which])].tolist()
+    numbers = numbers_within(table, batch.sentence_bounds)[which].tolist()
+    for first, number, kind in zip(firsts, numbers, kinds[which].tolist(), strict=True):
+        pairs[first].append(f"{number}:{kind}")
     return {first: KINDS_COMMENT + " ".join(own) for first, own in pairs.items()}
 
 
@@ -144,8 +146,9 @@ def _own_comments(batch: Batch, marks: Array, kinds: dict[int, str], conllu: boo
     counts = lengths_of(batch.mwes.firsts.searchsorted(batch.sentence_bounds))
     opening = "# sent_id = " if conllu else "# source_sent_id = . . "
     columns = (owners, parts, batch.starts[firsts], batch.ends[lasts], counts, marks[firsts], firsts)
+    segments = list(batch.segments)
     for owner, part, start, end, count, mark, first in zip(*(column.tolist() for column in columns), strict=True):
-        segment = batch.segments[owner]
+        segment = segments[owner]
         document = "# newdoc\n" if segment.new_document and part == 1 else ""
         counted = f"{COUNT_COMMENT}{count}\n" if conllu and mark != "_" else ""
         counted += f"{kinds[first]}\n" if first in kinds else ""
@@ -155,20 +158,17 @@ def _own_comments(batch: Batch, marks: Array, kinds: dict[int, str], conllu: boo
 def _word_columns(batch: Batch) -> Array:
     """Each token's cells from FORM to DEPS."""
     readings, pos = batch.readings, batch.language.pos
-    if readings is None or any(segment.tags or segment.lemmas for segment in batch.segments):
+    if readings is None or any(segment.tags or segment.lemmas for segment in detailed(batch.segments)):
         return word_cells(batch) + "\t" + _analyses(batch) + _NO_SYNTAX
-    # A reading has at most two sets of these, so each is put together once, from the first token that has it.
-    keys = 2 * batch.reading_ids + frozen_postpositions(batch)
-    cells = readings.facts(_word_columns, lambda start: np.full((len(readings) - start, 2), None, object)).ravel()
-    known = readings.facts(_NO_SYNTAX, lambda start: np.zeros((len(readings) - start, 2), bool)).ravel()
-    if len(new := (~known[keys]).nonzero()[0]):
-        ids, places = np.unique(keys[new], return_index=True)
-        tokens = new[places]
-        lemmas = objects(list(map(column_lemmas(batch).__getitem__, tokens.tolist())))
-        lemmas[lemmas == ""] = "_"
-        tags = objects([f"\t{upos}\t{xpos}{_NO_SYNTAX}" for upos, xpos in zip(pos.upos, pos.tags, strict=True)])
-        cells[ids], known[ids] = word_cells(batch)[tokens] + "\t" + lemmas + tags[batch.pos[tokens]], True
-    return cells[keys]
+
+    def describe(uses: Array) -> list[str]:
+        words, ids = readings.vocabulary.words, uses // 2
+        tags = [f"{upos}\t{xpos}{_NO_SYNTAX}" for upos, xpos in zip(pos.upos, pos.tags, strict=True)]
+        lemmas = lemmas_of_uses(readings, batch.language, uses)
+        rows = zip(readings.types[ids].tolist(), lemmas, readings.pos[ids].tolist(), strict=True)
+        return [f"{words[word]}\t{lemma or '_'}\t{tags[tag]}" for word, lemma, tag in rows]
+
+    return readings.on_demand(_word_columns, lemma_uses(batch), describe, ways=2)
 
 
 @lru_cache(1 << 12)

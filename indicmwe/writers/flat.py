@@ -36,12 +36,11 @@ def flatten(batch: Batch, unbroken: Array | None = None) -> tuple[MweTable, Drop
     """MWEs with a gap are dropped. Of those that overlap, the one that starts first is kept, or else the longer."""
     table = batch.mwes.take(is_unbroken(batch) if unbroken is None else unbroken).in_text_order()
     firsts, lasts = table.firsts, table.lasts
-    kept, reached = [], -1
-    for index, (first, last) in enumerate(zip(firsts.tolist(), lasts.tolist(), strict=True)):
-        if first > reached:
-            kept.append(index)
-            reached = last
-    dropped = Dropped(len(batch.mwes) - len(table), len(table) - len(kept))
+    kept, reached = np.ones(len(table), bool), -1
+    for index in ((firsts[1:] <= np.maximum.accumulate(lasts[:-1])).nonzero()[0] + 1).tolist():  # these may overlap
+        reached = lasts.item(index - 1) if kept.item(index - 1) else reached
+        kept[index] = firsts.item(index) > reached
+    dropped = Dropped(len(batch.mwes) - len(table), len(table) - int(np.count_nonzero(kept)))
     return MweTable.of_ranges(firsts[kept], lasts[kept], table.labels[kept]), dropped
 
 

@@ -11,7 +11,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from indicmwe.core.arrays import Array, bounds_of, code_points
+from indicmwe.core.arrays import Array, bounds_of, code_points, distinct, joined_rows
 from indicmwe.core.mwe import MweTable
 from indicmwe.language.flags import PROTECTED
 from indicmwe.language.scripts import has_non_latin_letters
@@ -52,16 +52,30 @@ def write_joined(batch: Batch, options: WriteOptions) -> tuple[str, Dropped]:
         unbroken &= tabs[batch.starts[batch.mwes.firsts]] == tabs[batch.ends[batch.mwes.lasts]]
     table, dropped = flatten(batch, unbroken)
     spans = _stretches(batch, table.take(table.sizes > 1))
-    cuts, bounds = spans.tolist(), (2 * spans[::2].searchsorted(batch.offsets)).tolist()
-    lines = []
-    for (start, end), (first, last) in zip(pairwise(batch.offsets.tolist()), pairwise(bounds), strict=True):
-        pieces = [text[a:b] for a, b in pairwise([start, *cuts[first:last], end - 1])]
-        if _reserved(joiner).search(text, start, end):
-            pieces = [_reserved(joiner).sub(reference, piece) for piece in pieces]
-        pieces[1::2] = [_close_up(piece, joiner) for piece in pieces[1::2]]
-        line = "".join(pieces)
-        lines.append(_with_other_sides(text[start : end - 1], line, joiner) if "\t" in line else line)
+    # The text falls into pieces, of which every second is joined. An empty one stands for each line end.
+    cuts = np.sort(np.concatenate([spans, batch.offsets[1:] - 1, batch.offsets]))
+    pieces = [text[a:b] for a, b in pairwise(cuts.tolist())]
+    bounds = 2 * (spans[::2].searchsorted(batch.offsets) + np.arange(len(batch.offsets)))
+    for last in (bounds[1:] - 1).tolist():
+        pieces[last] = ""
+    reserved = _reserved(joiner)
+    for index in _lines_with(batch, "&" + joiner[0]):
+        if reserved.search(text, *batch.offsets[index : index + 2]):
+            own = slice(*bounds[index : index + 2])
+            pieces[own] = [reserved.sub(reference, piece) for piece in pieces[own]]
+    pieces[1::2] = [piece and _close_up(piece, joiner) for piece in pieces[1::2]]
+    lines = joined_rows(pieces, bounds, "")
+    for index in _lines_with(batch, "\t"):
+        lines[index] = _with_other_sides(
+            text[batch.offsets[index] : batch.offsets[index + 1] - 1], lines[index], joiner
+        )
     return in_frames(batch, lines), dropped
+
+
+def _lines_with(batch: Batch, characters: str) -> list[int]:
+    """The indices of the segments that hold any of them."""
+    places = np.logical_or.reduce(code_points(batch.text) == code_points(characters)[:, None]).nonzero()[0]
+    return (distinct(batch.offsets.searchsorted(places, "right")) - 1).tolist()
 
 
 def _stretches(batch: Batch, table: MweTable) -> Array:

@@ -1,11 +1,13 @@
 """Our JSONL: one object for each line, with its text and MWEs, and whatever else the input's line held."""
 
-from collections.abc import Iterator
+from functools import lru_cache
 from json.encoder import encode_basestring as quoted
 
-from indicmwe.core.mwe import MWE
+from indicmwe.core.arrays import joined_rows
+from indicmwe.core.mwe import Label
 from indicmwe.core.segment import Segment
-from indicmwe.finders.citation import mwes_by_segment
+from indicmwe.core.text_lines import detailed, line_numbers, line_texts
+from indicmwe.finders.citation import details_of, member_spans
 from indicmwe.readers.contexts import Frame, Original
 from indicmwe.readers.csv_rows import cells_around
 from indicmwe.readers.json_fields import members
@@ -16,40 +18,40 @@ from indicmwe.writers.writer import WriteOptions
 
 
 def write_jsonl(batch: Batch, options: WriteOptions) -> str:
-    found = mwes_by_segment(batch)
-    if (moved := with_texts(batch, lambda original: bool(original.separator))) is not batch:
-        found = _with_spans_of(moved, found)
-    lines = [
-        f'{{"line": {segment.line}, "text": {quoted(segment.text)}, "mwes": [{_objects(mwes)}]}}\n'
-        if segment.file_context is None
-        else _in_file_context(segment, _objects(mwes))
-        for segment, mwes in zip(batch.segments, found, strict=True)
-    ]
+    found = joined_rows(_objects(batch), batch.mwes.firsts.searchsorted(batch.segment_bounds), ", ")
+    if any(segment.file_context is not None for segment in detailed(batch.segments)):
+        lines = list(map(_in_file_context, batch.segments, found))
+    else:
+        rows = zip(line_texts(batch.segments), line_numbers(batch.segments), found, strict=True)
+        lines = [f'{{"line": {line}, "text": {quoted(text)}, "mwes": [{mwes}]}}\n' for text, line, mwes in rows]
     # JSON allows these three raw, but many programs take them for line ends.
     return "".join(lines).replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085")
 
 
-def _with_spans_of(batch: Batch, found: Iterator[list[MWE]]) -> Iterator[list[MWE]]:
-    tokens = batch.mwes.members
-    origin = batch.offsets[batch.segment_of(tokens)]
-    spans = zip((batch.starts[tokens] - origin).tolist(), (batch.ends[tokens] - origin).tolist(), strict=True)
-    return ([mwe._replace(spans=[next(spans) for _ in mwe.spans]) for mwe in mwes] for mwes in found)
+def _objects(batch: Batch) -> list[str]:
+    """One for each MWE. They are written out by hand, which is several times as fast as `json.dumps`."""
+    if not len(table := batch.mwes):
+        return []
+    texts, lemmas, kinds = details_of(batch, table)
+    moved = with_texts(batch, lambda original: bool(original.separator))
+    spans = joined_rows(list(map(_span, member_spans(moved, table))), table.bounds, ", ")
+    rows = zip(map(_ends, table.labels.tolist(), kinds), map(quoted, texts), map(quoted, lemmas), spans, strict=True)
+    return [f'{head}{text}, "lemma": {lemma}, "spans": [{own}{tail}' for (head, tail), text, lemma, own in rows]
 
 
-def _objects(mwes: list[MWE]) -> str:
-    return ", ".join(map(_object, mwes))
+@lru_cache(1 << 14)
+def _span(span: tuple[int, int]) -> str:
+    return f"[{span[0]}, {span[1]}]"
 
 
-def _object(mwe: MWE) -> str:
-    """Written out by hand, which is several times as fast as `json.dumps`."""
-    tag, spans, text, lemma, kind, source, gloss, confidence = mwe
-    more = f', "gloss": {quoted(gloss)}' if gloss else ""
-    if confidence is not None:
-        more += f', "confidence": {confidence}'
-    return (
-        f'{{"tag": {quoted(tag)}, "kind": {quoted(kind)}, "text": {quoted(text)}, "lemma": {quoted(lemma)}, '
-        f'"spans": [{", ".join([f"[{start}, {end}]" for start, end in spans])}], "source": {quoted(source)}{more}}}'
-    )
+@lru_cache(1 << 14)
+def _ends(label: Label, kind: str) -> tuple[str, str]:
+    """What stands before an MWE's text, and after its spans."""
+    more = f', "gloss": {quoted(label.gloss)}' if label.gloss else ""
+    if label.confidence is not None:
+        more += f', "confidence": {label.confidence}'
+    head = f'{{"tag": {quoted(label.tag)}, "kind": {quoted(kind)}, "text": '
+    return head, f'], "source": {quoted(label.source)}{more}}}'
 
 
 def _in_file_context(segment: Segment, mwes: str) -> str:
@@ -64,6 +66,8 @@ def _in_file_context(segment: Segment, mwes: str) -> str:
     elif isinstance(file_context, Record):
         theirs = file_context.line
     ours = f'"line": {segment.line}, "text": {quoted(text)}, "mwes": [{mwes}]{more}'
+    if not theirs:
+        return f"{{{ours}}}\n"
     kept = members(theirs)
     clash = any(key in kept and kept[key].value != value for key, value in (("line", segment.line), ("text", text)))
     if clash or NEST_KEY in kept or ("mwes" in kept and not isinstance(file_context, Record)):

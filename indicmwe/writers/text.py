@@ -1,5 +1,6 @@
 """Plain and pretokenised text, a line for each segment."""
 
+from indicmwe.core.text_lines import line_texts
 from indicmwe.tokens.batch import Batch
 from indicmwe.writers.contexts import in_frames
 from indicmwe.writers.rows import spaced_lines
@@ -7,7 +8,7 @@ from indicmwe.writers.writer import WriteOptions
 
 
 def write_text(batch: Batch, options: WriteOptions) -> str:
-    return in_frames(batch, [segment.text for segment in batch.segments])
+    return in_frames(batch, line_texts(batch.segments))
 
 
 def write_tokens(batch: Batch, options: WriteOptions) -> str:

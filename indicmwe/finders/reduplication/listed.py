@@ -94,11 +94,11 @@ class PairLexicon:
         return {entry[:2]: entry for entry in self._entries}
 
     @cached_property
-    def _by_initials(self) -> dict[str, list[ListedPair]]:
+    def _by_initials(self) -> dict[str, list[tuple[str, ListedPair]]]:
         inflecting = defaultdict(list)
         for entry in self._entries:
             if entry.type in ("semantic", "partial"):
-                inflecting[entry.first[:1] + entry.second[:1]].append(entry)
+                inflecting[entry.first[:1] + entry.second[:1]].append((entry.first[:-_LONGEST_ENDING], entry))
         return inflecting
 
     def masks(self, readings: Readings, start: int) -> Array:
@@ -112,8 +112,8 @@ class PairLexicon:
             return entry
         verb = self._inflection.irregular_verb.get
         for left, right in {(first, second): None, (verb(first, first), verb(second, second)): None}:
-            for entry in self._by_initials.get(left[0] + right[0], ()):
-                if left.startswith(entry.first[:-_LONGEST_ENDING]) and self._inflects_to(entry, first, second):
+            for stem, entry in self._by_initials.get(left[0] + right[0], ()):
+                if left.startswith(stem) and self._inflects_to(entry, first, second):
                     return entry
         return None
 

@@ -121,7 +121,7 @@ class PairJudge:
     def _cut(self, key: str) -> Syllabled:
         match = self._syllable.match(self._full_vowels.get(key[0], key[0]) + key[1:])
         assert match
-        return Syllabled(**match.groupdict())
+        return Syllabled(*match.group("onset", "vowel", "tail"))
 
     def tag_by_sound(self, first: str, second: str) -> str:
         return REPEAT if self._cut(first).onset == self._cut(second).onset else ECHO
