@@ -1,10 +1,10 @@
 """The review without a browser: its files, its order, its search and its server's guards."""
 
-import shutil
 import socket
 import time
 from contextlib import ExitStack
 
+import numpy as np
 import pytest
 from conftest import ROOT
 from hypothesis import given
@@ -19,6 +19,7 @@ from indicmwe.reviewing.disk import NotSaved
 from indicmwe.reviewing.lexicon_file import Ruling
 from indicmwe.reviewing.sentences import DONE, NEW, STARTED, Annotation, Mark, key_of
 from indicmwe.reviewing.session import Change, Conflict, open_review
+from indicmwe.tasks.train import train
 from indicmwe.web.app import CORPUS_HEADER, make_app
 
 WORK, HELP = "उसने काम नहीं किया।", "उसने मेरी मदद की।"
@@ -201,9 +202,9 @@ def test_search_finds_inflected_and_unmarked_uses_and_the_overview_the_inconsist
 def test_the_doubtful_come_first_and_their_like_later(hindi):
     texts = ["क ख", "ग घ", "ग घ ङ", "च छ"]
     batch, ranking = hindi.analyse(list(map(Segment, texts))), order.Order(lambda key: False)
-    doubt = {"क": 0, "ख": 0, "ग": 0.5, "घ": 0.4, "ङ": 0.1, "च": 0.7, "छ": 0}
-    ranking.add(batch, order.np.array([doubt[word] for word in batch.words()]), 0)
-    assert [texts[one.place] for one in ranking.best(4, order.Counter())] == ["ग घ ङ", "च छ", "ग घ", "क ख"]
+    doubt = {"क": 0, "ख": 0, "ग": 0.5, "घ": 0.5, "ङ": 0.1, "च": 0.4, "छ": 0.4}
+    ranking.add(batch, np.array([doubt[word] for word in batch.words()]), 0)
+    assert [texts[one.place] for one in ranking.best(4)] == ["ग घ ङ", "च छ", "ग घ", "क ख"]
 
 
 def test_a_long_text_is_read_in_the_background_and_all_of_it_is_offered(review, monkeypatch):
@@ -225,13 +226,25 @@ def test_damage_late_in_a_file_is_reported_and_stops_no_review(review, tmp_path)
     assert "text.txt:60001" in session.status()["problem"] and save(session, session.upcoming(1)[0]).version
 
 
-def test_a_model_that_got_no_worse_is_saved_and_used_from_then_on(review, tmp_path):
-    shutil.copy(ROOT / "examples/hindi.cupt", tmp_path / "corpus.cupt")
-    session = review(WORK)
+@pytest.mark.parametrize(("gain", "is_kept"), [(1, True), (-1, False)])
+def test_a_model_that_got_no_worse_is_saved_and_used_from_then_on(review, tmp_path, monkeypatch, gain, is_kept):
+    def tags(session):
+        return [mark.tag for mark in offered(session)[HELP].annotation.marks]
+
+    def train_with_scores(corpus, **options):
+        model = train(corpus, **options)
+        model.card["held_out"] = {"f1": 80 + gain, "base": {"f1": 80}}
+        return model
+
+    monkeypatch.setattr("indicmwe.tasks.train.train", train_with_scores)
+    session = review(HELP, *(f"उसने {number} बार मेरी मदद की।" for number in range(40)))
+    lessons = [one for text, one in offered(session).items() if text != HELP]
+    annotation = Annotation(DONE, (Mark((4, 5), "MWE_C_ADV"),))
+    session.save([Change(one.sentence.key, one.sentence.place, "", annotation) for one in lessons])
     session.retrain()
     wait_for(lambda: not session.status()["retraining"]["running"])
-    outcome = session.status()["retraining"]
-    assert outcome["after"]["sentences"] and outcome["kept"] == (tmp_path / "corpus.retrained.model").exists()
+    assert session.status()["retraining"]["kept"] == (tmp_path / "corpus.retrained.model").exists() == is_kept
+    assert tags(session) == tags(review()) == ["MWE_C_ADV" if is_kept else "MWE_C_N"]
 
 
 def test_other_sites_can_neither_read_nor_write(review, tmp_path):

@@ -260,4 +260,7 @@ def test_retraining_shows_the_scores_before_and_after(review, tmp_path):
     shutil.copy(ROOT / "examples/hindi.cupt", tmp_path / "corpus.cupt")
     user = review("यह नया वाक्य है।")
     user.press("r Enter")
-    expect(user.page.locator("#scores")).to_contain_text(re.compile("new model makes the suggestions|It got worse"))
+    expect(user.page.locator("#scores table")).to_be_visible()
+    scores = indicmwe.train(user.corpus, base="hi", jobs=1).card["held_out"]
+    expect(user.page.locator("#scores td").first).to_have_text(f"{scores['base']['f1']:.1f}")
+    expect(user.page.locator("#scores td").nth(1)).to_have_text(f"{scores['f1']:.1f}")

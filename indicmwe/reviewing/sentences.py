@@ -55,7 +55,8 @@ def key_of(words: Iterable[str]) -> str:
 
 
 def with_marks(segment: Segment, marks: Iterable[Mark]) -> Segment:
-    return replace(segment, mwes=[MWE(mark.tag, segment.spans(list(mark.members)), kind=mark.kind) for mark in marks])
+    mwes = [MWE(mark.tag, segment.spans(list(mark.members)), kind=mark.kind) for mark in marks]
+    return replace(segment, mwes=mwes, undecided=())
 
 
 def marks_by_sentence(batch: Batch, table: MweTable) -> list[list[Mark]]:

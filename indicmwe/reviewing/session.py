@@ -1,7 +1,6 @@
 """One review: all that the page can ask for. It may be called from several threads."""
 
 import time
-from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
@@ -113,7 +112,6 @@ class ReviewSession:
             warn(f"the suggestions come from {self.retraining.output}; delete it to start from the base again")
         self._tagger = self._make_tagger(self.lexicon.path)
         self.survey = TextSurvey(source, self._tagger, self._is_done)
-        self._known_words, self._counted = Counter[str](), set[str]()
         self._take_first_steps()
         in_corpus = (mark.tag for one in self.corpus.sentences.values() for mark in one.annotation.marks)
         self._tags = dict.fromkeys([*(mwe_tags() if base.has_our_tags else base.card["tags"]), *in_corpus])
@@ -192,13 +190,9 @@ class ReviewSession:
         with self._turn:
             stored = self.corpus.sentences
             started = [key for key in reversed(stored) if stored[key].has_suggestions and key not in seen][:count]
-            for key in stored.keys() - self._counted:
-                if self._is_done(key):
-                    self._known_words.update(set(self.language.fold(stored[key].segment.words or [])))
-                    self._counted.add(key)
             if self.survey.is_finished and self.survey.order.is_used_up():
                 self._rank_afresh()
-            best = self.survey.order.best(count - len(started), self._known_words, {*seen, *started})
+            best = self.survey.order.best(count - len(started), {*seen, *started})
             sentences = self.survey.sentences(sorted({prospect.place for prospect in best}))
             chosen = [sentences[prospect.key] for prospect in best if prospect.key in sentences]
             return self._show(self.corpus.as_sentences(started) + chosen)
