@@ -30,6 +30,7 @@ from indicmwe.tokens.vocabulary import GROWTH
 
 if TYPE_CHECKING:
     from indicmwe.finders.lexicon.file import Entry
+    from indicmwe.finders.rules.file import Rule
 
 ENGINES = ("hybrid", "crf", "rules", "transformer")
 
@@ -87,7 +88,8 @@ class Tagger:
         self._lists = lists or self._read_lists()
         valid_tags = mwe_tags() if model.has_our_tags else model.card["tags"]
         self._check_tags(valid_tags)
-        kinds = [*known_kinds(model.language), *(row.kind for rows in self._lists for row in rows if row.kind)]
+        rows: list[Entry | Rule] = [*self._lists.samples, *self._lists.rules]
+        kinds = [*known_kinds(model.language), *(row.kind for row in rows if row.kind)]
         self._selection = Selection(self.options.tags, self.options.without, valid_tags, kinds)
         self._analyser = self._analyser_class()(model)
         self._learned = self._model_finder()
@@ -103,16 +105,27 @@ class Tagger:
         trial = object.__new__(Tagger)  # `copy` would go through `__reduce__`, and build all anew
         vars(trial).update(vars(self), _analyser=self._analyser.afresh())
         if entries is not None:
-            trial._lists = self._lists._replace(entries=entries)
+            from indicmwe.finders.lexicon.user import UserLexicon
+
+            trial._lists = self._lists._replace(lexicon=UserLexicon.of(entries, self.model.language))
             trial.team = self._team_with(trial._lists)
         return trial
 
     def _read_lists(self) -> UserLists:
         if not self.options.lexicons and not self.options.rules:  # which spares the start these imports
-            return UserLists([], [])
+            return UserLists(None, [])
+        from indicmwe.finders.lexicon.kept import kept_if_large
+        from indicmwe.finders.lexicon.user import UserLexicon
+        from indicmwe.finders.rules.file import read_rules
+
+        paths, language = self.options.lexicons, self.model.language
+        lexicon = UserLexicon(kept_if_large(paths, self.model, self._compile_lexicons), language) if paths else None
+        return UserLists(lexicon, [rule for path in self.options.rules for rule in read_rules(path, language)])
+
+    def _compile_lexicons(self) -> dict[str, Array]:
         from indicmwe.finders.lexicon.file import read_lexicon, without_contradictions
         from indicmwe.finders.lexicon.tags import with_tags
-        from indicmwe.finders.rules.file import read_rules
+        from indicmwe.finders.lexicon.user import compile_user_entries
 
         entries = []
         for path in self.options.lexicons:
@@ -123,14 +136,12 @@ class Tagger:
         entries = without_contradictions(entries, self.model.language)
         if self.model.has_our_tags and not all(entry.tag for entry in entries):
             entries = with_tags(entries, Tagger(self.model).annotate)
-        return UserLists(
-            entries, [rule for path in self.options.rules for rule in read_rules(path, self.model.language)]
-        )
+        return compile_user_entries(entries, self.model.language)
 
     def _check_tags(self, valid: Collection[str]) -> None:
         for rule in self._lists.rules:
             check_choice("tag", rule.tag, valid)
-        for entry in self._lists.entries:
+        for entry in self._lists.samples:
             if entry.accept and not entry.tag:
                 raise InputError(f"expected one of the model's own tags: {', '.join(valid)}", entry.source, entry.line)
             if entry.accept:

@@ -1,5 +1,6 @@
 """Idioms for ragged data, which is kept as one flat array and the bounds of its rows."""
 
+import json
 import math
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
@@ -93,6 +94,14 @@ def packed_lines(lines: Iterable[str]) -> Array:
 
 def unpacked_lines(packed: Array) -> list[str]:
     return packed.tobytes().decode().split("\n")
+
+
+def packed_json(value: object) -> Array:
+    return np.frombuffer(json.dumps(value, ensure_ascii=False).encode(errors="surrogatepass"), np.uint8)
+
+
+def unpacked_json(packed: Array) -> Any:
+    return json.loads(packed.tobytes())
 
 
 def reuse_freed_memory() -> None:

@@ -1,9 +1,10 @@
-"""Keeps arrays that are slow to derive from the bundled data, in a file that is mapped and not read."""
+"""Keeps arrays that are slow to derive, in a file that is mapped and not read."""
 
 import mmap
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
 from zlib import crc32
@@ -17,23 +18,31 @@ from indicmwe.core.errors import InputError
 from indicmwe.core.files import atomic_write
 
 _ALIGNMENT = 64  # bytes
+_MOST_PRIVATE = 4  # files
 
 
 def cached_arrays(
-    name: str, inputs: Iterable[Path], settings: int, build: Callable[[], Mapping[str, Array]]
+    name: str, inputs: Iterable[Path], settings: int, build: Callable[[], Mapping[str, Array]], *, private: bool = False
 ) -> Mapping[str, Array]:
-    """Built afresh when `inputs` or `settings` have changed. Each array has one dimension."""
+    """Built afresh when `inputs` or `settings` have changed. Each array has one dimension.
+
+    What is `private` comes from a user's files. Only that user can read it, and only the latest few are kept.
+    """
     files = [(path.name, (status := path.stat()).st_size, status.st_mtime_ns) for path in sorted(inputs)]
     stamp = crc32(repr(files).encode(), settings)
-    for folder in _folders():
+    folders = _private_folders if private else _folders
+    for folder in folders():
         with suppress(OSError, ValueError, LookupError, SyntaxError), (folder / f"{name}.arrays").open("rb") as file:
             return _read(file, stamp)
     arrays = build()
-    for folder in _folders():
+    for folder in folders():
         with suppress(OSError, InputError):
             folder.mkdir(parents=True, exist_ok=True)
             with atomic_write(folder / f"{name}.arrays") as draft:
                 _write(draft, stamp, arrays)
+            if private:
+                for old in sorted(folder.glob("*.arrays"), key=lambda path: -path.stat().st_mtime_ns)[_MOST_PRIVATE:]:
+                    old.unlink()
             break
     return arrays
 
@@ -48,11 +57,22 @@ def _folders() -> Iterator[Path]:
         import tempfile  # slow, and seldom needed
 
         with suppress(OSError):
-            private = Path(tempfile.gettempdir()) / f"{own_name}-{os.getuid()}"
-            private.mkdir(0o700, exist_ok=True)
-            # Kernels trust these arrays, so nobody else may have written them.
-            if (status := private.lstat()).st_uid == os.getuid() and not status.st_mode & 0o077:
-                yield private
+            if _is_ours_alone(folder := Path(tempfile.gettempdir()) / f"{own_name}-{os.getuid()}"):
+                yield folder
+
+
+def _private_folders() -> Iterator[Path]:
+    for folder in islice(_folders(), 1, None):
+        with suppress(OSError):
+            if _is_ours_alone(folder / "lists"):
+                yield folder / "lists"
+
+
+def _is_ours_alone(folder: Path) -> bool:
+    """It is made if need be. Kernels trust cached arrays, so nobody else may have written them."""
+    folder.mkdir(0o700, parents=True, exist_ok=True)
+    status = folder.lstat()
+    return not hasattr(os, "getuid") or (status.st_uid == os.getuid() and not status.st_mode & 0o077)
 
 
 def _write(file: BinaryIO, stamp: int, arrays: Mapping[str, Array]) -> None:

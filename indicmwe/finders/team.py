@@ -33,8 +33,12 @@ class Finder(Protocol):
 
 
 class UserLists(NamedTuple):
-    entries: list["Entry"]
+    lexicon: "UserLexicon | None"
     rules: list["Rule"]
+
+    @property
+    def samples(self) -> list["Entry"]:
+        return self.lexicon.samples if self.lexicon else []
 
 
 class Trained(NamedTuple):
@@ -50,7 +54,7 @@ class Team:
 
     def __init__(self, language: Language, engine: str, model: Trained, user: UserLists, selection: Selection) -> None:
         self._language, self._model, self._user, self._selection = language, model, user, selection
-        self.user_lexicon = _user_lexicon(user.entries, language) if user.entries else None
+        self.user_lexicon = user.lexicon
         self._settings = {
             name: settings
             for name, settings in finder_settings().items()
@@ -87,7 +91,7 @@ class Team:
             case "headlines":
                 return HeadlineFinder(self._language, self._model.seen)
         # A lexicon is a person's verdict on what the broad patterns of the rules engine would propose.
-        if "hybrid" not in settings.engines and any(entry.accept is not None for entry in self._user.entries):
+        if "hybrid" not in settings.engines and any(entry.accept is not None for entry in self._user.samples):
             return None
         path = path if path.is_file() else data_path("rules", path.name)
         if not path.is_file():
@@ -141,12 +145,6 @@ class Team:
 
     def _of_method(self, found: dict[str, MweTable], method: str) -> list[MweTable]:
         return [table for name, table in found.items() if self._settings[name].method == method]
-
-
-def _user_lexicon(entries: list["Entry"], language: Language) -> "UserLexicon":
-    from indicmwe.finders.lexicon.user import UserLexicon
-
-    return UserLexicon(entries, language)
 
 
 def _rule_matcher(rules: list["Rule"]) -> Finder:

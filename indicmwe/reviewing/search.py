@@ -12,7 +12,7 @@ from indicmwe.core.mwe import Label, MweTable
 from indicmwe.core.segment import Segment, in_batches
 from indicmwe.finders.lexicon.file import Entry, expression_keys
 from indicmwe.finders.lexicon.tags import with_tags
-from indicmwe.finders.lexicon.user import ACCEPTED
+from indicmwe.finders.lexicon.user import ACCEPTED, UserLexicon
 from indicmwe.finders.team import UserLists
 from indicmwe.language.flags import PUNCTUATION
 from indicmwe.model.file import Model
@@ -75,7 +75,7 @@ def occurrences(shown: Sequence[Shown], entries: Sequence[Entry], model: Model) 
 
 
 def _matches(shown: Sequence[Shown], entries: Sequence[Entry], model: Model) -> Iterator[list[tuple[Mark, str]]]:
-    tagger = Tagger(model, Options("crf"), UserLists(list(entries), []))
+    tagger = Tagger(model, Options("crf"), UserLists(UserLexicon.of(list(entries), model.language), []))
     for batch in map(tagger.annotate, in_batches(one.sentence.segment for one in shown)):
         table = batch.mwes.take(np.array([label.finder == ACCEPTED for label in batch.mwes.labels.tolist()], bool))
         labels = iter(table.labels.tolist())

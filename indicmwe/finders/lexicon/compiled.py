@@ -75,7 +75,8 @@ class CompiledEntries(NamedTuple):
     @classmethod
     def of_stored(cls, arrays: Mapping[str, Array]) -> "CompiledEntries":
         """A file does not keep the alignment of a record, without which Numba would compile the walk again."""
-        return cls(**arrays)._replace(forms=arrays["forms"].view(FORM), symbols=arrays["symbols"].view(SYMBOL))
+        stored = cls(*(arrays[name] for name in cls._fields))
+        return stored._replace(forms=stored.forms.view(FORM), symbols=stored.symbols.view(SYMBOL))
 
     def label(self, index: int) -> Label:
         """Most entries never match, and so are never decoded."""

@@ -1,12 +1,17 @@
 """The user's entries, which are trusted above all else. Rejected ones block; undecided ones do nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
+from indicmwe.core import jit
+from indicmwe.core.arrays import Array, packed_json, unpacked_json
 from indicmwe.core.mwe import MweTable
 from indicmwe.core.tagset import list_of_kind
 from indicmwe.finders.citation import citation_forms
+from indicmwe.finders.lexicon.compiled import CompiledEntries
 from indicmwe.finders.lexicon.file import Entry
 from indicmwe.finders.lexicon.finder import Lexicon
 from indicmwe.finders.lexicon.layout import compile_entries
@@ -24,19 +29,50 @@ def _as_its_kind(entry: Entry) -> Entry:
     return entry._replace(matching=settings.matching) if settings else entry
 
 
+def compile_user_entries(entries: Sequence[Entry], language: Language) -> dict[str, Array]:
+    """All that a UserLexicon is made of, as arrays that a file can hold."""
+    jit.expect(len(entries) // 4)  # the few kernels that this takes are worth compiling only for a long list
+    decided = [
+        _as_its_kind(entry)._replace(finder=ACCEPTED if entry.accept else REJECTED)
+        for entry in entries
+        if entry.accept is not None
+    ]
+    blocked: dict[str, Entry] = {}
+    if rejected := [entry for entry in decided if not entry.accept]:
+        accepted = set(_keys([entry.expression for entry in decided if entry.accept], language))
+        keyed = zip(_keys([entry.expression for entry in rejected], language), rejected, strict=True)
+        blocked = {key: entry for key, entry in keyed if key not in accepted}
+    samples = {(entry.tag, entry.kind, entry.accept): entry for entry in reversed(entries)}
+    return compile_entries(decided, language)._asdict() | {
+        "decided": packed_json(decided),
+        "blocked": packed_json(blocked),
+        "samples": packed_json(sorted(samples.values(), key=lambda entry: entry.line)),
+    }
+
+
+def _keys(expressions: list[str], language: Language) -> list[str]:
+    split = split_texts(expressions, language)
+    return language.fold([" ".join(word for word in words if word != "-") for words in split])
+
+
 class UserLexicon:
-    def __init__(self, entries: Sequence[Entry], language: Language) -> None:
-        self.entries = decided = [
-            _as_its_kind(entry)._replace(finder=ACCEPTED if entry.accept else REJECTED)
-            for entry in entries
-            if entry.accept is not None
-        ]
-        self._language, self._lexicon = language, Lexicon(compile_entries(decided, language), language)
-        self._rejected: dict[str, Entry] = {}
-        if rejected := [entry for entry in decided if not entry.accept]:
-            accepted = set(self._keys([entry.expression for entry in decided if entry.accept]))
-            keyed = zip(self._keys([entry.expression for entry in rejected]), rejected, strict=True)
-            self._rejected = {key: entry for key, entry in keyed if key not in accepted}
+    def __init__(self, arrays: Mapping[str, Array], language: Language) -> None:
+        self._arrays, self._language = arrays, language
+        self._lexicon = Lexicon(CompiledEntries.of_stored(arrays), language)
+        self._rejected = {key: Entry(*row) for key, row in unpacked_json(arrays["blocked"]).items()}
+        self.samples = list(map(Entry._make, unpacked_json(arrays["samples"])))  # of each tag, kind and answer
+
+    @classmethod
+    def of(cls, entries: Sequence[Entry], language: Language) -> "UserLexicon | None":
+        return cls(compile_user_entries(entries, language), language) if entries else None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return UserLexicon, (self._arrays, self._language)
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        """Those that are accepted or rejected."""
+        return list(map(Entry._make, unpacked_json(self._arrays["decided"])))
 
     def find_by_list(self, batch: Batch, others: MweTable, trace: Trace) -> dict[str, MweTable]:
         return self._lexicon.find_by_list(batch, others, trace)
@@ -51,8 +87,4 @@ class UserLexicon:
     def rejections(self, batch: Batch, mwes: MweTable) -> list[Entry | None]:
         """For each MWE, the rejected entry that has its citation form."""
         forms = [label.lemma or own for label, own in zip(mwes.labels, citation_forms(batch, mwes), strict=True)]
-        return list(map(self._rejected.get, self._keys(forms)))
-
-    def _keys(self, expressions: list[str]) -> list[str]:
-        split = split_texts(expressions, self._language)
-        return self._language.fold([" ".join(word for word in words if word != "-") for words in split])
+        return list(map(self._rejected.get, _keys(forms, self._language)))
