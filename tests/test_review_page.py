@@ -170,6 +170,18 @@ def test_a_search_leads_to_a_sentence_and_back(review):
     assert user.on_disk() == [[]]
 
 
+def test_why_shows_the_lexicons_line_and_adds_a_near_miss(review):
+    user = review("उसने साबुन से हाथ धोए और मेरी मदद की।")
+    user.word("मदद").click()
+    user.word("की").click()
+    user.press("8 a w")
+    expect(user.page.locator("#why article", has_text="मदद की").first).to_contain_text("corpus.lexicon.tsv:2")
+    expect(user.page.locator("#why tr", has_text="धोए").last).to_contain_text("धोना")
+    miss = user.page.locator("#why article", has_text="साबुन rules this sense out")
+    miss.get_by_role("button", name="Add").first.click()
+    assert ("हाथ धोए", "MWE_IP") in user.on_disk()[0]
+
+
 def test_a_reload_returns_to_the_sentence_and_two_tabs_lose_nothing(review, visit):
     one = review(WORK, HELP)
     other, text = visit(one.page.url), one.text()

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from indicmwe.core.errors import InputError
 from indicmwe.finders.lexicon.file import entries_of, expression_keys, read_lexicon, roles_of
 from indicmwe.language.language import Language
-from indicmwe.pipeline import Tagger
 from indicmwe.readers.list_columns import Roles
 from indicmwe.readers.tables import WordList, read_lists
 from indicmwe.reviewing.disk import replace_file, saving
@@ -46,17 +45,17 @@ class LexiconFile:
         keys = expression_keys([ruling.expression for ruling in rulings], self._language)
         return {key: ruling for key, ruling in zip(keys, rulings, strict=True) if ruling.accept is not None}
 
-    def decide(self, ruling: Ruling, make_tagger: Callable[[Path], Tagger]) -> tuple[Ruling, Tagger]:
-        """The ruling that it replaces, and a tagger that follows the new list. Rows and columns added by hand stay."""
+    def decide(self, ruling: Ruling, make_tagger: Callable[[Path], object]) -> Ruling:
+        """Returns the ruling that it replaces. Rows and columns that were added by hand stay."""
         key = self.key_of(ruling.expression)
         with saving():
             table, roles = self._read()
             before = self._rulings(table, roles).get(key, Ruling(ruling.expression))
         content = self._with_ruling(table, roles, ruling).encode(errors="backslashreplace")
-        tagger = self._tried(content, ruling, make_tagger)
+        self._try_out(content, ruling, make_tagger)
         replace_file(self.path, content)
         self.rulings = self._rulings(*self._read())
-        return before, tagger
+        return before
 
     def _with_ruling(self, table: WordList, roles: Roles, ruling: Ruling) -> str:
         missing = [name for name in _COLUMNS if name not in roles]
@@ -75,7 +74,7 @@ class LexiconFile:
                 row[at["tag"]], row[at["kind"]] = ruling.tag, ruling.kind
         return write_table(table.headings + missing, rows)
 
-    def _tried(self, content: bytes, ruling: Ruling, make_tagger: Callable[[Path], Tagger]) -> Tagger:
+    def _try_out(self, content: bytes, ruling: Ruling, make_tagger: Callable[[Path], object]) -> None:
         """A list that `tag` would refuse, or would read otherwise than it was meant, never replaces a good one."""
         with saving():
             folder = TemporaryDirectory()
@@ -86,6 +85,6 @@ class LexiconFile:
                 listed = [entry.expression for entry in read_lexicon(draft, script=self._language.script)]
                 if self.key_of(ruling.expression) not in expression_keys(listed, self._language):
                     raise InputError("a sign in it has a meaning of its own there")
-                return make_tagger(draft)
+                make_tagger(draft)
             except InputError as error:
                 raise InputError(f"{ruling.expression} cannot go into the lexicon: {error.cause}") from error

@@ -16,6 +16,7 @@ from indicmwe.core.errors import InputError, check_choice
 from indicmwe.core.files import StrPath, compression_of, suffix_of
 from indicmwe.core.progress import Progress, quiet
 from indicmwe.core.segment import Segment
+from indicmwe.core.tagged_line import TaggedLine
 from indicmwe.core.tagset import mwe_tags
 from indicmwe.model.choice import ModelChoice
 from indicmwe.model.file import Model
@@ -30,6 +31,7 @@ from indicmwe.reviewing.retraining import Retraining
 from indicmwe.reviewing.sentences import DONE, NEW, Annotation, Sentence, digest
 from indicmwe.reviewing.survey import TextSurvey
 from indicmwe.reviewing.views import Shown, show
+from indicmwe.tasks.explain import explain
 from indicmwe.writers.output import check_outputs
 
 _FIRST_STEPS = 10  # of the survey, taken before anything is shown
@@ -211,6 +213,12 @@ class ReviewSession:
         with self._turn:
             return self._show([self._find(key, place)])[0]
 
+    def explain(self, key: str, place: int | None) -> dict[str, Any]:
+        """As `indicmwe explain` does, with the review's model and lexicons."""
+        with self._turn:
+            segment = self._find(key, place).segment
+        return explain(TaggedLine.of(segment, segment.words or [], []), self._tagger)
+
     def save(self, changes: Sequence[Change]) -> list[Shown]:
         """All of them are on disk when it returns, or else none is."""
         with self._turn:
@@ -241,7 +249,8 @@ class ReviewSession:
         if ruling.accept:
             check_choice("tag", ruling.tag, self.tags)
         with self._turn:
-            before, self._tagger = self.lexicon.decide(ruling, self._make_tagger)
+            before = self.lexicon.decide(ruling, self._make_tagger)
+            self._tagger = self._make_tagger(self.lexicon.path)
             return before
 
     def _with_reviewed(self, places: list[int]) -> list[Shown]:

@@ -115,6 +115,12 @@ def _serve_calls(app: Flask, session: ReviewSession) -> None:
             address = _address(given)
         return {"sentence": session.sentence(*address).as_dict()}
 
+    @app.post("/api/explain")
+    def explain() -> Json:
+        with _given() as given:
+            address = _address(given)
+        return session.explain(*address)
+
     @app.post("/api/save")
     def save() -> Json:
         with _given() as given:

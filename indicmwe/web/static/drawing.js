@@ -58,7 +58,11 @@ export function drawTokens({ tokens, state }, { cursor, selection, active }) {
       "span",
       { class: ["token", token.touches && "touches", tokens[i - 1]?.touches && "touched"] },
       element("span", { class: classes, ...option, ...(holder && { tag: holder.tag }) }, token.word),
-      element("span", { "aria-hidden": "true" }, lanes.map((lane) => bar(lane, i, state.marks, active))),
+      element(
+        "span",
+        { "aria-hidden": "true" },
+        lanes.map((lane) => bar(lane, i, state.marks, active)),
+      ),
     );
   });
   return settings.direction === "rtl" ? withLatinRuns(drawn, tokens) : drawn;
@@ -68,7 +72,10 @@ export function drawTokens({ tokens, state }, { cursor, selection, active }) {
 function withLatinRuns(drawn, tokens) {
   const kindOf = ({ word, role }) =>
     role !== "word" ? "-" : /\p{Script=Latin}/u.test(word) ? "L" : /\p{L}/u.test(word) ? "R" : "9";
-  const pieces = tokens.map(kindOf).join("").matchAll(/L[-L9]*[L9]|./g);
+  const pieces = tokens
+    .map(kindOf)
+    .join("")
+    .matchAll(/L[-L9]*[L9]|./g);
   return [...pieces].map(({ 0: { length }, index }) =>
     length > 1 ? element("span", { class: "run", dir: "ltr" }, drawn.slice(index, index + length)) : drawn[index],
   );
@@ -97,8 +104,17 @@ export function drawMarks({ tokens, state }, active, act) {
       { class: ["row", mark === active && "active"], tag: mark.tag, onclick: () => act("activate", mark) },
       tagChip(mark.tag),
       native(textOf(mark.members, tokens)),
-      element("span", { class: ["origin", isUnsure(mark) && "unsure"] }, origin(mark), mark.gloss && ` · ${mark.gloss}`),
-      element("span", { class: "tools small" }, Object.entries(tools).map((entry) => tool(mark, ...entry))),
+      element(
+        "span",
+        { class: ["origin", isUnsure(mark) && "unsure"] },
+        origin(mark),
+        mark.gloss && ` · ${mark.gloss}`,
+      ),
+      element(
+        "span",
+        { class: "tools small" },
+        Object.entries(tools).map((entry) => tool(mark, ...entry)),
+      ),
     ),
   );
 }

@@ -118,6 +118,10 @@ const actions = {
   right: (extend) => moveTo(cursor + rightward, extend),
   first: (extend) => moveTo(0, extend),
   last: (extend) => moveTo(Infinity, extend),
+  add(mark) {
+    activate(mark);
+    tag(mark.tag);
+  },
   extend: (token) => moveTo(token, true),
   previous: () => stepMark(-1),
   next: () => stepMark(1),
@@ -180,10 +184,15 @@ function draw() {
   const atHand = selection.size ? likelyTag() : active?.tag;
   for (const key of $("#palette").children) key.setAttribute("aria-pressed", key.value === atHand);
   if (atHand) showGuide(atHand);
+  announce("pointed", selection.size ? selected() : active?.members);
 }
 
 function tagButton({ name, definition }, i) {
-  const hear = { onclick: () => act("tag", name), onpointerenter: () => showGuide(name), onfocus: () => showGuide(name) };
+  const hear = {
+    onclick: () => act("tag", name),
+    onpointerenter: () => showGuide(name),
+    onfocus: () => showGuide(name),
+  };
   const key = TAG_KEYS[i] && element("kbd", {}, TAG_KEYS[i]);
   return element("button", { value: name, tag: name, title: definition, ...hear }, key, tagChip(name));
 }

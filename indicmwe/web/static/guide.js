@@ -4,7 +4,7 @@ import { $, element, fill, native, note, tagCard, tagChip } from "./dom.js";
 
 const FOR_ALL_TAGS = ["How to work", "Gaps, order and overlaps"];
 
-const sections = [...document.querySelectorAll("aside details")];
+const sections = [...document.querySelectorAll("#guide details")];
 let shown;
 
 export function showGuide(name) {
@@ -15,7 +15,11 @@ export function showGuide(name) {
     $("#definition"),
     element("h2", {}, tagChip(name), " ", name),
     definition ? element("p", {}, definition) : note("This tag is your corpus's own."),
-    element("p", { class: "examples" }, examples.map((example) => native(example))),
+    element(
+      "p",
+      { class: "examples" },
+      examples.map((example) => native(example)),
+    ),
   );
   const headings = definition ? [...guidelines, ...FOR_ALL_TAGS] : [];
   for (const section of sections) {

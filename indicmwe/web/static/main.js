@@ -8,6 +8,7 @@ import { forward, goTo } from "./queue.js";
 import "./retrain.js";
 import { refresh, search, stepFocus } from "./search.js";
 import { announce, call, listen } from "./server.js";
+import { explain } from "./why.js";
 
 const POLL_MILLISECONDS = 700;
 const FIRST_FOCUS = { editor: "#sentence", search: "#query", retrain: "#train" };
@@ -44,16 +45,38 @@ function escape() {
   else act("unselect");
 }
 
-const COMMANDS = { undo, redo, help: () => $("#help").showModal() };
+function showPanel(name) {
+  for (const panel of ["guide", "why"]) {
+    $(`#${panel}`).hidden = panel !== name;
+    $(`[data-action=${panel}]`).setAttribute("aria-current", panel === name);
+  }
+  explain();
+}
+
+const COMMANDS = {
+  undo,
+  redo,
+  help: () => $("#help").showModal(),
+  guide: () => ($("#guide").hidden ? showPanel("guide") : turnGuide()),
+  why: () => showPanel($("#why").hidden ? "why" : "guide"),
+};
 const ANYWHERE = {
   u: undo,
   y: redo,
   "?": COMMANDS.help,
   "/": () => visit("search"),
   r: () => visit("retrain"),
-  g: turnGuide,
+  g: COMMANDS.guide,
+  w: COMMANDS.why,
 };
-const MOVES = { ArrowLeft: "left", ArrowRight: "right", Home: "first", End: "last", ArrowUp: "previous", ArrowDown: "next" };
+const MOVES = {
+  ArrowLeft: "left",
+  ArrowRight: "right",
+  Home: "first",
+  End: "last",
+  ArrowUp: "previous",
+  ArrowDown: "next",
+};
 const EDITS = { " ": "toggle", Enter: "enter", Delete: "remove", Backspace: "remove", d: "remove", e: "reshape" };
 Object.assign(EDITS, { a: "always", x: "never", f: "find", b: "back", n: "skip" });
 
@@ -126,7 +149,11 @@ function pollSoon() {
 
 listen("status", (status) => {
   const lines = `${counted(status.lines, "line")}${status.reading ? ", still reading" : ""}`;
-  const parts = [`${status.done.toLocaleString("en")} reviewed`, status.rulings && `${status.rulings} in the lexicon`, lines];
+  const parts = [
+    `${status.done.toLocaleString("en")} reviewed`,
+    status.rulings && `${status.rulings} in the lexicon`,
+    lines,
+  ];
   $("#progress").textContent = parts.filter(Boolean).join(" · ");
   if (status.problem) readingProblem ??= problem(status.problem);
   if (status.reading || status.retraining.running) pollSoon();

@@ -14,7 +14,13 @@ function scoreTable({ before, after }) {
   const rows = Object.entries(MEASURES).map(([key, label]) => {
     const gain = after[key] - before[key];
     const change = element("td", { class: gain < 0 ? "worse" : "better" }, (gain < 0 ? "" : "+") + gain.toFixed(1));
-    return element("tr", {}, cells("th", [label]), cells("td", [before[key].toFixed(1), after[key].toFixed(1)]), change);
+    return element(
+      "tr",
+      {},
+      cells("th", [label]),
+      cells("td", [before[key].toFixed(1), after[key].toFixed(1)]),
+      change,
+    );
   });
   return [
     element(
@@ -38,7 +44,11 @@ function outcome(state) {
     state.before ? scoreTable(state) : note("There are too few sentences to hold any out, so there are no scores."),
     state.kept
       ? [element("p", {}, "The new model makes the suggestions now. To tag with it:"), element("pre", {}, command)]
-      : element("p", { class: "worse" }, "It got worse, so it was not saved. Review some more sentences, and try again."),
+      : element(
+          "p",
+          { class: "worse" },
+          "It got worse, so it was not saved. Review some more sentences, and try again.",
+        ),
   ];
 }
 

@@ -66,7 +66,13 @@ function expressionRow({ expression, tag }, ...children) {
 
 function section(heading, remark, rows) {
   const kind = { class: !asked.query.trim() && "overview" };
-  return element("section", kind, element("h2", {}, heading), remark && note(remark), rows.length ? rows : note("None."));
+  return element(
+    "section",
+    kind,
+    element("h2", {}, heading),
+    remark && note(remark),
+    rows.length ? rows : note("None."),
+  );
 }
 
 function drawOverview({ inconsistent, compared, rulings, latest }) {
@@ -77,8 +83,16 @@ function drawOverview({ inconsistent, compared, rulings, latest }) {
       `In the reviewed sentences, and in the suggestions for ${counted(compared, "line")} of the text.`,
       inconsistent.map((one) => expressionRow(one, one.outcomes.map(tally), one.in_decisions && warning())),
     ),
-    section("Decided everywhere", settings.lexicon, rulings.map((one) => expressionRow(one, rulingChip(one)))),
-    section("Reviewed last", "", latest.map((sent) => sentenceRow(sent, sent.marks, sent.status === "done"))),
+    section(
+      "Decided everywhere",
+      settings.lexicon,
+      rulings.map((one) => expressionRow(one, rulingChip(one))),
+    ),
+    section(
+      "Reviewed last",
+      "",
+      latest.map((sent) => sentenceRow(sent, sent.marks, sent.status === "done")),
+    ),
   ];
 }
 
@@ -94,7 +108,10 @@ function overrule(found) {
   const states = new Map();
   for (const { shown, members } of exceptions(found)) {
     const sentence = adopt(shown);
-    states.set(sentence, (accept ? withMark : withoutMark)(states.get(sentence) ?? sentence.state, { members, tag, kind }));
+    states.set(
+      sentence,
+      (accept ? withMark : withoutMark)(states.get(sentence) ?? sentence.state, { members, tag, kind }),
+    );
   }
   decide({ label: `changing ${counted(states.size, "sentence")}`, states: [...states] });
 }
@@ -102,7 +119,8 @@ function overrule(found) {
 function drawRuling(found) {
   const { expression, ruling, outcomes } = found;
   const usual = (ruling?.accept && ruling.tag) || outcomes.find(({ outcome }) => !(outcome in UNTAGGED))?.outcome;
-  const option = ({ name }) => element("option", { value: name, selected: name === (usual ?? found.tag) }, shortTag(name));
+  const option = ({ name }) =>
+    element("option", { value: name, selected: name === (usual ?? found.tag) }, shortTag(name));
   const choice = element("select", { "aria-label": "Tag" }, settings.tags.map(option));
   const rule = (accept) => () => {
     const row = { expression, accept, tag: choice.value, kind: choice.value === ruling?.tag ? ruling.kind : "" };
@@ -128,7 +146,10 @@ function drawFound(found) {
     const tag = outcome in UNTAGGED ? "" : outcome;
     const shown = own.length < decided + suggested ? `; ${own.length} are shown` : "";
     return section(
-      [outcomeChip(outcome), element("span", { class: "origin" }, ` ${decided} decided, ${suggested} suggested${shown}`)],
+      [
+        outcomeChip(outcome),
+        element("span", { class: "origin" }, ` ${decided} decided, ${suggested} suggested${shown}`),
+      ],
       "",
       own.map((one) => sentenceRow(one.shown, [{ members: one.members, tag }], one.decided)),
     );
@@ -148,8 +169,15 @@ listen("ruled", async (ruling) => {
   const said = [native(ruling.expression), " is in the lexicon: ", rulingChip(ruling)];
   toast(said);
   while (!isIdle()) await new Promise((resolve) => setTimeout(resolve, 100));
-  const count = await call("search", { ...question, in_text: false }).then((found) => exceptions(found).length, () => 0);
-  if (count) toast(said, button(`See ${counted(count, "earlier decision")} against it`, () => announce("find", question)));
+  const count = await call("search", { ...question, in_text: false }).then(
+    (found) => exceptions(found).length,
+    () => 0,
+  );
+  if (count)
+    toast(
+      said,
+      button(`See ${counted(count, "earlier decision")} against it`, () => announce("find", question)),
+    );
 });
 $("#search form").onsubmit = (event) => {
   event.preventDefault();

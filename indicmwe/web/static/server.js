@@ -7,6 +7,7 @@ import { settings } from "./dom.js";
 //   edited     a sentence's state has changed          changed   all decisions are on disk, so the order may differ
 //   moved      another sentence is on show             returned  the reviewer is back, and the server may know more
 //   accepted, ruled, retraced, conflict                a decision was made, undone or redone, or refused
+//   pointed                                            these words are at hand
 //   find, open, opened                                 between a sentence and the search
 const events = new EventTarget();
 export const announce = (name, detail) => events.dispatchEvent(new CustomEvent(name, { detail }));
