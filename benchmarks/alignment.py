@@ -138,7 +138,7 @@ def tuning_cells(shared, language, size):
     pairs, labels = labelled_corpus(shared, language, size)
     seen, hand_out = [], aligner._hand_out
 
-    def record(pieces, is_unrelated, evidence, choices):
+    def record(pieces, evidence, choices):
         spans, row = np.concatenate([piece.english_spans for piece in pieces]), 0
         cells, is_right = [], []
         for piece in pieces:
@@ -151,7 +151,7 @@ def tuning_cells(shared, language, size):
                 row += bool(size)
         features = {name: np.broadcast_to(x, len(evidence.tokens))[cells] for name, x in evidence.features()}
         seen.append((features, evidence.classes[cells], np.array(is_right)))
-        hand_out(pieces, is_unrelated, evidence, choices)
+        hand_out(pieces, evidence, choices)
 
     aligner._hand_out = record
     aligned(pairs, labels, language)
@@ -169,7 +169,7 @@ def fit(arguments, folder):
     classes, is_right = (np.concatenate([one[i] for one in seen]) for i in (1, 2))
     scale = np.where(np.array(names) == "always", 10, 1)  # which all but frees that weight from the penalty
     weights = [
-        LogisticRegression(C=2, fit_intercept=False, max_iter=1000)
+        LogisticRegression(C=1, fit_intercept=False, max_iter=1000)
         .fit(features[which] * scale, is_right[which])
         .coef_[0]
         * scale

@@ -6,19 +6,18 @@ from itertools import pairwise
 import numpy as np
 
 from indicmwe.core.arrays import Array, bounds_of, lengths_of
-from indicmwe.language.language import Language
 from indicmwe.parallel.english import tokenise
 from indicmwe.parallel.evidence import Evidence, Mentions
 from indicmwe.parallel.pieces import UNRELATED, PairBlock, Piece, Target, make_piece
-from indicmwe.parallel.sides import EnglishWords, Side, SourceWords, sounds_of
-from indicmwe.parallel.sounds import as_rows
+from indicmwe.parallel.sides import EnglishWords, Side, SourceWords
 from indicmwe.parallel.targets import Choices, choose
 from indicmwe.parallel.word_links import WordLinker
 from indicmwe.tokens.batch import Batch
 
 STRETCH_CELLS = 90_000_000  # some 50,000 pairs; memory goes by this
 _CELLS_PER_TOKEN, _CELLS_PER_MWE_CELL = 10, 4  # the rest of what a pair needs, counted in cells
-_LEAST_FIT, _LEAST_FIT_PER_TOKEN = -6.0, -0.3
+_SLACK = 3.0  # in a pair's fit, which spares short pairs
+_USUAL_FITS, _LEAST_FITS = (0.8, 2.0), (-0.25, 0.1)  # for each token: what is asked of a pair, by what is usual
 
 
 class Aligner:
@@ -49,14 +48,21 @@ class Aligner:
         joins_previous = np.zeros(len(source.words), np.int32)
         joins_previous[np.delete(mwes.members, mwes.bounds[:-1])] = 1
         links = self._linker.link(source, english, np.unique(mwes.members), joins_previous)
-        is_unrelated = links.fit < _LEAST_FIT + _LEAST_FIT_PER_TOKEN * np.diff(source.bounds + english.bounds)
-        evidence = Evidence(mwes, source, english, links, self.english_words)
-        _hand_out(pieces, is_unrelated, evidence, choose(evidence, ~is_unrelated[mwes.pairs]))
+        pairs = sum(len(piece.places) for piece in pieces)
+        is_unrelated = _are_unrelated(links.fit[:pairs], np.diff(source.bounds + english.bounds)[:pairs])
+        for piece, mask in zip(
+            pieces, np.split(is_unrelated, bounds_of([len(one.places) for one in pieces])[1:-1]), strict=True
+        ):
+            for i in np.flatnonzero(mask).tolist():
+                piece.faults[i] = UNRELATED
+        if len(mwes.pairs):
+            evidence = Evidence(mwes, source, english, links, self.english_words)
+            _hand_out(pieces, evidence, choose(evidence, ~is_unrelated[mwes.pairs]))
 
     def _mentions(self, pieces: list[Piece]) -> Mentions:
         """Of the MWEs that have members, as all do in a pair without a fault."""
         ids: dict[str, int] = {}
-        pairs, members, sizes, expressions, sounds, glosses = [], [], [], [], [], []
+        pairs, members, sizes, expressions, glosses = [], [], [], [], []
         first_pair = first_token = 0
         for piece in pieces:
             which = np.flatnonzero(lengths_of(piece.member_bounds))
@@ -68,20 +74,14 @@ class Aligner:
             new = {mwe.lemma: mwe.gloss for mwe in mwes if mwe.lemma not in ids}
             ids.update(zip(new, range(len(ids), len(ids) + len(new)), strict=True))
             expressions += [ids[mwe.lemma] for mwe in mwes]
-            sounds += _sounds_as_one_word(list(new), piece.batch.language)
             glosses += [gloss if gloss.isascii() else "" for gloss in new.values()]
         return Mentions(
             np.concatenate(pairs),
             np.concatenate(members),
             bounds_of(np.concatenate(sizes)),
             np.array(expressions, np.int32),
-            as_rows(sounds),
             self.english_words.side(tokenise(glosses)),
         )
-
-
-def _sounds_as_one_word(expressions: list[str], language: Language) -> list[str]:
-    return sounds_of(["".join(expression.split()) for expression in expressions], language)
 
 
 def _stretches(blocks: Iterable[PairBlock]) -> Iterator[list[PairBlock]]:
@@ -99,26 +99,24 @@ def _stretches(blocks: Iterable[PairBlock]) -> Iterator[list[PairBlock]]:
         yield stretch
 
 
-def _hand_out(pieces: list[Piece], is_unrelated: Array, evidence: Evidence, choices: Choices) -> None:
+def _are_unrelated(fit: Array, tokens: Array) -> Array:
+    """The better the usual pair fits, the more is known, and the less a pair that does not can be a translation."""
+    if not tokens.any():
+        return tokens > 0
+    usual = np.median(fit[tokens > 0] / tokens[tokens > 0])
+    return fit < np.interp(usual, _USUAL_FITS, _LEAST_FITS) * tokens - _SLACK
+
+
+def _hand_out(pieces: list[Piece], evidence: Evidence, choices: Choices) -> None:
     """Give each piece its share of the stretch's results."""
     spans = list(map(tuple, np.concatenate([piece.english_spans for piece in pieces])[choices.tokens].tolist()))
     is_borrowed = evidence.hosts() != np.arange(len(choices.confidences))
     columns = choices.confidences.astype(float).round(2), evidence.is_verbal, is_borrowed
     results = zip(pairwise(choices.bounds.tolist()), *(column.tolist() for column in columns), strict=True)
-    first_pair, nothing = 0, ((0, 0), 0, False, False)
     for piece in pieces:
-        pairs = piece.pairs
-        for i in np.flatnonzero(is_unrelated[first_pair : first_pair + len(pairs)]).tolist():
-            piece.faults[i] = UNRELATED
-        first_pair += len(pairs)
-        for pair, size in zip(piece.mwe_pairs.tolist(), lengths_of(piece.member_bounds).tolist(), strict=True):
-            (first, stop), confidence, is_verbal, borrows = next(results) if size else nothing
-            own = spans[first:stop]
-            piece.targets.append(Target(_text(pairs[pair].english, own), own, confidence) if own else None)
-            piece.is_verbal.append(is_verbal)
-            piece.is_borrowed.append(borrows)
-
-
-def _text(english: str, spans: list[tuple[int, int]]) -> str:
-    """The words, parted by spaces."""
-    return " ".join([english[start:end] for start, end in spans])
+        pairs, which = piece.pairs, np.flatnonzero(lengths_of(piece.member_bounds))
+        for i, pair in zip(which.tolist(), piece.mwe_pairs[which].tolist(), strict=True):
+            (first, stop), confidence, piece.is_verbal[i], piece.is_borrowed[i] = next(results)
+            if own := spans[first:stop]:
+                text = " ".join([pairs[pair].english[start:end] for start, end in own])
+                piece.targets[i] = Target(text, own, confidence)

@@ -2,6 +2,7 @@
 
 from collections.abc import Container
 from itertools import pairwise
+from typing import NamedTuple
 
 from indicmwe.core.mwe import MWE
 from indicmwe.finders.kinds import kind_of_tag
@@ -10,24 +11,50 @@ from indicmwe.parallel.pieces import Target
 
 _NAMES = ("name", "date", "abbreviation")
 _BEFORE_A_VERB = ("article", "infinitive", "auxiliary", "pronoun", "possessive", "conjunction", "negation", "relative")
-_JOINING = ("", "-", "–", ".", "/")
-_GAP = " "
+_JOINING = ("", " ", "-", "–", ".", "/")  # what may stand between two words, and stays
+_LINKING = ("genitive", "preposition", "infinitive", "conjunction", "particle")
+_LEFT_OUT = ("article", "possessive", "pronoun", "determiner", "be", "auxiliary", "negation")
+_SCATTERED, _NO_VERB = 0.4, 0.5
 
 
-def cited(mwe: MWE, is_verbal: bool, target: Target, sentence: str, known: Container[str]) -> str:
+class Cited(NamedTuple):
+    text: str
+    soundness: float  # 1 for what reads like a dictionary's entry; less for scattered words, or a verb given as a noun
+
+
+def cited(mwe: MWE, is_verbal: bool, target: Target, sentence: str, known: Container[str]) -> Cited:
     """`known` has the words of the corpus, as they were typed."""
-    words = [sentence[start:end] for start, end in target.spans]
-    between = [sentence[end:start] for (_, end), (start, _) in pairwise(target.spans)]
-    gaps = [gap if gap in _JOINING else _GAP for gap in between]
+    words, gaps, holes = _with_linking_words(target, sentence)
+    soundness = _SCATTERED**holes
     if mwe.kind not in _NAMES:
         if target.spans[0][0] < 2 or is_verbal:  # a capital may only open the sentence
             words[0] = _in_lower_case(words[0], known, always=is_verbal)
         if is_verbal:
-            return " ".join(_as_infinitive(words, known))
+            words = _as_infinitive(words, known)
+            return Cited(" ".join(words), soundness * (1 if en.is_verb(words[0], known) else _NO_VERB))
         if mwe.tag not in kind_of_tag() and _is_inflected(mwe):
             head = _head(words)
             words[head] = _in_case_of(words[head], en.singular(words[head], known))
-    return words[0] + "".join(map(str.__add__, gaps, words[1:]))
+    if en.word_class(words[-1]) in ("article", "genitive"):
+        soundness *= _SCATTERED
+    return Cited(words[0] + "".join(map(str.__add__, gaps, words[1:])), soundness)
+
+
+def _with_linking_words(target: Target, sentence: str) -> tuple[list[str], list[str], int]:
+    """The words with any "of" or "to" between them; what parts each from the next; and how many holes are left."""
+    words, gaps, holes = [sentence[slice(*target.spans[0])]], [], 0
+    for (_, end), (start, stop) in pairwise(target.spans):
+        gap, linking = sentence[end:start], []
+        if gap not in _JOINING:
+            between = [word for word in en.words_of(gap) if en.word_class(word) not in _LEFT_OUT]
+            if len(between) == 1 and en.word_class(between[0]) in _LINKING:
+                linking = [word for word in between if word[0].isalpha()]
+            else:
+                holes += bool(between)
+            gap = " "
+        words += [*linking, sentence[start:stop]]
+        gaps += [gap] * (1 + len(linking))
+    return words, gaps, holes
 
 
 def _in_lower_case(word: str, known: Container[str], *, always: bool) -> str:

@@ -90,6 +90,7 @@ def as_spoken(word: str) -> str:
     return "".join(names[ord(letter) - ord("A")] for letter in word)
 
 
+@lru_cache(_REMEMBERED_WORDS)
 def word_class(word: str) -> str:
     """One of `word_classes()`. A word in capitals, such as US or WHO, is an abbreviation."""
     if is_mark(word):
@@ -135,6 +136,7 @@ def _uninflected() -> frozenset[str]:
     return frozenset(_rules("inflection")["uninflected"].split())
 
 
+@lru_cache(_REMEMBERED_WORDS)
 def _candidates(word: str, endings: str) -> list[str]:
     """The dictionary forms that a key may have, the likeliest first; none if it has no such ending."""
     if word in _uninflected() or len(word) > _LONGEST_INFLECTED:
@@ -180,6 +182,20 @@ def stem(word: str) -> str:
         if match := ending.search(base):
             return base[: match.start()] + match.expand(new)
     return base
+
+
+def is_verb(base: str, known: Container[str]) -> bool:
+    """Whether this dictionary form is that of an irregular verb, or has a verb's ending in one of the `known` words."""
+    return base in _irregular_bases() or any(
+        form in known and lemma(form, (base,)) == base
+        for rest in (base, base[:-1], base + base[-1:])
+        for form in (rest + ending for ending in _rules("inflection")["verb_endings"].split())
+    )
+
+
+@cache
+def _irregular_bases() -> frozenset[str]:
+    return frozenset(_irregular("irregular_verbs").values())
 
 
 def content_stems(text: str) -> list[str]:

@@ -10,7 +10,6 @@ from indicmwe.language.pos import current_pos
 from indicmwe.parallel import english as en
 from indicmwe.parallel.cells import cells_of
 from indicmwe.parallel.sides import EnglishWords, Side
-from indicmwe.parallel.sounds import likeness
 from indicmwe.parallel.word_links import MemberLinks
 
 _FUNCTION_TAGS = ("PSP", "NST", "PRP", "DEM", "RP", "CC", "WQ", "NEG")
@@ -23,7 +22,6 @@ class Mentions(NamedTuple):
     members: Array  # source tokens
     bounds: Array  # (mwes + 1,) into `members`
     expressions: Array  # ids, which are equal for one citation form
-    sounds: Array  # of each expression, as if it were one word
     glosses: Side  # a text for each expression
 
 
@@ -46,6 +44,16 @@ class Evidence:
 
     def most_in_row(self, values: Array) -> Array:
         return self.per_cell(np.maximum.reduceat(values, self.bounds[:-1]))
+
+    def is_outdone(self, likely: Array, least: float) -> Array:
+        """A mask of the cells whose word has a likelier token further off in the row than in "day by day"."""
+        cells = np.flatnonzero((likely >= least) & self.is_content)
+        rows = self.bounds.searchsorted(cells, "right")
+        order = np.lexsort((-likely[cells], self._english.words[cells], rows))
+        cells, same_word = cells[order], rows[order] << 32 | self._english.words[cells[order]]
+        mask = np.zeros(len(likely), bool)
+        mask[cells] = abs(cells - cells[same_word.searchsorted(same_word)]) > 2
+        return mask
 
     def has_class(self, *names: str) -> Array:
         return np.isin(en.word_classes(), names)[self.classes]
@@ -124,8 +132,6 @@ class Evidence:
         is_particle = self.has_class("particle")
         yield "particle after a verb", is_particle * is_verbal * near_before
         yield "linked particle", is_particle * linked
-        yield "linked article or infinitive", self.has_class("article", "infinitive") * linked
-        yield "linked auxiliary", self.has_class("be", "auxiliary") * linked
         yield (
             "preposition before a phrase",
             self.has_class("preposition") * has_function_word * self._shifted(linked, -1),
@@ -134,24 +140,18 @@ class Evidence:
             "light verb before a linked word",
             self._words.are_light_verbs(self._english.words) * is_verbal * free * np.maximum(near_before, near_after),
         )
-        yield from self._of_expression(linked, best)
+        yield from self._of_expression(linked)
 
-    def _of_expression(self, linked: Array, best: Array) -> Iterator[tuple[str, Array]]:
-        """What the MWE's other mentions, its gloss and its sound as a whole say."""
+    def _of_expression(self, linked: Array) -> Iterator[tuple[str, Array]]:
+        """What the MWE's other mentions and its gloss say."""
         mwes = self._mwes
         rows = Side(mwes.expressions, mwes.expressions, np.arange(len(mwes.pairs) + 1))
         couples, _, expressions, words = cells_of(rows, self._english)
-        others = self.per_cell((np.bincount(mwes.expressions)[mwes.expressions] - 1).astype(np.float32))
         met = np.bincount(couples).astype(np.float32)[couples] - 1
         elsewhere = np.bincount(couples, linked).astype(np.float32)[couples] - linked
-        frequency = np.bincount(self._english.words).astype(np.float32)[self._english.words]
         yield "linked when met elsewhere", elsewhere / (met + 1)
-        yield "usual translation", elsewhere / (others + 1)
-        yield "met with the expression", np.minimum(2 * met / (others + frequency + 2), 1) ** np.float32(0.5)
         glossed = row_of_each(mwes.glosses.bounds) << 32 | mwes.glosses.words
         candidates = np.flatnonzero((lengths_of(mwes.glosses.bounds) > 0)[expressions])
         in_gloss = np.zeros(len(words), bool)
         in_gloss[candidates] = np.isin(expressions[candidates].astype(np.int64) << 32 | words[candidates], glossed)
         yield "in the gloss", in_gloss[couples]
-        alike = likeness(mwes.sounds, self._words.sounds, expressions, words)
-        yield "sounds like the whole", ((alike - 3) / 4).clip(0, 1)[couples]

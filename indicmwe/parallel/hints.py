@@ -15,6 +15,8 @@ def glossed(tagger: Tagger) -> Iterator[tuple[str, str]]:
     """Each expression with each of its glosses. An idiom's gloss does not translate its words, and is left out."""
     language = tagger.model.language
     entries = [entry for entry in bundled_entries(language) if entry.tag != IDIOM]
+    if (common := language.file("english.tsv")).exists():  # everyday words, which a small corpus has too seldom
+        entries += read_lexicon(common)
     for path in tagger.options.lexicons:
         entries += read_lexicon(path, script=language.script, tags=tagger.model.card["tags"])
     for entry in entries:

@@ -2,8 +2,8 @@
 
 In one, each English word picks a source word or none; in the other, the reverse. A pick is likely if the two words
 are often linked elsewhere, and if it is the usual jump away from the pick before. A cell's *link* is how far both
-models agree on it. A pair's own links are taken out of the counts before it is looked at, or else a rare word would
-vouch for whatever it was linked to first.
+models agree on it. A pair's own links, and those of any pair with the same source side, are taken out of the counts
+before it is looked at. Otherwise a rare word would vouch for whatever it was linked to first.
 """
 
 from typing import NamedTuple
@@ -17,13 +17,17 @@ REACH = 4  # jumps of up to this many words, either way, each have a probability
 FAR = 2 * REACH + 1  # the column of all other jumps
 
 _ZERO, _HALF, _ONE = np.float32(0), np.float32(0.5), np.float32(1)
-_OWN_SHARE = np.float32(0.15)  # of a pair's own link that still counts
 _DISCOUNT = np.float32(0.3)  # counts far below this are noise, and shrink
 _LEAST_PRIOR, _PRIOR_GROWTH = np.float32(4), np.float32(0.6)  # weight of a word's unseen translations
-_TAKEN = np.float32(0.7)  # how much it counts against a word that it is linked to another already
 _DIAGONAL, _USUAL_OFFSET = np.float32(0.5), np.float32(0.3)  # words lie at like places in both sentences
 _ROOT_SHARE = np.float32(0.6)  # a link lies between the product of the two picks and its root
+_NEGLIGIBLE = np.float32(0.0005)  # less than any first link
 _PAIRS_PER_JUMP_SAMPLE = 4
+
+
+class Round(NamedTuple):
+    own_share: np.float32  # of a pair's own links that still counts
+    taken: np.float32  # how much it counts against a word that it is linked to another already
 
 
 class Picker(NamedTuple):
@@ -52,6 +56,9 @@ class LinkTable(NamedTuple):
     couples: Array  # of each cell
     bounds: Array
     links: Array  # of each cell
+    grouped: Array  # the pairs, those with the same source side together
+    group_bounds: Array
+    weights: Array  # of each pair: less for one of a group
     priors: Array  # of each couple: 1, or more if its words sound alike
     fit: Array  # result, for each pair: the logarithm of how much likelier it is as a translation than by chance
     wanted: Array  # of each source token: where its row starts in `picks`, or -1
@@ -78,16 +85,11 @@ class Scratch(NamedTuple):
 def count_links(source: Picker, english: Picker, table: LinkTable, counts: LinkCounts) -> None:
     """Start with the same link in every cell of a pair."""
     for pair in range(len(table.fit)):
-        rows = source.words[source.bounds[pair] : source.bounds[pair + 1]]
-        columns = english.words[english.bounds[pair] : english.bounds[pair + 1]]
-        link = 1 / max(len(rows), len(columns), 1)
-        for cell in range(table.bounds[pair], table.bounds[pair + 1]):
-            table.links[cell] = link
-            counts.couples[table.couples[cell]] += link
-        for word in rows:
-            counts.source_words[word] += link * len(columns)
-        for word in columns:
-            counts.english_words[word] += link * len(rows)
+        rows, columns, couples, links = _of_pair(pair, source, english, table)
+        link = _ONE / np.float32(max(len(rows), len(columns), 1))
+        for cell in range(len(links)):
+            links[cell] = link
+        _add_links(table.weights[pair], rows, columns, couples, links, counts)
 
 
 @kernel
@@ -100,53 +102,88 @@ def relink(
     table: LinkTable,
     counts: LinkCounts,
     scratch: Scratch,
-    settled: bool,
+    settings: Round,
 ) -> None:
-    """Each of these pairs in turn, so that it gains from those before. Once `settled`, links say what is taken."""
-    for pair in range(first, stop):
-        top, left = source.bounds[pair], english.bounds[pair]
-        rows, columns = source.words[top : source.bounds[pair + 1]], english.words[left : english.bounds[pair + 1]]
-        if not len(rows) or not len(columns):
-            continue
-        couples, links = table.couples[table.bounds[pair] :], table.links[table.bounds[pair] :]
-        _add_links(-_ONE, rows, columns, couples, links, counts, scratch.sums)
-        taken = _TAKEN if settled else _ZERO
-        _word_odds(rows, columns, couples, links, table.priors, source.rarity, english.rarity, counts, scratch, taken)
+    """Each of these groups in turn, so that it gains from those before."""
+    for group in range(first, stop):
+        pairs = table.grouped[table.group_bounds[group] : table.group_bounds[group + 1]]
+        for pair in pairs:
+            rows, columns, couples, links = _of_pair(pair, source, english, table)
+            _add_links(-table.weights[pair], rows, columns, couples, links, counts)
+        for pair in pairs:
+            rows, columns, couples, links = _of_pair(pair, source, english, table)
+            if len(links):
+                _sum_links(len(rows), len(columns), links, scratch.sums)
+                _word_odds(
+                    rows,
+                    columns,
+                    couples,
+                    links,
+                    table.priors,
+                    source.rarity,
+                    english.rarity,
+                    counts,
+                    scratch,
+                    settings,
+                )
+                fit = _pick(english, pair, len(rows), scratch.odds[0], counts.english_jumps, scratch)
+                table.fit[pair] = fit + _pick(source, pair, len(columns), scratch.odds[1], counts.source_jumps, scratch)
+                _agree(scratch.odds, len(rows), len(columns), links, table.wanted[source.bounds[pair] :], table.picks)
+        for pair in pairs:
+            rows, columns, couples, links = _of_pair(pair, source, english, table)
+            _add_links(table.weights[pair], rows, columns, couples, links, counts)
 
-        fit = _pick(english, pair, len(rows), scratch.odds[0], counts.english_jumps, scratch)
-        table.fit[pair] = fit + _pick(source, pair, len(columns), scratch.odds[1], counts.source_jumps, scratch)
 
-        for i in range(len(rows)):
-            row, theirs, ours = links[i * len(columns) :], scratch.odds[0], scratch.odds[1, i]
-            for j in range(len(columns)):
-                both = theirs[j, i] * ours[j]
-                row[j] = (_ONE - _ROOT_SHARE) * both + _ROOT_SHARE * np.sqrt(both)
-            at = table.wanted[top + i]
-            for j in range(len(columns) if at >= 0 else 0):
-                table.picks[0, at + j] = theirs[j, i]
-                table.picks[1, at + j] = ours[j]
-        _add_links(_ONE, rows, columns, couples, links, counts, scratch.sums)
+@part
+def _of_pair(pair: int, source: Picker, english: Picker, table: LinkTable) -> tuple[Array, Array, Array, Array]:
+    first, stop = table.bounds[pair], table.bounds[pair + 1]
+    rows = source.words[source.bounds[pair] : source.bounds[pair + 1]]
+    columns = english.words[english.bounds[pair] : english.bounds[pair + 1]]
+    return rows, columns, table.couples[first:stop], table.links[first:stop]
+
+
+@part
+@numeric
+def _agree(odds: Array, height: int, width: int, links: Array, wanted: Array, picks: Array) -> None:
+    for i in range(height):
+        row, theirs, ours, at = links[i * width :], odds[0], odds[1, i], wanted[i]
+        for j in range(width):
+            both = theirs[j, i] * ours[j]
+            row[j] = (_ONE - _ROOT_SHARE) * both + _ROOT_SHARE * np.sqrt(both)
+        for j in range(width if at >= 0 else 0):
+            picks[0, at + j] = theirs[j, i]
+            picks[1, at + j] = ours[j]
 
 
 @part
 @numeric
 def _add_links(
-    sign: np.float32, rows: Array, columns: Array, couples: Array, links: Array, counts: LinkCounts, sums: Array
+    weight: np.float32, rows: Array, columns: Array, couples: Array, links: Array, counts: LinkCounts
 ) -> None:
-    width, column_sums = len(columns), sums[1]
-    for cell in range(len(rows) * width):
-        counts.couples[couples[cell]] += sign * links[cell]
+    width = len(columns)
+    for i in range(len(rows)):
+        row, of_row, total = links[i * width :], couples[i * width :], _ZERO
+        for j in range(width):
+            if row[j] > _NEGLIGIBLE:  # as few are, once the first round is over
+                link = weight * row[j]
+                counts.couples[of_row[j]] += link
+                counts.english_words[columns[j]] += link
+                total += link
+        counts.source_words[rows[i]] += total
+
+
+@part
+@numeric
+def _sum_links(height: int, width: int, links: Array, sums: Array) -> None:
+    column_sums = sums[1]
     for j in range(width):
         column_sums[j] = 0
-    for i in range(len(rows)):
+    for i in range(height):
         row, total = links[i * width :], _ZERO
         for j in range(width):
             total += row[j]
             column_sums[j] += row[j]
         sums[0, i] = total
-        counts.source_words[rows[i]] += sign * total
-    for j in range(width):
-        counts.english_words[columns[j]] += sign * column_sums[j]
 
 
 @part
@@ -161,10 +198,11 @@ def _word_odds(
     english_rarity: Array,
     counts: LinkCounts,
     scratch: Scratch,
-    taken: np.float32,
+    settings: Round,
 ) -> None:
     """How much likelier each word is beside each word of the other side than anywhere."""
     width, column_sums = len(columns), scratch.sums[1]
+    own_share, taken = settings
     weights, scales, rarities = scratch.columns[0], scratch.columns[1], scratch.columns[2]
     for j in range(width):
         total = max(counts.english_words[columns[j]], _ZERO)
@@ -179,7 +217,7 @@ def _word_odds(
         for j in range(width):  # apart from the arithmetic, which can then take many cells at once
             ours[j], fetched[j] = counts.couples[row[j]], priors[row[j]]
         for j in range(width):
-            count = max(ours[j], _ZERO) + _OWN_SHARE * own[j]
+            count = max(ours[j], _ZERO) + own_share * own[j]
             count *= count / (count + _DISCOUNT)
             near = _ONE + _DIAGONAL * (_USUAL_OFFSET - abs(place - (np.float32(j) + _HALF) * step))
             row_is_free = _ONE - taken * min(row_sum - own[j], _ONE)

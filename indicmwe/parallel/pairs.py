@@ -101,7 +101,7 @@ def _report(feed: Lines) -> None:
 
 def _is_swapped(text: str, english: str) -> bool:
     """A quoted word does not make a side."""
-    if english.isascii():
+    if english.isascii() or len(english.encode("ascii", "ignore")) > 0.8 * len(english):
         return False
     return _non_latin_words(english) > _non_latin_words(text) and 2 * _non_latin_words(english) > len(english.split())
 

@@ -1,6 +1,6 @@
 """Tagged pairs as the aligner takes them in, and gives them back with each MWE's English words."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple, TypeVar, cast
 
@@ -47,10 +47,11 @@ class Piece:
     members: Array  # source tokens
     member_bounds: Array
 
-    # The result, for each MWE.
-    targets: list[Target | None] = field(default_factory=list)
-    is_verbal: list[bool] = field(default_factory=list)
-    is_borrowed: list[bool] = field(default_factory=list)  # its words are those of the MWE whose verb it starts with
+    def __post_init__(self) -> None:
+        """The result, for each MWE."""
+        self.targets: list[Target | None] = [None] * len(self.mwes)
+        self.is_verbal = [False] * len(self.mwes)
+        self.is_borrowed = [False] * len(self.mwes)  # its words are those of the MWE whose verb it starts with
 
     @property
     def pairs(self) -> list[Pair]:

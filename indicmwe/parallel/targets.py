@@ -36,6 +36,7 @@ def choose(evidence: Evidence, is_wanted: Array) -> Choices:
                 total += np.float32(weight) * values
     likely = 1 / (1 + np.exp(-np.where(evidence.is_content, sums[1], sums[0]).clip(-30, 30)))
     likely *= ~evidence.has_class(MARK) & evidence.per_cell(is_wanted)
+    likely *= ~evidence.is_outdone(likely, _BEST_GUESS)
     is_chosen = likely >= evidence.most_in_row(likely).clip(_BEST_GUESS, _LIKELY)
     right = np.where(is_chosen, likely, 1 - likely)
     cells = np.flatnonzero(is_chosen)

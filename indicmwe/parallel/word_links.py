@@ -1,6 +1,8 @@
 """Learns which words translate which, from one stretch of a corpus after another."""
 
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
+from itertools import count, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +19,7 @@ _FIRST_JUMPS = np.array([0.02, 0.03, 0.06, 0.3, 0.04, 0.06, 0.04, 0.02, 0.02, 0.
 _FIRST_NO_PICK, _NO_PICK_WEIGHT = 0.2, 0.8
 _SMOOTHING = 20  # tokens' worth of the broader estimate in that for a word or a context
 _UNSEEN_TOKENS = 10_000  # added to a corpus, so that no word of a tiny one seems common
+_OWN_SHARE, _TAKEN = 0.15, 0.7
 _LEAST_KEPT_COUNT = 0.5
 _SOUND_WEIGHT, _CHANCE_LIKENESS, _MOST_LIKENESS = 1.2, 1.0, 11.0
 
@@ -84,7 +87,9 @@ class WordLinker:
         hmm.count_links(ours, theirs, table, counts)
         rounds = int(np.clip(_CELLS_IN_ALL_ROUNDS // max(len(table.links), 1), _FEWEST_ROUNDS, _MOST_ROUNDS))
         for done in range(rounds):
-            self._relink(ours, theirs, table, counts, settled=done > 1)
+            # Early links are too vague to say what is taken. In the last round a pair's fit owes nothing to itself.
+            settings = hmm.Round(np.float32(_OWN_SHARE * (done < rounds - 1)), np.float32(_TAKEN * (done > 1)))
+            self._relink(ours, theirs, table, counts, settings)
             if done < rounds - 1:
                 _learn_habits(ours, source.classes, counts.source_jumps)
                 _learn_habits(theirs, english.classes, counts.english_jumps)
@@ -103,24 +108,29 @@ class WordLinker:
         starts = bounds_of(lengths_of(english.bounds)[row_of_each(source.bounds)[members]])
         wanted[members] = starts[:-1]
         links, fit = np.empty(len(cells.couples), np.float32), np.zeros(len(cells.bounds) - 1, np.float32)
+        picks = np.zeros((2, starts[-1]), np.float32)
+        grouped, group_bounds = _groups(source)
+        weights, sizes = np.zeros(len(fit), np.float32), lengths_of(group_bounds)
+        weights[grouped] = (sizes**-0.5).repeat(sizes)
         return hmm.LinkTable(
-            cells.couples, cells.bounds, links, priors, fit, wanted, np.zeros((2, starts[-1]), np.float32)
+            cells.couples, cells.bounds, links, grouped, group_bounds, weights, priors, fit, wanted, picks
         )
 
     def _relink(
-        self, ours: hmm.Picker, theirs: hmm.Picker, table: hmm.LinkTable, counts: hmm.LinkCounts, *, settled: bool
+        self, ours: hmm.Picker, theirs: hmm.Picker, table: hmm.LinkTable, counts: hmm.LinkCounts, settings: hmm.Round
     ) -> None:
         """Each lane changes a copy of the counts, and their changes are added up."""
         longest = max(lengths_of(side.bounds).max(initial=0) for side in (ours, theirs))
 
         def run(first: int, stop: int, own: hmm.LinkCounts) -> None:
-            hmm.relink(first, stop, ours, theirs, table, own, hmm.Scratch.for_tokens(longest), settled)
+            hmm.relink(first, stop, ours, theirs, table, own, hmm.Scratch.for_tokens(longest), settings)
 
         run(0, 0, counts)  # so that only one thread loads the kernel
-        firsts = table.bounds.searchsorted(np.arange(_LANES) * table.bounds[-1] // _LANES).tolist()
+        cells_before = bounds_of(lengths_of(table.bounds)[table.grouped])[table.group_bounds]
+        firsts = cells_before.searchsorted(np.arange(_LANES) * cells_before[-1] // _LANES).tolist()
         copies = [hmm.LinkCounts(*(array.copy() for array in counts)) for _ in firsts]
         with ThreadPoolExecutor(self._threads) as pool:
-            list(pool.map(run, firsts, [*firsts[1:], len(table.fit)], copies))
+            list(pool.map(run, firsts, [*firsts[1:], len(cells_before) - 1], copies))
         for total, *changed in zip(counts, *copies, strict=True):
             for array in changed:
                 array -= total
@@ -144,6 +154,15 @@ class WordLinker:
         keys = np.append(self._kept_couples, _keys(cells, kept))
         order = keys.argsort()
         self._kept_couples, self._kept_counts = keys[order], np.append(self._kept_counts, counts.couples[kept])[order]
+
+
+def _groups(side: Side) -> tuple[Array, Array]:
+    """The pairs, with those that have the same words on this side together; and the bounds of these groups."""
+    words, earliest = side.words.tobytes(), defaultdict[bytes, int](count().__next__)
+    group = np.array(
+        [earliest[words[start:end]] for start, end in pairwise((side.bounds * side.words.itemsize).tolist())]
+    )
+    return group.argsort(kind="stable"), bounds_of(np.bincount(group))
 
 
 def _keys(cells: Cells, couples: Array | slice) -> Array:
