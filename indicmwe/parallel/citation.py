@@ -24,7 +24,7 @@ class Cited(NamedTuple):
 
 def cited(mwe: MWE, is_verbal: bool, target: Target, sentence: str, known: Container[str]) -> Cited:
     """`known` has the words of the corpus, as they were typed."""
-    words, gaps, holes = _with_linking_words(target, sentence)
+    words, gaps, holes = _with_linking_words(target, sentence, is_name=mwe.kind in _NAMES)
     soundness = _SCATTERED**holes
     if mwe.kind not in _NAMES:
         if target.spans[0][0] < 2 or is_verbal:  # a capital may only open the sentence
@@ -40,14 +40,16 @@ def cited(mwe: MWE, is_verbal: bool, target: Target, sentence: str, known: Conta
     return Cited(words[0] + "".join(map(str.__add__, gaps, words[1:])), soundness)
 
 
-def _with_linking_words(target: Target, sentence: str) -> tuple[list[str], list[str], int]:
+def _with_linking_words(target: Target, sentence: str, *, is_name: bool) -> tuple[list[str], list[str], int]:
     """The words with any "of" or "to" between them; what parts each from the next; and how many holes are left."""
     words, gaps, holes = [sentence[slice(*target.spans[0])]], [], 0
     for (_, end), (start, stop) in pairwise(target.spans):
         gap, linking = sentence[end:start], []
         if gap not in _JOINING:
             between = [word for word in en.words_of(gap) if en.word_class(word) not in _LEFT_OUT]
-            if len(between) == 1 and en.word_class(between[0]) in _LINKING:
+            if is_name and list(map(en.word_class, gap.split())) in (["article"], ["genitive", "article"]):
+                linking = gap.split()  # Alexander the Great
+            elif len(between) == 1 and en.word_class(between[0]) in _LINKING:
                 linking = [word for word in between if word[0].isalpha()]
             else:
                 holes += bool(between)

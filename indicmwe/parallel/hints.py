@@ -1,24 +1,39 @@
 """The glosses of word lists, from which the aligner learns as from short pairs."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable
+from functools import cache
 
 from indicmwe.finders.lexicon.bundled import bundled_entries
-from indicmwe.finders.lexicon.file import IDIOM, read_lexicon
+from indicmwe.finders.lexicon.file import IDIOM, Entry, read_lexicon
+from indicmwe.language.language import Language
 from indicmwe.pipeline import Tagger
 
 _BETWEEN_SENSES = re.compile("[,;|]")
 _LONGEST = 200  # characters
 
 
-def glossed(tagger: Tagger) -> Iterator[tuple[str, str]]:
-    """Each expression with each of its glosses. An idiom's gloss does not translate its words, and is left out."""
-    language = tagger.model.language
+def glossed(tagger: Tagger) -> list[tuple[str, str]]:
+    """Each expression of our lists and the user's, with each of its glosses."""
+    language, tags = tagger.model.language, tagger.model.card["tags"]
+    own = (entry for path in tagger.options.lexicons for entry in read_lexicon(path, script=language.script, tags=tags))
+    return [*_bundled(language), *_senses(own)]
+
+
+@cache
+def _bundled(language: Language) -> list[tuple[str, str]]:
+    """An idiom's gloss does not translate its words, and is left out."""
     entries = [entry for entry in bundled_entries(language) if entry.tag != IDIOM]
     if (common := language.file("english.tsv")).exists():  # everyday words, which a small corpus has too seldom
         entries += read_lexicon(common)
-    for path in tagger.options.lexicons:
-        entries += read_lexicon(path, script=language.script, tags=tagger.model.card["tags"])
-    for entry in entries:
-        if entry.accept and entry.gloss.isascii() and len(entry.expression + entry.gloss) < _LONGEST:
-            yield from ((entry.expression, sense) for sense in _BETWEEN_SENSES.split(entry.gloss) if sense)
+    return _senses(entries)
+
+
+def _senses(entries: Iterable[Entry]) -> list[tuple[str, str]]:
+    return [
+        (entry.expression, sense)
+        for entry in entries
+        if entry.accept and entry.gloss.isascii() and len(entry.expression + entry.gloss) < _LONGEST
+        for sense in _BETWEEN_SENSES.split(entry.gloss)
+        if sense
+    ]

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, islice, zip_longest
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
 from indicmwe.core.errors import InputError, InputWarning, check_choice
@@ -32,6 +33,7 @@ ENGLISH_KEY = "english"  # of the English side in our JSONL
 _CONTAINERS = ("tsv", "csv", "jsonl", "tmx")
 _ENGLISH_NAMES = (ENGLISH_KEY, "en", "eng")
 _HEAD_ROWS = 300
+_ENDED = object()  # in place of a line of the shorter side
 _NOT_PARALLEL = "expected Hindi or Urdu beside English, as TSV, CSV, JSONL or TMX; for two files, use --pair"
 
 Lined = StrPath | Iterable[str] | Iterable[TaggedLine]  # a file or its lines
@@ -49,13 +51,21 @@ class Pair(Segment):
 Named = tuple[str, Iterator[Pair]]  # with the name of their file
 
 
-def open_parallel(corpus: ParallelCorpus, options: ReadOptions, english: str = "") -> Iterator[Named]:
-    """`english` names the column or field of that side."""
+def paths_or_items(corpus: ParallelCorpus) -> tuple[list[Path], Iterator[Any]]:
+    """The files of a corpus, or else what it has in memory."""
     items: Iterator[Any] = iter([corpus] if isinstance(corpus, str | PathLike) else corpus)
     first = list(islice(items, 1))
     if first and isinstance(first[0], str | PathLike):
-        for path in expand_paths([*first, *items]):
-            yield display_name(path), _read_file(path, options, english)
+        return expand_paths([*first, *items]), iter(())
+    return [], chain(first, items)
+
+
+def open_parallel(corpus: ParallelCorpus, options: ReadOptions, english: str = "") -> Iterator[Named]:
+    """`english` names the column or field of that side."""
+    paths, items = paths_or_items(corpus)
+    first = list(islice(items, 1))
+    if paths:
+        yield from ((display_name(path), _read_file(path, options, english)) for path in paths)
     elif first and isinstance(first[0], TaggedLine):
         yield IN_MEMORY, _with_english(map(_as_segment, chain(first, items)), english, IN_MEMORY)
     else:
@@ -76,8 +86,8 @@ def open_two(one: Lined, other: Lined, options: ReadOptions) -> Named:
 
     def pairs() -> Iterator[Pair]:
         counts = [0, 0]
-        for sides in zip_longest(*lines, fillvalue=check):  # no caller's item can be `check`
-            counts = [count + (side is not check) for count, side in zip(counts, sides, strict=True)]
+        for sides in zip_longest(*lines, fillvalue=_ENDED):
+            counts = [count + (side is not _ENDED) for count, side in zip(counts, sides, strict=True)]
             if counts[0] == counts[1]:
                 yield _of_two(sides, counts[0])
         check(counts)

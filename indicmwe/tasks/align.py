@@ -25,12 +25,11 @@ from indicmwe.parallel.glossary import Glossary, GlossaryRow
 from indicmwe.parallel.glossary_files import COLUMNS, as_page, as_tbx, cells_of_row, refuse_losing_corrections
 from indicmwe.parallel.hints import glossed
 from indicmwe.parallel.lines import AlignedLine, aligned_lines, as_jsonl
-from indicmwe.parallel.pairs import Lined, Named, ParallelCorpus, open_parallel, open_two
+from indicmwe.parallel.pairs import Lined, Named, ParallelCorpus, open_parallel, open_two, paths_or_items
 from indicmwe.parallel.pieces import EMPTY, TOO_LONG, UNRELATED, PairBlock
 from indicmwe.pipeline import Options, Tagger, tagging_options
 from indicmwe.readers.corpus import read_options
 from indicmwe.readers.sample import STREAM_CHARACTERS, first_segments
-from indicmwe.readers.source import expand_paths
 from indicmwe.readers.tally import Tally
 from indicmwe.tokens.batch import Batch
 from indicmwe.writers.output import check_outputs, open_output, write_text_file
@@ -137,28 +136,17 @@ def align(
         raise InputError("give either parallel files, or --pair with two files")
     if output is None and (format or min_count > 1):
         raise InputError("format and min_count go with an output; or give them to the result's `save`")
-    models, options = (
-        ModelChoice(model, lang),
-        tagging_options("hybrid", lexicons, (), tags, False, 0, "given", without),
-    )
-    reading = read_options(
-        models.language,
-        input_format,
-        column,
-        field,
-        errors=check_choice("way with invalid bytes", errors, ("strict", "replace")),
-    )
-    given = pair or (corpus if isinstance(corpus, list | tuple) else [corpus])
-    inputs: list[StrPath] = [
-        *expand_paths([one for one in given if isinstance(one, str | os.PathLike)]),
-        *options.lexicons,
-    ]
-    inputs += [model] if isinstance(model, str | os.PathLike) else []
+    models = ModelChoice(model, lang)
+    options = tagging_options("hybrid", lexicons, (), tags, False, 0, "given", without)
+    check_choice("way with invalid bytes", errors, ("strict", "replace"))
+    reading = read_options(models.language, input_format, column, field, errors=errors)
+    paths, items = paths_or_items(() if corpus is None else corpus)
+    inputs = [*paths, *options.lexicons, *(one for one in (*(pair or ()), model) if isinstance(one, str | os.PathLike))]
     format = _checked_format(output, format, min_count, inputs)
 
     jit.compile_from_now_on()
     aligner = Aligner(usable_cores())
-    sources = [open_two(*pair, reading)] if pair else open_parallel(corpus or (), reading, str(english or ""))
+    sources = [open_two(*pair, reading)] if pair else open_parallel(paths or items, reading, str(english or ""))
     result = Alignment(aligner, inputs)
     blocks = result._counted(aligner.align(_tagged(sources, models, options, aligner, progress)))
     if output is None:
@@ -196,7 +184,7 @@ def _tagged(
     def annotator(model: Model) -> Callable[[list[Segment]], Batch]:
         if (code := model.language.code) not in taggers:
             taggers[code] = Tagger(model, options)
-            hints = list(glossed(taggers[code]))
+            hints = glossed(taggers[code])
             aligner.hint(taggers[code].analyse([Segment(text) for text, _ in hints]), [gloss for _, gloss in hints])
         return partial(_with_given_mwes, taggers[code]) if keeps_given else taggers[code].annotate
 
