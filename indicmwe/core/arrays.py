@@ -112,9 +112,9 @@ def reuse_freed_memory() -> None:
 
 def aligned_empty(shape: tuple[int, ...], dtype: npt.DTypeLike) -> Array:
     """Starts on a cache line, so that a row of 64 bytes costs one memory access, not two."""
+    size = math.prod(shape) * np.dtype(dtype).itemsize
     if np.dtype(dtype) == object:
         return np.empty(shape, dtype)
-    size = math.prod(shape) * np.dtype(dtype).itemsize
     spare = np.empty(size + 64, np.uint8)
     return spare[-spare.ctypes.data % 64 :][:size].view(dtype).reshape(shape)
 

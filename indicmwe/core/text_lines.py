@@ -8,7 +8,7 @@ from typing import Any
 from indicmwe.core.arrays import Array, line_bounds
 from indicmwe.core.segment import CHARACTERS_PER_SEGMENT, Segment
 
-_BATCH_CHARACTERS = 600_000  # more than of segments, since these take less memory
+_BATCH_CHARACTERS = 450_000  # more than of segments, since these take less memory
 
 
 def text_segments(lines: Iterable[str], first_number: int = 1, after_blank: bool = False) -> Iterator[Segment]:

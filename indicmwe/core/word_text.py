@@ -113,6 +113,11 @@ class WordText(Sequence[str]):
             done = self.ends.item(index)
         return WordText.of_lines("".join([*pieces, text[done:]]))
 
+    def share_strings(self, others: "WordText") -> None:
+        """Where both have the same word, one string then serves for both, in memory and in cache."""
+        if others is not self:
+            self._words = [other if other == own else own for own, other in zip(self, others, strict=True)]
+
     def word(self, index: int) -> str:
         """Without making a string of each of the others."""
         return self.text[self.starts.item(index) : self.ends.item(index)]

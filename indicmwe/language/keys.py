@@ -67,6 +67,8 @@ class Keys:
         typed = WordText.of(words)
         spellings = self.spellings(typed)
         keys = WordText.of(self._keys(typed.words, spellings.text[:-1]))
+        spellings.share_strings(typed)
+        keys.share_strings(typed)
         return spellings, keys, self._flags(typed, keys)
 
     def _keys(self, words: Sequence[str], spelt: str) -> list[str]:

@@ -16,6 +16,7 @@ from indicmwe.readers.input_file import InputFile, likely_sides, pick_side
 _KEY = re.compile(r'\s*[{,]\s*("(?:[^"\\]|\\.)*+")\s*:\s*')
 _ITEM = re.compile(r"\s*[\[,]\s*")
 _NOT_MARKS = re.compile("[^⟦⟧]+")
+_RAW_LETTER = re.compile(r"[^\x00-\x7f⟦⟧]")
 _decode_at = json.JSONDecoder().raw_decode
 
 
@@ -86,7 +87,7 @@ def read_field(lines: Iterable[str], file: InputFile) -> Iterator[Segment]:
     """
     name = _field_name(file)
     for number, line in enumerate(lines, 1):
-        found = _find(line, name, 0) if line.strip() and parse_object(line, number, file) else []
+        found = _strings(line, parse_object(line, number, file), name) if line.strip() else []
         if not found:
             if line.strip():
                 file.tally.add(f"without text in the field {name!r}, passed over", number)
@@ -97,6 +98,15 @@ def read_field(lines: Iterable[str], file: InputFile) -> Iterator[Segment]:
             yield Segment(text.value, number, file_context=frame)
         else:
             yield from _list_segments(line, number, found)
+
+
+def _strings(line: str, record: dict[str, Any], name: str) -> list[Member]:
+    """As `_find`. The usual line needs no second parsing: one without escapes, in which the name stands just once."""
+    text, key = record.get(name), f'"{name}"'
+    if isinstance(text, str) and "\\" not in line and (at := line.find(key)) == line.rfind(key):
+        start = line.index('"', at + len(key))
+        return [Member(text, at, start, start + len(text) + 2)]
+    return _find(line, name, 0) if record else []
 
 
 def _list_segments(line: str, number: int, found: list[Member]) -> Iterator[Segment]:
@@ -144,7 +154,7 @@ def _items(line: str, array: Member) -> list[Member]:
 
 
 def _escape_like(line: str, text: Member) -> Callable[[str], str]:
-    return _escape_to_ascii if line[text.start : text.end].replace("⟦", "").replace("⟧", "").isascii() else _escape
+    return _escape if _RAW_LETTER.search(line, text.start, text.end) else _escape_to_ascii
 
 
 def _escape_tokens(escape: Callable[[str], str], gap: str, text: str) -> str:

@@ -70,9 +70,8 @@ class Tokeniser:
         words = list(chain.from_iterable(segment.words or () for segment in segments))
         starts = np.fromiter(chain.from_iterable(segment.starts or () for segment in segments), np.int64, len(words))
         starts += offsets[:-1].repeat([len(segment.words or ()) for segment in segments])
-        tokens = Tokens(
-            self.vocabulary.intern(words), starts, starts + np.fromiter(map(len, words), np.int64, len(words))
-        )
+        text = WordText.of(words)
+        tokens = Tokens(self.vocabulary.intern(text), starts, starts + text.ends - text.starts)
         if all(segment.words is not None for segment in segments):
             return tokens
         rest = "\n".join([*(s.text if s.words is None else " " * len(s.text) for s in segments), ""])

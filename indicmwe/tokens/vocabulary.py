@@ -12,6 +12,7 @@ from indicmwe.core.word_text import WordStore, WordText
 from indicmwe.language.flags import PUNCTUATION
 
 EDGE = 0  # the id of the empty word, which stands beyond either end of a sentence
+_FEW = 24  # facts, which are sooner worked out again than stored
 
 # Held by whatever adds to an inventory or its facts, so that threads can share a tagger. One lock serves all,
 # since the GIL would let only one of them work anyway.
@@ -40,10 +41,12 @@ class Inventory:
     def on_demand(
         self, owner: Hashable, ids: Array, describe: Callable[[Array], Any], dtype: type = object, ways: int = 1
     ) -> Array:
-        """A fact that few entries are ever asked for, such as the members of MWEs. `describe` gets each id just once.
+        """A fact that few entries are ever asked for, such as the members of MWEs.
 
         With several `ways`, an id is `ways * entry + way`.
         """
+        if len(ids) < _FEW:
+            return np.fromiter(describe(ids), dtype, len(ids))
         with GROWTH:
             values = self.facts((owner, "values"), lambda start: np.empty((len(self) - start, ways), dtype)).ravel()
             known = self.facts((owner, "known"), lambda start: np.zeros((len(self) - start, ways), bool)).ravel()

@@ -54,7 +54,7 @@ def find_runs(batch: Batch, *, in_place: bool = True) -> Runs:
         members, owners = members[shown], owners[shown]
     goes_on = np.zeros(len(members) + 1, bool)  # from the member before
     goes_on[1:-1] = (members[1:] == members[:-1] + 1) & (owners[1:] == owners[:-1])
-    if in_place and any(segment.file_context for segment in detailed(batch.segments)):
+    if in_place and any(type(segment.file_context) is Original for segment in detailed(batch.segments)):
         goes_on[:-1] &= ~np.array([_in_place(segment.file_context) for segment in batch.segments])[
             batch.segment_of(members)
         ]
@@ -88,11 +88,13 @@ def _lines(batch: Batch) -> str:
     has_one_line_each = batch.text.count("\n") == len(batch.segments)
     if has_one_line_each and all(segment.file_context is None for segment in batch.segments):
         return _marked(batch, batch.text)
-    batch = with_texts(batch, _in_place)
-    # A segment may hold line breaks, so a character that none holds shows where each ends.
-    end = next(character for character in map(chr, range(0xD800, 0x110000)) if character not in batch.text)
-    text = "".join([batch.text[start : stop - 1] + end for start, stop in pairwise(batch.offsets.tolist())])
-    return "".join(map(_in_file_context, batch.segments, _marked(batch, text).split(end)))
+    moved = with_texts(batch, _in_place)
+    end, text = "\n", moved.text
+    if moved is not batch or not has_one_line_each:
+        # A segment may hold line breaks, so a character that none holds shows where each ends.
+        end = next(character for character in map(chr, range(0xD800, 0x110000)) if character not in text)
+        text = "".join([text[start : stop - 1] + end for start, stop in pairwise(moved.offsets.tolist())])
+    return "".join(map(_in_file_context, batch.segments, _marked(moved, text).split(end)))
 
 
 def _in_place(file_context: object) -> bool:
