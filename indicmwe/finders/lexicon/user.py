@@ -31,7 +31,7 @@ def _as_its_kind(entry: Entry) -> Entry:
 
 def compile_user_entries(entries: Sequence[Entry], language: Language) -> dict[str, Array]:
     """All that a UserLexicon is made of, as arrays that a file can hold."""
-    jit.expect(len(entries) // 4)  # the few kernels that this takes are worth compiling only for a long list
+    jit.expect(sum(len(entry.expression) for entry in entries) // 60)  # kernels do little here, so few need them
     decided = [
         _as_its_kind(entry)._replace(finder=ACCEPTED if entry.accept else REJECTED)
         for entry in entries
