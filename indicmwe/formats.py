@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from indicmwe.core.files import StrPath, compression_of, suffix_of
 
 # How a format holds its text. Running text in any notation may stand in any container.
-CONTAINER, NOTATION, TOKEN_ROWS = "container", "notation", "token rows"
+CONTAINER, NOTATION, TOKEN_ROWS, REGIONS = "container", "notation", "token rows", "regions"
 BLANK_LINE = b"\n\n"
 
 
@@ -49,6 +49,8 @@ FORMATS = {
     "tmx": Format(".tmx", CONTAINER, "tmx:read_tmx"),
     "ssf": Format(".ssf", TOKEN_ROWS, "ssf:read_ssf"),
     "jsonl": Format(".jsonl", CONTAINER, "json_fields:read_field", "jsonl:write_jsonl", needs_analysis=True),
+    "doccano": Format(".jsonl", REGIONS, "doccano:read_doccano", "annotation_tools:write_doccano"),
+    "label-studio": Format(".json", REGIONS, "label_studio:read_label_studio", "annotation_tools:LabelStudioWriter"),
     "cupt": Format(".cupt", TOKEN_ROWS, "conll:read_conll", "cupt:CuptWriter", unit_end=BLANK_LINE),
     "conllu": Format(".conllu", writer="cupt:ConlluWriter", read_as="cupt", unit_end=BLANK_LINE),
     "conll": Format(".conll", read_as="cupt"),

@@ -2,16 +2,16 @@
 
 import csv
 import io
-import warnings
 from collections.abc import Iterable
 from functools import cached_property
 from typing import Any
 
-from indicmwe.core.errors import InputError, InputWarning
+from indicmwe.core.errors import InputError
 from indicmwe.explanation.record import Members, rows_of
-from indicmwe.finders.lexicon.file import Entry, expression_keys, roles_of, taken_apart
+from indicmwe.finders.lexicon.file import Entry, entries_of, expression_keys, roles_of
 from indicmwe.language.recognition import check_language
 from indicmwe.pipeline import Tagger
+from indicmwe.readers.list_cells import parts_of
 from indicmwe.readers.tables import WordList
 from indicmwe.tokens.batch import Batch
 
@@ -42,14 +42,15 @@ class Fixer:
         return None
 
     def _tags_with(self, cells: list[str], replaced: list[Entry], members: Members) -> list[str] | None:
-        """None if a list with this row would be refused, or warned of."""
+        """None if a list with this row would be refused, or read as another expression."""
         table = WordList(HEADINGS, [(2, cells)], "", "")
         try:
             check_language(cells[0], self._batch.language, None, is_named=True)
-            with warnings.catch_warnings(action="error", category=InputWarning):
-                added = list(taken_apart(table, roles_of(table), ""))
-            trial = self._tagger.for_trial([*(entry for entry in self._involved if entry not in replaced), *added])
-        except (InputError, InputWarning):
+            (added,) = entries_of(table, roles_of(table))
+            if parts_of(added.expression, may_hold_gloss=False)[0] != [cells[0]]:
+                return None
+            trial = self._tagger.for_trial([*(entry for entry in self._involved if entry not in replaced), added])
+        except InputError:
             return None
         return [label.tag for own, label in rows_of(trial.find(self._batch)) if own == members]
 

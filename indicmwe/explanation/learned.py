@@ -42,7 +42,7 @@ class Hypothesis(NamedTuple):
     path: Array
 
 
-class Evidence(NamedTuple):
+class WeighedFeature(NamedTuple):
     word: str
     feature: str
     weight: float
@@ -85,7 +85,7 @@ class ModelView:
             path[start:end] = decoder.best_labels(scores, np.array([0, end - start]))[layer]
             yield path
 
-    def evidence(self, one: Hypothesis) -> list[Evidence]:
+    def evidence(self, one: Hypothesis) -> list[WeighedFeature]:
         """The features that speak most for a chosen MWE rather than none, or most against one that was not chosen."""
         labels = self._finder.decoder.chains[one.layer].labels
         if self._model.transformer or "O" not in labels:
@@ -102,7 +102,7 @@ class ModelView:
         strength = strength * features.are_telling(tokens)
         order = np.argsort(-strength, axis=None, kind="stable")[:FEATURES_SHOWN]
         return [
-            Evidence(
+            WeighedFeature(
                 features.words[tokens[i]], features.name(template, tokens[i]), round(float(weights[template, i]), 2)
             )
             for template, i in zip(*np.unravel_index(order, weights.shape), strict=True)

@@ -44,7 +44,8 @@ def failure_of(one: Proposal, recording: Recording, team: Team, batch: Batch) ->
         case steps.GAVE_WAY | steps.CONFLICT:
             return _in_conflict(one, recording, team, batch)
         case steps.BLOCKED:
-            assert team.user_lexicon and (entry := team.user_lexicon.rejections(batch, one.table)[0])
+            assert team.user_lexicon
+            (entry,) = filter(None, team.user_lexicon.rejections(batch, one.table))
             return _blocked(entry)
         case steps.UNWANTED:
             return Failure(NOT_ASKED, "--tags or --without leaves it out")

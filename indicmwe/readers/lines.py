@@ -20,8 +20,8 @@ from indicmwe.readers.chunks import read_chunks
 from indicmwe.readers.tally import Tally
 
 MAX_LINE_CHARACTERS = 6_000_000
-MAX_MARKED_CHARACTERS = 150_000_000  # of a line that our own output has lengthened
-_SIGNS_OF_OUR_OUTPUT = ("⟦", '"line": ', "|O ", "&#", "# text = ")
+MAX_MARKED_CHARACTERS = 150_000_000  # of a line that our own output has lengthened, or of Label Studio's export
+_SIGNS_OF_OUR_OUTPUT = ("⟦", '"line": ', "|O ", "&#", "# text = ", '"annotations"')
 _CARRIAGE_RETURNS = re.compile(r"(?<!\r)\r++\n")
 _CHARACTERS_TO_SEE_A_LINE_END = 1 << 16
 # Devanagari or Arabic letters in UTF-8, as Windows or a Mac shows them when it takes them for its own code page.

@@ -7,10 +7,12 @@ from indicmwe.language.scripts import has_non_latin_letters
 from indicmwe.readers.columns import find_layout, looks_like_columns
 from indicmwe.readers.conll import looks_like_conll
 from indicmwe.readers.csv_rows import looks_like_csv
+from indicmwe.readers.doccano import looks_like_doccano
 from indicmwe.readers.factors import TOKEN
 from indicmwe.readers.input_file import InputFile
 from indicmwe.readers.json_fields import as_object, text_fields
 from indicmwe.readers.jsonl import is_ours
+from indicmwe.readers.label_studio import looks_like_label_studio
 from indicmwe.readers.ssf import looks_like_ssf
 from indicmwe.readers.tagged import looks_tagged
 from indicmwe.readers.tmx import looks_like_tmx
@@ -20,12 +22,16 @@ _HEADER_ALONE = re.compile(r"\w+(?:[\t,;]\w+)+", re.ASCII)
 
 def recognise_format(file: InputFile) -> str:
     head = file.head
+    if looks_like_label_studio(file):
+        return "label-studio"
     if file.options.column or file.options.field:
         return "tagged" if file.options.column and looks_tagged(head) else recognise_container(file)
     if looks_like_conll(head):
         return "cupt"
     if is_ours(head):
         return "jsonl"
+    if file.annotated and looks_like_doccano(head):  # to `tag` it is JSONL like any other, whose keys are kept
+        return "doccano"
     if (container := recognise_container(file)) in ("jsonl", "tmx"):
         return container
     tests = {
@@ -67,7 +73,7 @@ def keeps_its_lines_inline(format: str, file: InputFile) -> bool:
     """Whether the inline output of such a file is the file itself with marks in it, not a sentence a line."""
     if format == "columns":
         return not find_layout(file.head).labelled
-    return format not in ("cupt", "factors") and not is_ours(file.head)
+    return format not in ("cupt", "factors", "doccano", "label-studio") and not is_ours(file.head)
 
 
 def _looks_like_factors(head: list[str]) -> bool:

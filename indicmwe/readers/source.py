@@ -13,7 +13,7 @@ from indicmwe.core.files import StrPath
 from indicmwe.core.progress import Progress, quiet
 from indicmwe.core.segment import Segment
 from indicmwe.core.text_lines import TextLines, in_text_batches
-from indicmwe.formats import CONTAINER, FORMATS, INPUT_FORMATS, TOKEN_ROWS
+from indicmwe.formats import CONTAINER, FORMATS, INPUT_FORMATS, REGIONS, TOKEN_ROWS
 from indicmwe.language.pos import pos_map_names, recognise_pos_tagset
 from indicmwe.language.scripts import has_non_latin_letters
 from indicmwe.readers.inline import parse_inline, unmark, unmark_frame
@@ -79,6 +79,8 @@ def _unsampled(path: StrPath, options: ReadOptions, annotated: bool, warn: Progr
     head = first_lines(lines, paused)
     file = InputFile(feed.name, list(map(unmark, head)) if annotated else head, options, annotated, feed.tally, paused)
     format = _reading_format(options.format) if options.format else recognise_format(file)
+    if FORMATS[format].holds == REGIONS and not options.format and head != file.head and head[0].startswith("{"):
+        format = "jsonl"  # `tag` has put its marks into the text, so the offsets beside it are of no use
     as_lines = options.only_unmark and (format == "inline" if options.format else _may_be_inline(format, file, head))
     replay = iter(head)
     if can_pause:
@@ -186,12 +188,14 @@ def _may_be_inline(format: str, file: InputFile, head: list[str]) -> bool:
         return False
     marked = head != file.head and not is_ours(file.head)
     bracket_token = any(line.startswith("⟦\t") or "\t⟦\t" in line for line in head)
-    return keeps_its_lines_inline(format, file) or (marked and not bracket_token and format != "factors")
+    return keeps_its_lines_inline(format, file) or (
+        marked and not bracket_token and format not in ("factors", "doccano", "label-studio")
+    )
 
 
 def _read(format: str, lines: Iterable[str], file: InputFile) -> Iterator[Segment]:
     options = file.options
-    if FORMATS[format].holds == TOKEN_ROWS:
+    if FORMATS[format].holds in (TOKEN_ROWS, REGIONS):
         return FORMATS[format].load_reader()(lines, file)
     if format == "jsonl" and not options.field and is_ours(file.head):
         return read_jsonl(lines, file)

@@ -24,8 +24,12 @@ def write_jsonl(batch: Batch, options: WriteOptions) -> str:
     else:
         rows = zip(line_texts(batch.segments), line_numbers(batch.segments), found, strict=True)
         lines = [f'{{"line": {line}, "text": {quoted(text)}, "mwes": [{mwes}]}}\n' for text, line, mwes in rows]
-    # JSON allows these three raw, but many programs take them for line ends.
-    return "".join(lines).replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085")
+    return without_line_separators("".join(lines))
+
+
+def without_line_separators(json: str) -> str:
+    """JSON allows these three raw, but many programs take them for line ends."""
+    return json.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085")
 
 
 def _objects(batch: Batch) -> list[str]:
