@@ -20,7 +20,7 @@ _load_once = cache(load_model)
 def tag(tmp_path, monkeypatch, capfd):
     """Runs `indicmwe tag` in this process and in `tmp_path`. Gives its status, output and messages."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("indicmwe.cli.tag._prepare_process", lambda: None)
+    monkeypatch.setattr("indicmwe.cli.tag.prepare_process", lambda: None)
     monkeypatch.setattr("indicmwe.jobs.job.load_model", _load_once)
     write("hi.txt", HINDI)
     write("ur.txt", URDU)

@@ -92,7 +92,7 @@ def checkout(tmp_path_factory):
 def run_on_the_copy(checkout, monkeypatch, tmp_path, capfd):
     """In this process, since a new one for each case would take too long."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("indicmwe.cli.tag._prepare_process", lambda: None)
+    monkeypatch.setattr("indicmwe.cli.tag.prepare_process", lambda: None)
     for module in ("data", "cache"):
         monkeypatch.setattr(f"indicmwe.core.{module}.PACKAGE", checkout.folder / "indicmwe")
     forget_the_data()

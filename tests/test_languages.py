@@ -45,7 +45,7 @@ def marathi(tmp_path_factory):
 def command(tmp_path, monkeypatch, capfd):
     """Runs a command line in this process and in `tmp_path`, and gives its output."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("indicmwe.cli.tag._prepare_process", lambda: None)
+    monkeypatch.setattr("indicmwe.cli.tag.prepare_process", lambda: None)
 
     def output_of(line):
         status, (output, messages) = run(line.split()), capfd.readouterr()
