@@ -49,7 +49,7 @@ def run(command, *, cores=1, env=None):
     )
     _, status, usage = os.wait4(process.pid, 0)
     if status:
-        sys.exit(f"failed: {command}")
+        sys.exit(f"failed: {shlex.join(map(str, command))}")
     return Timed(time.perf_counter() - start, usage.ru_maxrss / 1024)
 
 
