@@ -7,7 +7,7 @@ The text is Hindi fiction, in three folds by document, so BASE should be a model
     indicmwe train ../shared/corpora/hi/news-train.cupt.gz --learn-pos --held-out 0 -o news.model
 
 `--gold` gives another text, with its test sentences. Each score is the F1 of `train --base` on the sentences so far,
-by the model alone and from word forms alone. The page never retrains here, so its order is the base's throughout.
+by the model alone and from word forms alone.
 """
 
 import random
@@ -29,8 +29,8 @@ from indicmwe.model.choice import ModelChoice
 from indicmwe.model.file import load_model
 from indicmwe.readers.input_file import ReadOptions
 from indicmwe.readers.source import open_source
-from indicmwe.reviewing.sentences import key_of
-from indicmwe.reviewing.session import open_review
+from indicmwe.reviewing.sentences import DONE, Annotation, key_of
+from indicmwe.reviewing.session import Change, open_review
 from indicmwe.training.corpus import Corpus
 from indicmwe.training.fit import Recipe, fit_model
 
@@ -38,16 +38,26 @@ FICTION = "hi/fiction-train.cupt"
 SIZES = (25, 50, 100, 200, 400)
 
 
-def page_order(pool, base):
-    """The page sees only the words."""
-    by_key = {key_of(segment.words): segment for segment in pool}
+def page_order(pool, base, stops):
+    """The page sees only the words. After each of `stops` sentences, the model is retrained and ranks the rest."""
+    by_key, ordered = {key_of(segment.words): segment for segment in pool}, []
     with TemporaryDirectory() as folder:
-        text = Path(folder, "text.txt")
+        text, corpus = Path(folder, "text.txt"), Path(folder, "corpus.cupt")
         text.write_text("".join(" ".join(segment.words) + "\n" for segment in pool), encoding="utf-8")
-        with open_review(text, Path(folder, "corpus.cupt"), ModelChoice(base), ReadOptions("tokens")) as session:
-            while session.status()["reading"]:
-                time.sleep(0.1)
-            return [by_key[shown.sentence.key] for shown in session.upcoming(SIZES[-1])]
+        for stop in stops:
+            models = ModelChoice(adapted(base, ordered) if ordered else base)
+            with open_review(text, corpus, models, ReadOptions("tokens")) as session:
+                while session.status()["reading"]:
+                    time.sleep(0.1)
+                offered = [shown.sentence for shown in session.upcoming(stop - len(ordered))]
+                session.save([Change(one.key, one.place, "", Annotation(DONE)) for one in offered])
+            ordered += [by_key[one.key] for one in offered]
+    return ordered
+
+
+def adapted(base, segments):
+    corpus = Corpus("reviewed", [replace(segment, tags=None, lemmas=None) for segment in segments])
+    return fit_model([corpus], Recipe(base.language.code, base=base, held_out=0, jobs=1))
 
 
 def f1(model, test):
@@ -56,9 +66,7 @@ def f1(model, test):
 
 def curve(ordered, base, test, sizes):
     """The F1 and the number of tokens at each size."""
-    recipe = Recipe(base.language.code, base=base, held_out=0, jobs=1)
-    parts = [[replace(segment, tags=None, lemmas=None) for segment in ordered[:size]] for size in sizes]
-    return [(f1(fit_model([Corpus("reviewed", p)], recipe), test), sum(len(s.words) for s in p)) for p in parts]
+    return [(f1(adapted(base, ordered[:n]), test), sum(len(s.words) for s in ordered[:n])) for n in sizes]
 
 
 def needed(score, scores, costs):
@@ -74,7 +82,6 @@ def main(arguments):
         shared = Shared(arguments.shared)
         splits = [[part.segments for part in shared.split(FICTION, fold)] for fold in range(FOLDS[FICTION])]
     start = np.mean([f1(base, test) for _, test in splits])
-    ordered = np.mean([curve(page_order(pool, base), base, test, SIZES) for pool, test in splits], 0)
     shuffled = np.mean(
         [
             curve(random.Random(seed).sample(pool, len(pool)), base, test, random_sizes)
@@ -85,11 +92,13 @@ def main(arguments):
     )
     scores, tokens = np.append(start, shuffled[:, 0]), np.append(0, shuffled[:, 1])
     print(f"base {start:.1f}; random order:", *(f"{n}: {s:.1f}" for n, s in zip(random_sizes, scores[1:], strict=True)))
-    for size, (score, length) in zip(SIZES, ordered, strict=True):
-        print(
-            f"the page's first {size} ({length:,.0f} tokens): {score:.1f}; random order needs",
-            f"{needed(score, scores, (0, *random_sizes))} ({needed(score, scores, tokens)} tokens)",
-        )
+    for name, stops in ("never retrained", SIZES[-1:]), ("retrained at each size", SIZES):
+        ordered = np.mean([curve(page_order(pool, base, stops), base, test, SIZES) for pool, test in splits], 0)
+        for size, (score, length) in zip(SIZES, ordered, strict=True):
+            print(
+                f"the page's first {size} ({length:,.0f} tokens), {name}: {score:.1f}; random order needs",
+                f"{needed(score, scores, (0, *random_sizes))} ({needed(score, scores, tokens)} tokens)",
+            )
 
 
 if __name__ == "__main__":
