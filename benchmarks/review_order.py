@@ -29,7 +29,7 @@ from indicmwe.model.choice import ModelChoice
 from indicmwe.model.file import load_model
 from indicmwe.readers.input_file import ReadOptions
 from indicmwe.readers.source import open_source
-from indicmwe.reviewing.sentences import DONE, Annotation, key_of
+from indicmwe.reviewing.sentences import DONE, Annotation, Mark, key_of
 from indicmwe.reviewing.session import Change, open_review
 from indicmwe.training.corpus import Corpus
 from indicmwe.training.fit import Recipe, fit_model
@@ -38,21 +38,25 @@ FICTION = "hi/fiction-train.cupt"
 SIZES = (25, 50, 100, 200, 400)
 
 
-def page_order(pool, base, stops):
-    """The page sees only the words. After each of `stops` sentences, the model is retrained and ranks the rest."""
+def page_order(pool, base):
+    """The page sees only the words, until the gold reviews a sentence. Nobody asks it to retrain."""
     by_key, ordered = {key_of(segment.words): segment for segment in pool}, []
     with TemporaryDirectory() as folder:
-        text, corpus = Path(folder, "text.txt"), Path(folder, "corpus.cupt")
+        text = Path(folder, "text.txt")
         text.write_text("".join(" ".join(segment.words) + "\n" for segment in pool), encoding="utf-8")
-        for stop in stops:
-            models = ModelChoice(adapted(base, ordered) if ordered else base)
-            with open_review(text, corpus, models, ReadOptions("tokens")) as session:
-                while session.status()["reading"]:
-                    time.sleep(0.1)
-                offered = [shown.sentence for shown in session.upcoming(stop - len(ordered))]
-                session.save([Change(one.key, one.place, "", Annotation(DONE)) for one in offered])
-            ordered += [by_key[one.key] for one in offered]
+        with open_review(text, Path(folder, "corpus.cupt"), ModelChoice(base), ReadOptions("tokens")) as session:
+            while len(ordered) < SIZES[-1]:
+                while session.status()["busy"]:
+                    time.sleep(0.05)
+                offered = [shown.sentence for shown in session.upcoming(5)]
+                session.save([Change(one.key, one.place, "", gold_of(by_key[one.key])) for one in offered])
+                ordered += [by_key[one.key] for one in offered]
     return ordered
+
+
+def gold_of(segment):
+    marks = (Mark(tuple(segment.starts.index(start) for start, _ in mwe.spans), mwe.tag) for mwe in segment.mwes)
+    return Annotation(DONE, tuple(marks))
 
 
 def adapted(base, segments):
@@ -92,13 +96,12 @@ def main(arguments):
     )
     scores, tokens = np.append(start, shuffled[:, 0]), np.append(0, shuffled[:, 1])
     print(f"base {start:.1f}; random order:", *(f"{n}: {s:.1f}" for n, s in zip(random_sizes, scores[1:], strict=True)))
-    for name, stops in ("never retrained", SIZES[-1:]), ("retrained at each size", SIZES):
-        ordered = np.mean([curve(page_order(pool, base, stops), base, test, SIZES) for pool, test in splits], 0)
-        for size, (score, length) in zip(SIZES, ordered, strict=True):
-            print(
-                f"the page's first {size} ({length:,.0f} tokens), {name}: {score:.1f}; random order needs",
-                f"{needed(score, scores, (0, *random_sizes))} ({needed(score, scores, tokens)} tokens)",
-            )
+    ordered = np.mean([curve(page_order(pool, base), base, test, SIZES) for pool, test in splits], 0)
+    for size, (score, length) in zip(SIZES, ordered, strict=True):
+        print(
+            f"the page's first {size} ({length:,.0f} tokens): {score:.1f}; random order needs",
+            f"{needed(score, scores, (0, *random_sizes))} ({needed(score, scores, tokens)} tokens)",
+        )
 
 
 if __name__ == "__main__":

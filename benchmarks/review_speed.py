@@ -56,7 +56,7 @@ def main(arguments, folder):
         page.set_default_timeout(900_000)
         server = subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True)
         try:
-            with timed("all lines ranked"):
+            with timed("all lines read"):
                 with timed("first sentence shown"):
                     page.goto(server.stdout.readline().strip())
                     page.wait_for_selector(".word")

@@ -207,13 +207,27 @@ def test_the_doubtful_come_first_and_their_like_later(hindi):
     assert [texts[one.place] for one in ranking.best(4)] == ["ग घ ङ", "च छ", "ग घ", "क ख"]
 
 
+def test_the_order_learns_from_the_decisions_unasked(review, tmp_path, monkeypatch):
+    ranked_by = []
+    rank_afresh = survey.TextSurvey.rank_afresh
+    monkeypatch.setattr(
+        survey.TextSurvey, "rank_afresh", lambda *given: ranked_by.append(given[1]) or rank_afresh(*given)
+    )
+    session = review(*(f"उसने {number} बार मेरी मदद की।" for number in range(30)))
+    annotation = Annotation(DONE, (Mark((4, 5), "MWE_C_ADV"),))
+    session.save([Change(one.sentence.key, one.sentence.place, "", annotation) for one in session.upcoming(25)])
+    wait_for(lambda: not session.status()["busy"])
+    assert [tagger.model.card["corpora"][0]["sentences"] for tagger in ranked_by] == [25]
+    assert len(session.upcoming(25)) == 5 and not (tmp_path / "corpus.retrained.model").exists()
+
+
 def test_a_long_text_is_read_in_the_background_and_all_of_it_is_offered(review, monkeypatch):
     monkeypatch.setattr(survey, "_PIECE_CHARACTERS", 50)
     monkeypatch.setattr(order, "POOL", 5)
     session = review(*(f"उसने {number} बार काम किया।" for number in range(40)), HELP)
-    wait_for(lambda: not session.status()["reading"])
+    wait_for(lambda: not session.status()["busy"])
     assert session.search("मदद करना")["occurrences"][0]["shown"]["line"] == 41
-    while (upcoming := session.upcoming(5)) or session.status()["reading"]:
+    while (upcoming := session.upcoming(5)) or session.status()["busy"]:
         for shown in upcoming:
             save(session, shown)
     assert session.status()["done"] == 41
@@ -222,7 +236,7 @@ def test_a_long_text_is_read_in_the_background_and_all_of_it_is_offered(review, 
 def test_damage_late_in_a_file_is_reported_and_stops_no_review(review, tmp_path):
     (tmp_path / "text.txt").write_bytes(f"{WORK} {HELP}\n".encode() * 60_000 + b"\xff\n")
     session = review()
-    wait_for(lambda: not session.status()["reading"])
+    wait_for(lambda: not session.status()["busy"])
     assert "text.txt:60001" in session.status()["problem"] and save(session, session.upcoming(1)[0]).version
 
 

@@ -22,6 +22,15 @@ class Retraining:
             self.state = {"running": True, "step": "starting"}
             Thread(target=self._run, daemon=True).start()
 
+    def unscored(self) -> Model | None:
+        """A model of the corpus so far, which is not saved. None if none can be made; `start` would tell why."""
+        from indicmwe.tasks.train import train
+
+        try:
+            return train(self._corpus, base=self._base, held_out=0, jobs=1)
+        except (InputError, OSError):
+            return None
+
     def _run(self) -> None:
         outcome: dict[str, Any] = {"problem": "training failed; the terminal has the details"}
         try:

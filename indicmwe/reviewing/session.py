@@ -35,6 +35,7 @@ from indicmwe.tasks.explain import explain
 from indicmwe.writers.output import check_outputs
 
 _FIRST_STEPS = 10  # of the survey, taken before anything is shown
+_FIRST_LEARNING = 25  # reviewed sentences; the order is worked out afresh then, and whenever they have doubled
 _SEGMENTS_COMPARED = 2000  # of the text, to find inconsistent expressions
 _LONGEST_QUERY = 200  # characters
 
@@ -115,6 +116,9 @@ class ReviewSession:
         self._tagger = self._make_tagger(self.lexicon.path)
         self.survey = TextSurvey(source, self._tagger, self._is_done)
         self._take_first_steps()
+        self._has_more_to_learn, self._next_learning = False, _FIRST_LEARNING
+        with self._turn:
+            self._note_progress()
         in_corpus = (mark.tag for one in self.corpus.sentences.values() for mark in one.annotation.marks)
         self._tags = dict.fromkeys([*(mwe_tags() if base.has_our_tags else base.card["tags"]), *in_corpus])
 
@@ -134,10 +138,16 @@ class ReviewSession:
         for _ in range(_FIRST_STEPS):
             self.survey.step()
 
+    def _count_done(self) -> int:
+        return sum(map(self._is_done, self.corpus.sentences))
+
+    def _is_busy(self) -> bool:
+        return self._has_more_to_learn or not self.survey.is_finished
+
     def keep_surveying(self) -> None:
         while True:
             with self._turn:
-                self._turn.wait_for(lambda: self._is_closed or not self.survey.is_finished)
+                self._turn.wait_for(lambda: self._is_closed or self._is_busy())
                 if self._is_closed:
                     return
                 try:
@@ -145,7 +155,22 @@ class ReviewSession:
                 except InputError as error:
                     self._problem = f"{error}; only the text before that is offered"
                     self._warn(self._problem)
+            if self._has_more_to_learn:
+                self._rank_by_what_was_learnt()
             time.sleep(0.0005)  # lets a waiting request have its turn
+
+    def _note_progress(self) -> None:
+        if (done := self._count_done()) >= self._next_learning:
+            self._has_more_to_learn, self._next_learning = True, 2 * done
+            self._turn.notify()
+
+    def _rank_by_what_was_learnt(self) -> None:
+        """The doubts of a model that knows the decisions so far tell much better what is left to teach."""
+        model = self.retraining.unscored()
+        with self._turn:
+            self._has_more_to_learn = False
+            if model:
+                self._rank_afresh(Tagger(model))
 
     def close(self) -> None:
         """Waits for any decision that is being saved."""
@@ -164,10 +189,10 @@ class ReviewSession:
         with self._turn:
             self._model = model
             self._tagger = self._make_tagger(self.lexicon.path)
-            self._rank_afresh()
+            self._rank_afresh(self._tagger)
 
-    def _rank_afresh(self) -> None:
-        self.survey.rank_afresh(self._tagger)
+    def _rank_afresh(self, tagger: Tagger | None = None) -> None:
+        self.survey.rank_afresh(tagger)
         self._take_first_steps()
         self._turn.notify()
 
@@ -176,13 +201,14 @@ class ReviewSession:
 
     def status(self) -> dict[str, Any]:
         with self._turn:
-            done = sum(map(self._is_done, self.corpus.sentences))
+            done = self._count_done()
             return {
                 "done": done,
                 "started": len(self.corpus.sentences) - done,
                 "rulings": len(self.lexicon.rulings),
                 "lines": len(self.survey.text),
-                "reading": not self.survey.is_finished,
+                "reading": not self.survey.is_read,
+                "busy": self._is_busy(),
                 "problem": self._problem,
                 "retraining": dict(self.retraining.state),
             }
@@ -230,6 +256,7 @@ class ReviewSession:
             if stale:
                 raise Conflict(self._show(stale))
             self.corpus.change(drafts)
+            self._note_progress()
             return self._show(sentences)
 
     def _draft(self, segment: Segment, annotation: Annotation) -> Reviewed | None:

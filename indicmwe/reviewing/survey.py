@@ -28,8 +28,8 @@ class TextSurvey:
     def is_finished(self) -> bool:
         return self.is_read and self._ranked == len(self.text)
 
-    def rank_afresh(self, tagger: Tagger) -> None:
-        self._tagger, self.order, self._ranked = tagger, Order(self._is_done), 0
+    def rank_afresh(self, tagger: Tagger | None = None) -> None:
+        self._tagger, self.order, self._ranked = tagger or self._tagger, Order(self._is_done), 0
 
     def step(self) -> None:
         """After an InputError, what was read before it stays, and no more is."""

@@ -156,7 +156,7 @@ listen("status", (status) => {
   ];
   $("#progress").textContent = parts.filter(Boolean).join(" · ");
   if (status.problem) readingProblem ??= problem(status.problem);
-  if (status.reading || status.retraining.running) pollSoon();
+  if (status.busy || status.retraining.running) pollSoon();
 });
 listen("stalled", pollSoon);
 addEventListener("focus", () => announce("returned"));

@@ -48,7 +48,7 @@ async function fetchAhead() {
     const { sentences, status } = await call("upcoming", { seen });
     ahead = sentences;
     const skipped = seen.length ? " Reload the page for those that you skipped." : "";
-    isExhausted = !status.reading && !ahead.length;
+    isExhausted = !status.busy && !ahead.length;
     emptiness = isExhausted ? `No sentence is left to review.${skipped}` : "Loading…";
   } catch (error) {
     emptiness = `Waiting: ${error.message}.`;
