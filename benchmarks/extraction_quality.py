@@ -21,7 +21,6 @@ from indicmwe.extraction.selector import PER_PATTERN, RANKER, TWO_PHASE, untrain
 from indicmwe.extraction.thresholds import sweep
 from indicmwe.language.language import load_language
 from indicmwe.model.file import load_model
-from indicmwe.pipeline import Options, Tagger
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "scripts"))
 from build_rankers import english_split, read
@@ -67,7 +66,7 @@ def compare_rankings(test: Gold) -> None:
     def average_precision(scores: np.ndarray, right: np.ndarray) -> float:
         return 100 * sweep(scores, right, total - right.sum()).average_precision()
 
-    ranks, kept = untrained_selector(RANKER, corpus.language.code).rank(candidates)
+    ranks, kept, _ = untrained_selector(RANKER, corpus.language.code).rank(candidates)
     print_row("Ranking", "Average precision", "With our patterns")
     print_row("ranker, --all", "", average_precision(ranks, test.correct))
     print_row("ranker, default list", "", average_precision(ranks[kept], test.correct[kept]))
@@ -78,10 +77,11 @@ def compare_rankings(test: Gold) -> None:
 
 
 def main(corpora: Path) -> None:
-    extractor = Extractor(Tagger(load_model("hi"), Options("crf", confidence=True, use_given_pos=False)))
-    parts = (read(corpora / f"hi/news-{name}.cupt.gz") for name in ("train", "dev"))
-    train, test = (gold_of_annotation(extractor.candidates([part])) for part in parts)
-    compare_methods(train, test, (*TWO_PHASE, *PER_PATTERN, RANKER))
+    model, parts = load_model("hi"), [read(corpora / f"hi/news-{name}.cupt.gz") for name in ("train", "dev")]
+    for methods in ((*TWO_PHASE, *PER_PATTERN), (RANKER,)):
+        extractor = Extractor(model, rules_for(model.language, methods[0]), use_given_pos=False)
+        train, test = (gold_of_annotation(extractor.candidates([part])) for part in parts)
+        compare_methods(train, test, methods)
     compare_rankings(test)
     parts = english_split(corpora)
     for methods in (TWO_PHASE, (*PER_PATTERN, RANKER)):

@@ -16,6 +16,7 @@ from tempfile import TemporaryDirectory
 from common import argument_parser, raw_lines
 from nltk import collocations
 
+from indicmwe.core.mwe import NO_MWES
 from indicmwe.extraction.candidates import Candidates
 from indicmwe.extraction.matched_text import collect, in_document_batches
 from indicmwe.finders.rules.file import parse_rule
@@ -40,8 +41,8 @@ def against_nltk(shared: Path) -> None:
             [parse_rule(f"ngram MWE_C_N = any{{{size}}}", tagger.model.language)],
             Lemmatiser(tagger.model.language, tagger.model.lemmas),
         )
-        start = time.process_time()
-        ours = len(Candidates(collect(batches, "hi", rules, lemmatiser)).association["pmi"])
+        pairs, start = [(batch, NO_MWES) for batch in batches], time.process_time()
+        ours = len(Candidates(collect(pairs, tagger.model.language, rules, lemmatiser), None).association["pmi"])
         middle = time.process_time()
         finder = finder_type.from_words(lemmas)
         finder.apply_word_filter(lambda word: not word[:1].isalpha())

@@ -18,7 +18,7 @@ from indicmwe.core.tagset import mwe_tags
 from indicmwe.finders.kinds import known_kinds
 from indicmwe.finders.learned.finder import LearnedFinder, ModelFinder, crf_finder
 from indicmwe.finders.placeholders import without_chance_neighbours
-from indicmwe.finders.selection import Selection
+from indicmwe.finders.selection import Selection, names_in
 from indicmwe.finders.team import Team, Trained, UserLists
 from indicmwe.finders.trace import UNTRACED, Trace
 from indicmwe.language.recognition import check_language
@@ -60,7 +60,7 @@ def tagging_options(
 ) -> Options:
     """From the options as users give them."""
     check_choice("source of POS", pos, ("given", "model", "stanza"))
-    names, unwanted = (tuple(" ".join(all_of(given)).replace(",", " ").split()) for given in (tags, without))
+    names, unwanted = names_in(tags), names_in(without)
     return Options(
         engine,
         names,

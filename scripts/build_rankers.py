@@ -22,7 +22,6 @@ from indicmwe.extraction.selector import bundled_ranker_path
 from indicmwe.language.recognition import bundled_codes
 from indicmwe.model.bundled import FOLDER, bundled_name
 from indicmwe.model.file import load_model
-from indicmwe.pipeline import Options, Tagger
 from indicmwe.readers.source import open_source
 from indicmwe.training.corpus import Corpus
 from indicmwe.training.fit import Recipe, fit_model
@@ -48,7 +47,7 @@ def english_split(corpora: Path) -> tuple[list[Segment], list[Segment]]:
 
 def unseen_gold(recipe: Recipe, for_crf: list[Segment], corpora: list[list[Segment]]) -> list[Gold]:
     model = fit_model([Corpus("part", for_crf)], replace(recipe, held_out=0, jobs=1))
-    extractor = Extractor(Tagger(model, Options("crf", confidence=True, use_given_pos=False)))
+    extractor = Extractor(model, use_given_pos=False)
     return [gold_of_annotation(extractor.candidates([segments])) for segments in corpora]
 
 

@@ -16,6 +16,7 @@ from indicmwe.extraction.methods import learn, score_on
 from indicmwe.extraction.selector import METHODS, PER_PATTERN, TWO_PHASE, load_selector, untrained_selector
 from indicmwe.finders.lexicon.file import Entry, read_lexicon
 from indicmwe.finders.rules.file import bundled_rules
+from indicmwe.model.file import load_model
 from indicmwe.readers.source import open_source
 
 EXAMPLES = Path(__file__).parent.parent / "examples"
@@ -37,7 +38,7 @@ def counts(extractor, *sentences):
 
 @pytest.fixture(scope="module")
 def extractor():
-    return Extractor(indicmwe.load("hi", engine="crf", confidence=True))
+    return Extractor(load_model("hi"))
 
 
 @pytest.fixture
@@ -77,7 +78,7 @@ def test_a_word_tagged_in_two_ways_gives_one_row(extractor):
 
 def test_a_passive_is_not_grouped_with_a_vector_verb(extractor):
     rules = bundled_rules(HI, "compounds")
-    by_paper = Extractor(indicmwe.load("hi", engine="crf"), rules)
+    by_paper = Extractor(load_model("hi"), rules)
     sentences = ["कर|VM गया|VAUX", "किया|VM गया|VAUX", "किया|VM जाता|VAUX"]
     assert counts(by_paper, *sentences) == {"कर जाना": 1, "किया जाना": 2}
     assert counts(extractor, *sentences) == {"कर जाना": 1}
@@ -158,7 +159,9 @@ def test_what_is_saved_gives_the_same_list(extract, tmp_path, method):
 def test_the_default_needs_no_gold(extract, name):
     rows, everything = extract(EXAMPLES / name)[0], extract(EXAMPLES / name, "--all", "--sort", "count")[0]
     assert 3 < len(rows) < len(everything)
-    assert [float(row["score"]) for row in rows] == sorted((float(row["score"]) for row in rows), reverse=True)
+    assert (scores := [float(row["term_score"]) for row in rows]) == sorted(scores, reverse=True)
+    by_score = extract(EXAMPLES / name, "--sort", "score")[0]
+    assert (scores := [float(row["score"]) for row in by_score]) == sorted(scores, reverse=True)
     assert [int(row["count"]) for row in everything] == sorted((int(row["count"]) for row in everything), reverse=True)
     assert all(row["accept"] == "" and row["variants"].split()[0] in row["example"] for row in rows)
 

@@ -1,5 +1,6 @@
 """`indicmwe extract`."""
 
+import gc
 import os
 from pathlib import Path
 from typing import Annotated
@@ -27,7 +28,11 @@ def extract(
     thresholds: Annotated[Path | None, Option(help="Apply a file written by --save.")] = None,
     plot: Annotated[Path | None, Option(help="Write an HTML page of the threshold sweeps on --gold.")] = None,
     everything: Annotated[bool, Option("--all", help="List the candidates below the threshold too.")] = False,
-    sort: Annotated[str, Option(help="Order the list by score or by count.")] = "score",
+    sort: Annotated[
+        str | None, Option(help="term (the domain's own terms first; the ranker's default), score or count.")
+    ] = None,
+    tags: Annotated[list[str] | None, Option(help="Only these tags and kinds, such as MWE_NE,term.")] = None,
+    without: Annotated[list[str] | None, Option(help="Leave out these tags and kinds, such as name.")] = None,
     top: Annotated[int | None, Option(min=1, help="List only this many for each language.")] = None,
     min_count: Annotated[int, Option(min=1, help="Leave out rarer expressions.")] = 1,
     keep: Annotated[
@@ -54,6 +59,7 @@ def extract(
     Example: indicmwe extract corpus.txt -o review.tsv
     """
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # on matrices this small, threads only wait for each other
+    gc.set_threshold(500_000)  # the corpus stays in memory, and each full collection would walk it all
     from indicmwe.extraction.decisions import check_replaceable
     from indicmwe.readers.source import expand_paths
     from indicmwe.tasks.extract import extract
@@ -73,6 +79,8 @@ def extract(
         thresholds=thresholds,
         everything=everything,
         sort=sort,
+        tags=tags or (),
+        without=without or (),
         top=top,
         min_count=min_count,
         keep=keep or (),

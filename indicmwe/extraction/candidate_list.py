@@ -6,16 +6,22 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from indicmwe.core.arrays import Array
-from indicmwe.core.errors import check_choice
+from indicmwe.core.tagset import mwe_tags
 from indicmwe.extraction.candidates import Candidates
 from indicmwe.extraction.decisions import Row
-from indicmwe.extraction.selector import SCORES, Selector
+from indicmwe.extraction.selector import RANKER, SCORES, Selector
+from indicmwe.extraction.terms import termhood
+from indicmwe.finders.kinds import known_kinds
+from indicmwe.finders.rules.file import Rule
+from indicmwe.finders.selection import Selection
+from indicmwe.language.language import Language
+from indicmwe.model.file import Model
 from indicmwe.readers.reviews import SUGGESTED_TAG
 
-ORDERS = ("score", "count")
+ORDERS = ("term", "score", "count")
 _SCORE_COLUMNS = [name for name in SCORES if name != "frequency"]
 COLUMNS = ["expression", "accept", "tag", "pattern", "count", "score", *_SCORE_COLUMNS, "crf", "variants", "example"]
-COLUMNS += [SUGGESTED_TAG]
+COLUMNS += ["term_score", "tagged_share", SUGGESTED_TAG]
 _ROWS_AT_ONCE = 50_000
 
 
@@ -23,21 +29,33 @@ class Listing(NamedTuple):
     """Which candidates to list."""
 
     everything: bool = False  # also those below the threshold
-    sort: str = "score"
+    sort: str | None = None  # by default `term` for the ranker with a model, or else `score`
     min_count: int = 1
     top: int | None = None
+    tags: tuple[str, ...] = ()  # only these tags and kinds; all if empty
+    without: tuple[str, ...] = ()
+
+    def selection(self, language: Language, model: Model | None, rules: Sequence[Rule]) -> Selection:
+        tags = [*mwe_tags(), *(model.card["tags"] if model else ())]
+        kinds = [*known_kinds(language), *(rule.kind for rule in rules if rule.kind)]
+        return Selection(self.tags, self.without, tags, kinds)
 
 
 class CandidateList:
     def __init__(self, candidates: Candidates, selector: Selector, listing: Listing) -> None:
         self.candidates, self._scores = candidates, candidates.scores(selector.context_share)
-        self._ranks, kept = selector.rank(candidates)
+        self._ranks, kept, terms = selector.rank(candidates)
         self._crf = candidates.mean(candidates.corpus.occurrences.confidence)
-        self.below_threshold = 0 if listing.everything else int((~kept).sum())
-        rows = ((kept | listing.everything) & (candidates.counts >= listing.min_count)).nonzero()[0]
-        keys = [-candidates.counts[rows], -self._ranks[rows], ~kept[rows]]
-        by_count = check_choice("order", listing.sort, ORDERS) == "count"
-        self.listed = rows[np.lexsort([*keys, keys[0]] if by_count else keys)][: listing.top]
+        self._terms = termhood(candidates, self._crf).scores if terms is None else terms
+        wanted = candidates.counts >= listing.min_count
+        if listing.tags or listing.without:
+            corpus = candidates.corpus
+            wanted &= candidates.selected(listing.selection(corpus.language, candidates.model, corpus.rules))
+        self.below_threshold = 0 if listing.everything else int((wanted & ~kept).sum())
+        rows = ((kept | listing.everything) & wanted).nonzero()[0]
+        order = listing.sort or ("term" if selector.method == RANKER and candidates.model else "score")
+        keys = [-candidates.counts[rows], -self._ranks[rows], *[-self._terms[rows]] * (order == "term"), ~kept[rows]]
+        self.listed = rows[np.lexsort([*keys, keys[0]] if order == "count" else keys)][: listing.top]
 
     def rows(self, decisions: Sequence[Row]) -> Iterator[dict[str, Any]]:
         """The listed candidates. Decisions are never cut: those no longer listed, or no longer found, come last."""
@@ -65,6 +83,7 @@ class CandidateList:
             *((column[which].round(4) + 0).tolist() for column in scores),  # adding 0 takes the sign off -0.0
             map(" | ".join, candidates.variants(which)),
             corpus.examples(corpus.occurrences.offsets[candidates.surest[which]]),
+            *(column[which].round(4).tolist() for column in (self._terms, candidates.tagged)),
             candidates.tags[which].tolist(),
             strict=True,
         )

@@ -1,6 +1,6 @@
 """Groups a corpus's matches into distinct expressions, by lemma, and scores them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import chain, islice, pairwise
 
@@ -16,11 +16,13 @@ from indicmwe.extraction.matched_text import MAX_WORDS, MatchedText
 from indicmwe.finders.citation import citation_forms
 from indicmwe.finders.lexicon.file import IDIOM, expression_keys
 from indicmwe.finders.rules.finder import bare_stems
+from indicmwe.finders.selection import Selection
 from indicmwe.language.flags import DOTTED, PUNCTUATION
 from indicmwe.model.file import Model
 from indicmwe.morphology.analyser import set_pos
 from indicmwe.tokens.batch import Batch
 from indicmwe.tokens.entries import split_texts
+from indicmwe.tokens.known_words import CountKeys
 
 _UNINFLECTED_BONUS = 10  # काला धन heads its group even where काले धन is commoner
 _VARIANTS_SHOWN = 5
@@ -39,7 +41,9 @@ class Candidates:
         _, groups = _groups(self._identities(self._variants))
         heads = _best_of_each(groups, merit)
         rules = seen.rules[firsts[heads]]
-        tags = self._commonest_tags(groups[variant_of], rules)
+        labels = self._commonest_labels(groups[variant_of], rules)
+        self._known_labels = [*corpus.labels, *(Label(rule.tag, kind=rule.kind) for rule in corpus.rules)]
+        tags = objects([label.tag for label in self._known_labels])[labels]
         expressions = self._citation_forms(self._variants[heads], tags)
 
         # Groups can share a citation form (खरा उतरा, खरे उतरे), and are then one row, led by the largest.
@@ -49,6 +53,7 @@ class Candidates:
         leaders = _best_of_each(merged, np.bincount(groups[variant_of]))
         self._words, self.rules = self._variants[heads[leaders]], rules[leaders]
         self.tags, self._expressions, self._of_variant = tags[leaders], expressions[leaders], merged[groups]
+        self._labels = labels[leaders]
         self._of_occurrence = self._of_variant[variant_of]
         self.counts = np.bincount(self._of_occurrence)
         self.ngrams = self._lemmas[self._words]
@@ -84,13 +89,43 @@ class Candidates:
         units[last] = self._lemmas[words[last]]
         return row_hashes(units)
 
-    def _commonest_tags(self, groups: Array, rules: Array) -> Array:
-        """For each group of occurrences, the tag that `tag` most often gives it, or else that of its rule."""
-        given, names = self.corpus.occurrences.tags, objects(self.corpus.tags)
-        votes = np.zeros((len(rules), len(names)), np.int32)
-        np.add.at(votes, (groups[given > 0], given[given > 0]), 1)
-        winners = votes.argmax(1)
-        return np.where(winners > 0, names[winners], objects([rule.tag for rule in self.corpus.rules])[rules])
+    def _commonest_labels(self, groups: Array, rules: Array) -> Array:
+        """For each group of occurrences, the label that `tag` most often gives it, or else that of its rule."""
+        given, count = self.corpus.occurrences.labels, len(self.corpus.labels)
+        pairs, votes = np.unique(groups[given > 0].astype(np.int64) * count + given[given > 0], return_counts=True)
+        voted, labels = np.divmod(pairs[votes.argsort(kind="stable")], count)
+        winners = count + rules
+        winners[voted] = labels  # the last, which has most votes, stands
+        return winners
+
+    def label_is(self, test: Callable[[Label], bool]) -> Array:
+        return np.array(list(map(test, self._known_labels)))[self._labels]
+
+    def selected(self, selection: Selection) -> Array:
+        """Which of them `--tags` and `--without` ask for."""
+        return selection.keeps(*self._as_mwes(self._words, objects(self._known_labels)[self._labels]))
+
+    @cached_property
+    def tagged(self) -> Array:
+        """The share of its occurrences in which `tag` marks just these words."""
+        return self.mean(self.corpus.occurrences.labels > 0)
+
+    def words_with_pos(self, name: str) -> Array:
+        """(candidates, MAX_WORDS): whether the word has that tag or class."""
+        return self.corpus.language.pos.mask(name)[self.corpus.readings.pos][self._words] & (self._words > 0)
+
+    def words_among(self, *lists: str) -> Array:
+        """The same for a form or lemma in one of the language's word lists."""
+        words = frozenset().union(*map(self.corpus.language.words, lists))
+        ids = [self._ids[word] for word in words if word in self._ids]
+        return (np.isin(self._forms, ids) | np.isin(self._lemmas, ids))[self._words]
+
+    def lemma_counts(self, count_keys: CountKeys) -> tuple[Array, Array]:
+        """For each id in `ngrams`, its count in the corpus, and the sum of `count_keys` over its forms there."""
+        size = len(self._ids)
+        lemmas, forms = np.divmod(np.unique(self._lemmas.astype(np.int64) * size + self._forms), size)
+        elsewhere = np.bincount(lemmas, count_keys(list(self._ids))[forms], size)
+        return np.bincount(self._lemmas[self.corpus.tokens], minlength=size), elsewhere
 
     @cached_property
     def association(self) -> dict[str, Array]:
@@ -156,20 +191,23 @@ class Candidates:
         return self._expressions[which].tolist()
 
     def _citation_forms(self, words: Array, tags: Array) -> Array:
+        if self.corpus.language.code == ENGLISH:
+            lemmas = objects(self.corpus.readings.lemmas)[words].tolist()
+            return objects([" ".join(row[:size]) for row, size in zip(lemmas, (words > 0).sum(1), strict=True)])
+        # An idiom otherwise has its citation form from its lexicon entry.
+        label_of = {tag: Label(DEFAULT_COMPOUND if tag == IDIOM else tag) for tag in set(tags.tolist())}
+        return objects(citation_forms(*self._as_mwes(words, objects(list(map(label_of.get, tags.tolist()))))))
+
+    def _as_mwes(self, words: Array, labels: Array) -> tuple[Batch, MweTable]:
+        """Each row as a sentence of its own."""
         readings = self.corpus.readings
         ids, bounds = words[words > 0], bounds_of((words > 0).sum(1))
-        if self.corpus.language.code == ENGLISH:
-            lemmas = objects(readings.lemmas)[ids].tolist()
-            return objects([" ".join(lemmas[start:end]) for start, end in pairwise(bounds.tolist())])
         types, vocabulary = readings.types[ids], readings.vocabulary
         batch = Batch(
             self.corpus.language, [], "", bounds, vocabulary, types, vocabulary.flags[types], ids, ids, bounds, bounds
         )  # no text
         set_pos(batch, readings.pos[ids], readings)
-        # An idiom otherwise has its citation form from its lexicon entry.
-        label_of = {tag: Label(DEFAULT_COMPOUND if tag == IDIOM else tag) for tag in set(tags.tolist())}
-        labels = objects(list(map(label_of.get, tags.tolist())))
-        return objects(citation_forms(batch, MweTable(np.arange(len(ids)), bounds, labels)))
+        return batch, MweTable(np.arange(len(ids)), bounds, labels)
 
     def variants(self, which: Array) -> list[list[str]]:
         """The ways in which each was written, commonest first."""

@@ -1,6 +1,6 @@
 """From segments to candidates."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -8,19 +8,22 @@ import numpy as np
 from indicmwe.core.errors import InputError
 from indicmwe.core.mwe import NO_MWES, MweTable
 from indicmwe.core.segment import Segment
+from indicmwe.core.tagset import FinderSettings
 from indicmwe.extraction.candidates import Candidates
 from indicmwe.extraction.english import ENGLISH, English
 from indicmwe.extraction.matched_text import MAX_WORDS, MIN_WORDS, collect, in_document_batches
-from indicmwe.extraction.selector import TWO_PHASE
+from indicmwe.extraction.selector import RANKER, TWO_PHASE
 from indicmwe.finders.rules.file import Rule, bundled_rules, read_rules
+from indicmwe.finders.trace import Trace
 from indicmwe.language.flags import HIDDEN
 from indicmwe.language.language import Language, load_language
+from indicmwe.model.file import Model
 from indicmwe.morphology.lemmatiser import Lemmatiser
-from indicmwe.pipeline import Tagger
+from indicmwe.pipeline import Options, Tagger
 from indicmwe.tokens.batch import Batch
 from indicmwe.tokens.protected import MARKUP
 from indicmwe.tokens.seen import as_seen, onto_view
-from indicmwe.tokens.view import in_group
+from indicmwe.tokens.view import in_group, in_whole_batch
 from indicmwe.tokens.vocabulary import LemmaSource
 
 
@@ -28,27 +31,37 @@ class NoCandidates(InputError):
     """No error, where the corpus has some in another language."""
 
 
-class Extractor:
-    """`tagger` should have the `crf` engine and give confidences; None is for POS-tagged English."""
+class _ModelsOwn(Trace):
+    """Keeps what the model proposed, before the lists had their say, so that it need not score the batch again."""
 
-    def __init__(self, tagger: Tagger | None, rules: Sequence[Rule] = ()) -> None:
-        self._model = tagger.model if tagger else None
-        self.language = tagger.model.language if tagger else load_language(ENGLISH)
-        self.rules = rules or bundled_rules(self.language, "candidates")
+    mwes = NO_MWES
+
+    def proposed(self, found: Mapping[str, MweTable], settings: Mapping[str, FinderSettings]) -> None:
+        self.mwes = next((table for name, table in found.items() if settings[name].method == "model"), NO_MWES)
+
+
+class Extractor:
+    """Without a model it is for POS-tagged English."""
+
+    def __init__(self, model: Model | None, rules: Sequence[Rule] = (), *, use_given_pos: bool = True) -> None:
+        self._model, self.language = model, model.language if model else load_language(ENGLISH)
+        self.rules = rules or rules_for(self.language, RANKER)
+        self._tagger: Tagger | English
         self._lemmatiser: LemmaSource
-        self._annotate: Callable[[list[Segment]], Batch]
-        self._whole_tagger = Tagger(tagger.model) if tagger else None
-        if tagger:
-            self._annotate, self._lemmatiser = tagger.annotate, Lemmatiser(self.language, tagger.model.lemmas)
+        if model:
+            self._tagger = Tagger(model, Options(confidence=True, use_given_pos=use_given_pos))
+            self._lemmatiser = Lemmatiser(self.language, model.lemmas)
         else:
-            self._lemmatiser = english = English()
-            self._annotate = english.annotate
+            self._tagger = self._lemmatiser = English()
 
     def _tagged(self, segments: list[Segment]) -> tuple[Batch, MweTable]:
-        batch = self._annotate(segments)
-        return _cut_at_stand_ins(batch), onto_view(
-            batch, self._whole_tagger.find(batch) if self._whole_tagger else NO_MWES
-        )
+        """The batch with the model's own MWEs, and what `tag` finds in it."""
+        if isinstance(self._tagger, English):
+            return _cut_at_stand_ins(self._tagger.annotate(segments)), NO_MWES
+        batch, own = self._tagger.analyse(segments), _ModelsOwn()
+        tagged = self._tagger.find(batch, own)
+        batch.mwes = in_whole_batch(batch, own.mwes)
+        return _cut_at_stand_ins(batch), onto_view(batch, tagged)
 
     def candidates(self, files: Iterable[Iterable[Segment]], source: object = None) -> Candidates:
         corpus = collect(map(self._tagged, in_document_batches(files)), self.language, self.rules, self._lemmatiser)
@@ -71,8 +84,9 @@ def _cut_at_stand_ins(batch: Batch) -> Batch:
 
 
 def rules_for(language: Language, method: str, choice: str | None = None) -> list[Rule]:
-    """`choice` is a file or the name of a bundled set. By default English has the patterns of the method's paper."""
+    """`choice` is a file or the name of a bundled set. The papers' methods have no patterns for longer terms."""
     if choice and (Path(choice).exists() or Path(choice).stem != choice):
         return read_rules(choice, language)
     default = "two-phase" if language.code == ENGLISH and method in TWO_PHASE else "candidates"
-    return bundled_rules(language, choice or default)
+    with_terms = method == RANKER and language.code != ENGLISH and not choice
+    return bundled_rules(language, choice or default) + (bundled_rules(language, "terms") if with_terms else [])

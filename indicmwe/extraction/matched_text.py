@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from indicmwe.core.arrays import Array, bounds_of, row_of_each
-from indicmwe.core.mwe import MweTable
+from indicmwe.core.mwe import Label, MweTable
 from indicmwe.core.segment import Segment, in_batches
 from indicmwe.finders.rules.file import Rule
 from indicmwe.finders.rules.finder import Matches, RuleMatcher
@@ -32,7 +32,7 @@ class Occurrences(NamedTuple):
     confidence: Array  # the CRF's, if it tags just these words; else 0
     inside: Array  # the CRF makes them part of a longer MWE
     contested: Array  # the CRF has another use for the first or last of them
-    tags: Array  # what `tag` gives just these words, as an index into the text's `tags`
+    labels: Array  # what `tag` gives just these words, as an index into the text's `labels`
 
 
 @dataclass
@@ -46,7 +46,7 @@ class MatchedText:
     gold: list[tuple[int, ...]]  # the readings of each distinct annotated MWE of two words or more
     texts: list[str]  # of the batches
     sentence_offsets: Array  # where each sentence starts in the texts, end to end
-    tags: list[str]  # the first is empty, for none
+    labels: list[Label]  # only tags, kinds and finders; the first is empty, for none
 
     def examples(self, offsets: Array) -> Iterator[str]:
         """The sentence at each offset, cut short at a space if it is long."""
@@ -83,7 +83,7 @@ def collect(
     parts: dict[str, list[Array]] = defaultdict(list)
     gold: dict[tuple[int, ...], None] = {}
     texts, tokens_read, characters_read = [], 0, 0
-    tag_ids = {"": 0}
+    label_ids = {("", "", ""): 0}
     for batch, tagged in batches:
         tokens = _own_readings(batch, readings)
         found = matcher.matches(batch, _numbers_and_dates(batch) | (batch.flags & (PROTECTED | HYPHEN) == PROTECTED))
@@ -92,7 +92,7 @@ def collect(
         annotated = np.array([segment.mwes is not None for segment in batch.segments])
         words, lasts = _member_readings(found, tokens)
         offsets = characters_read + batch.starts[found.firsts]
-        evidence = *_evidence(batch, found, lasts), _tags(batch, tagged, found, tag_ids)
+        evidence = *_evidence(batch, found, lasts), _labels(batch, tagged, found, label_ids)
         rows = Occurrences(
             words, found.rules.astype(np.int16), offsets, batch.per_token(annotated)[found.firsts], *evidence
         )
@@ -115,9 +115,8 @@ def collect(
     occurrences = Occurrences(*map(joined, Occurrences._fields))
     mwes = [words for words in gold if len(words) >= MIN_WORDS]
     tokens, sentences = joined("tokens"), joined("sentences")
-    return MatchedText(
-        language, list(rules), readings, tokens, documents, occurrences, mwes, texts, sentences, list(tag_ids)
-    )
+    labels = [Label(tag, kind=kind, finder=finder) for tag, kind, finder in label_ids]
+    return MatchedText(language, list(rules), readings, tokens, documents, occurrences, mwes, texts, sentences, labels)
 
 
 def _own_readings(batch: Batch, own: Readings) -> Array:
@@ -165,11 +164,12 @@ def _same_words(found: Matches, table: MweTable) -> tuple[Array, Array]:
     return np.intersect1d(found.firsts << _SPAN_BITS | found.members, keys, return_indices=True)[1:]
 
 
-def _tags(batch: Batch, tagged: MweTable, found: Matches, ids: dict[str, int]) -> Array:
-    tagged, tags = _without_punctuation(batch, tagged), np.zeros(len(found.firsts), np.uint8)
+def _labels(batch: Batch, tagged: MweTable, found: Matches, ids: dict[tuple[str, str, str], int]) -> Array:
+    tagged, labels = _without_punctuation(batch, tagged), np.zeros(len(found.firsts), np.uint16)
     ours, theirs = _same_words(found, tagged)
-    tags[ours] = [ids.setdefault(tag, len(ids)) for tag in tagged.take(theirs).tags()]
-    return tags
+    given = tagged.labels[theirs].tolist()
+    labels[ours] = [ids.setdefault((label.tag, label.kind, label.finder), len(ids)) for label in given]
+    return labels
 
 
 def _evidence(batch: Batch, found: Matches, lasts: Array) -> tuple[Array, Array, Array]:

@@ -13,6 +13,7 @@ from indicmwe.core.files import StrPath
 from indicmwe.extraction.association import MEASURES
 from indicmwe.extraction.candidates import Candidates
 from indicmwe.extraction.ranker import probabilities, recurs_strongly
+from indicmwe.extraction.terms import termhood
 from indicmwe.model.bundled import bundled_name
 from indicmwe.model.file import Model
 from indicmwe.model.licences import is_non_commercial
@@ -32,6 +33,7 @@ Cuts = dict[str, float]  # the least that each score must be; the last one ranks
 class Ranking(NamedTuple):
     scores: Array
     kept: Array
+    term_scores: Array | None = None  # if the method had need of them
 
 
 @dataclass
@@ -59,9 +61,11 @@ class Selector:
                 deciding = scores[list(cuts)[-1]]
                 # Patterns may be ranked by different scores, which only their percentiles make comparable.
                 ranks[rows] = _percentiles(deciding, rows) if self.method in PER_PATTERN else deciding[rows]
-        if self.method == RANKER:
-            kept |= recurs_strongly(candidates)
-        return Ranking(ranks, kept & eligible(self.method, candidates))
+        if self.method != RANKER:
+            return Ranking(ranks, kept & eligible(self.method, candidates))
+        terms = termhood(candidates, ranks)
+        kept |= recurs_strongly(candidates) | terms.stands_out
+        return Ranking(ranks, kept & ~terms.is_fragment, terms.scores)
 
     def to_json(self) -> str:
         return json.dumps(asdict(self), ensure_ascii=False, indent=1) + "\n"

@@ -1,17 +1,23 @@
 """Which MWEs the user wants, by `--tags` and `--without`. Each takes tags, kinds and `all`."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 
 import numpy as np
 
 from indicmwe.core.arrays import Array
 from indicmwe.core.errors import check_choice
+from indicmwe.core.files import all_of
 from indicmwe.core.mwe import MweTable
 from indicmwe.core.tagset import FinderSettings, finder_settings
 from indicmwe.finders.kinds import LIGHT_VERB, VECTOR_VERB, kinds_of
 from indicmwe.tokens.batch import Batch
 
 ALL = "all"
+
+
+def names_in(given: Iterable[str] | str) -> tuple[str, ...]:
+    """As users give them: apart, or with commas between them."""
+    return tuple(" ".join(all_of(given)).replace(",", " ").split())
 
 
 class Selection:
@@ -35,6 +41,10 @@ class Selection:
         if self._wanted and len(mwes):
             mwes = mwes.take(self._named(batch, mwes, self._wanted))
         return mwes.take(~self._named(batch, mwes, self._unwanted)) if self._unwanted and len(mwes) else mwes
+
+    def keeps(self, batch: Batch, mwes: MweTable) -> Array:
+        """As a mask, what `apply` would keep."""
+        return self._named(batch, mwes, self._wanted or {ALL}) & ~self._named(batch, mwes, self._unwanted)
 
     def _named(self, batch: Batch, mwes: MweTable, names: set[str]) -> Array:
         if ALL in names:

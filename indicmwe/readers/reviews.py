@@ -30,8 +30,8 @@ SHARED_COLUMNS = ("expression", "accept", "tag")
 SUGGESTED_TAG = "suggested_tag"  # what we put under `tag`, by which a correction is known
 # The columns that `extract` and `redup` fill in afresh, each under one that only its lists have.
 COMPUTED_COLUMNS = {
-    "pattern": "pattern count score dice pmi log_likelihood t_score log_dice context crf variants example "
-    + SUGGESTED_TAG,
+    "pattern": "pattern count score dice pmi log_likelihood t_score log_dice context crf term_score tagged_share "
+    f"variants example {SUGGESTED_TAG}",
     "corpus_dice": "count type dice jaccard corpus_dice example",
 }
 _ROWS_PROBED = 200

@@ -19,12 +19,12 @@ from indicmwe.extraction.languages import FileSegments, by_language
 from indicmwe.extraction.methods import Learnt, learn, score_on
 from indicmwe.extraction.selector import METHODS, RANKER, SCORES, load_selector, untrained_selector
 from indicmwe.extraction.sweep_page import sweep_page
+from indicmwe.finders.selection import names_in
 from indicmwe.language.language import Language, load_language
 from indicmwe.language.recognition import ALL_LATIN, check_language
 from indicmwe.language.scripts import has_non_latin_letters, main_script
 from indicmwe.model.choice import AnyModel, ModelChoice
 from indicmwe.model.file import Model
-from indicmwe.pipeline import Options, Tagger
 from indicmwe.readers.corpus import AnyCorpus, open_corpus, read_options
 from indicmwe.readers.source import Source
 from indicmwe.writers.output import write_text_file
@@ -81,7 +81,9 @@ def extract(
     gold: AnyCorpus | None = None,
     thresholds: StrPath | None = None,
     everything: bool = False,
-    sort: str = "score",
+    sort: str | None = None,
+    tags: Iterable[str] | str = (),
+    without: Iterable[str] | str = (),
     top: int | None = None,
     min_count: int = 1,
     keep: Iterable[StrPath] | StrPath = (),
@@ -102,7 +104,8 @@ def extract(
     """
     saved = load_selector(thresholds) if thresholds else None
     method = check_choice("method", (method or (saved.method if saved else RANKER)).lower().replace("-", "_"), METHODS)
-    listing = Listing(everything, check_choice("order", sort, ORDERS), min_count, top)
+    order = sort and check_choice("order", sort, ORDERS)
+    listing = Listing(everything, order, min_count, top, names_in(tags), names_in(without))
     if saved and (gold is not None or context_share or method != saved.method):
         cause = f"it holds all settings of {saved.method}; drop --gold, --method and --context-share"
         raise InputError(cause, thresholds)
@@ -124,7 +127,7 @@ def extract(
     parts: Iterable[tuple[Model | None, FileSegments]] = by_language(first, sources, models, progress)
     if not models.model and (lang == ENGLISH or _is_tagged_english(first)):
         parts = [(None, (checked(source, load_language(ENGLISH)) for source in chain([first], sources)))]
-    found = _candidates(parts, method, rules, first.name)
+    found = _candidates(parts, method, rules, listing, first.name)
 
     # What is learnt holds for one language; any other gets what it would get without it.
     languages = list(found)
@@ -158,14 +161,18 @@ def extract(
 
 
 def _candidates(
-    parts: Iterable[tuple[Model | None, FileSegments]], method: str, rules: StrPath | None, source: str
+    parts: Iterable[tuple[Model | None, FileSegments]],
+    method: str,
+    rules: StrPath | None,
+    listing: Listing,
+    source: str,
 ) -> dict[Language, tuple[Extractor, Candidates]]:
     """Of each language that has any, the one with most first."""
     found, problems = [], []
     for model, files in parts:
         language = model.language if model else load_language(ENGLISH)
-        tagger = Tagger(model, Options("crf", confidence=True)) if model else None
-        extractor = Extractor(tagger, rules_for(language, method, str(rules) if rules else None))
+        extractor = Extractor(model, rules_for(language, method, str(rules) if rules else None))
+        listing.selection(language, model, extractor.rules)  # which refuses a wrong name before the work is done
         try:
             found.append((extractor, extractor.candidates(files, source)))
         except NoCandidates as problem:

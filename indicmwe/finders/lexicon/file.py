@@ -3,7 +3,6 @@
 import re
 import warnings
 from collections.abc import Collection, Iterator, Sequence
-from itertools import chain
 from operator import itemgetter
 from pathlib import Path
 from typing import NamedTuple
@@ -127,10 +126,10 @@ def _answer(column: str, cell: str, source: str, line: int) -> bool | None:
 
 def expression_keys(expressions: Sequence[str], language: Language) -> list[str]:
     """What stays the same however an expression is spelt, spaced or hyphenated."""
-    split = [expression.replace("-", " ").split() for expression in expressions]
-    words = list(set(chain.from_iterable(split)))
+    spaced = [expression.replace("-", " ") for expression in expressions]
+    words = list(set(" ".join(spaced).split()))
     key_of = dict(zip(words, language.fold(words), strict=True))
-    return [" ".join(map(key_of.__getitem__, row)) for row in split]
+    return [" ".join(map(key_of.__getitem__, expression.split())) for expression in spaced]
 
 
 def without_contradictions(entries: Sequence[Entry], language: Language) -> list[Entry]:
