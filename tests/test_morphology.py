@@ -14,9 +14,8 @@ from indicmwe.training.lemmas import learn_lemmas
 
 def lemma(language, word, pos, table=None):
     language = load_language(language)
-    return Lemmatiser(language, table or {}).lemmatise(
-        WordText.of(language.fold([word])), WordText.of([word]), np.array([HI.pos.ids[pos]])
-    )[0][0]
+    words = WordText.of(language.fold([word])), WordText.of([word])
+    return Lemmatiser(language, table or {}).lemmatise(*words, np.array([HI.pos.ids[pos]])).among([word])[0]
 
 
 @pytest.mark.parametrize(

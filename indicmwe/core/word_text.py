@@ -153,12 +153,11 @@ def text_of(codes: Array) -> str:
 
 
 class WordStore:
-    """A growing list of words, as code points and as strings. It starts with the empty word."""
+    """A growing list of words, as code points. It starts with the empty word."""
 
     def __init__(self) -> None:
         self._codes, self._bounds = Growing(np.array([LINE_END], np.uint32), 10), Growing(np.array([0, 1]))
         self._latest = WordText.of([""])
-        self.strings = [""]
 
     def __len__(self) -> int:
         return len(self._bounds.rows) - 1
@@ -167,7 +166,6 @@ class WordStore:
         self._bounds.extend(words.bounds[1:] + len(self._codes.rows))
         self._codes.extend(words.codes)
         self._latest = words
-        self.strings += words.words
 
     def since(self, start: int) -> WordText:
         if start == len(self) - len(self._latest):  # the usual case, and it may have its strings and hashes already
@@ -177,9 +175,7 @@ class WordStore:
 
     def take(self, ids: Array, hashes: Array | None = None) -> WordText:
         bounds = self._bounds.rows
-        words = WordText(*take_rows(self._codes.rows, bounds[ids], bounds[1:][ids]), hashes)
-        words._words = list(map(self.strings.__getitem__, ids.tolist()))  # shared, which is quicker and smaller
-        return words
+        return WordText(*take_rows(self._codes.rows, bounds[ids], bounds[1:][ids]), hashes)
 
 
 class CharacterTable:

@@ -10,7 +10,7 @@ from indicmwe.morphology.pos import given_pos
 from indicmwe.tokens.batch import Batch
 from indicmwe.tokens.seen import as_seen
 from indicmwe.tokens.tokeniser import Tokeniser
-from indicmwe.tokens.vocabulary import Readings
+from indicmwe.tokens.vocabulary import Lemmas, Readings
 
 ENGLISH = "en"
 
@@ -40,6 +40,6 @@ class English:
         set_pos(batch, pos, self._readings)
         return batch
 
-    def lemmatise(self, keys: WordText, spellings: WordText, pos: Array) -> tuple[list[str], list[str]]:
+    def lemmatise(self, keys: WordText, spellings: WordText, pos: Array) -> Lemmas:
         lemmas = list(map(self._lemmas.get, zip(keys, pos.tolist(), strict=True), spellings))
-        return lemmas, self.language.fold(lemmas)
+        return Lemmas(list(range(len(lemmas))), lemmas, self.language.fold(lemmas))

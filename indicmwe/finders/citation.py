@@ -90,11 +90,11 @@ def citation_forms(batch: Batch, table: MweTable) -> list[str]:
 
 def _cited_words(readings: Readings, language: Language, uses: Array) -> list[str]:
     vocabulary, dictionary, to_be = readings.vocabulary, dictionary_of(readings, language), _copulas(language)
-    ids, forms = uses // 4, []
+    ids, forms, lemmas, lemma_keys = uses // 4, [], readings.lemmas, readings.lemma_keys
     columns = ids, readings.types[ids], readings.pos[ids], uses & 2 > 0, uses & 1 > 0
     for reading, word, pos, inflects, is_governed in zip(*(column.tolist() for column in columns), strict=True):
         key, form, word_class = vocabulary.keys[word], vocabulary.spellings[word], language.pos.class_of[pos]
-        lemma, lemma_key = readings.lemmas[reading], readings.lemma_keys[reading]
+        lemma, lemma_key = lemmas[reading], lemma_keys[reading]
         if inflects and word_class in ("noun", "adjective"):
             form = dictionary.citation_form(key, form, lemma, lemma_key, word_class, is_governed)
         elif inflects or lemma_key == key:  # its own lemma gives a word its standard spelling

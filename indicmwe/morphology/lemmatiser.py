@@ -15,7 +15,7 @@ from indicmwe.model.file import LemmaTable
 from indicmwe.morphology.dictionary import Dictionary
 from indicmwe.morphology.inflection import Ending
 from indicmwe.morphology.listed import IRREGULAR_FORMS, KNOWN_VERBS, in_class
-from indicmwe.tokens.vocabulary import Readings
+from indicmwe.tokens.vocabulary import Lemmas, Readings
 
 _NONE = -1
 # How the words of one POS are treated. The classes are those of `ListedLemmas`.
@@ -73,28 +73,27 @@ class Lemmatiser:
         plurals.sort(key=lambda ending: (-len(ending.old), len(ending.new)))
         return [len(plurals) - plurals.index(ending) if ending in plurals else 0 for ending in endings]
 
-    def lemmatise(self, keys: WordText, spellings: WordText, pos: Array) -> tuple[list[str], list[str]]:
-        """The lemmas, and their keys."""
+    def lemmatise(self, keys: WordText, spellings: WordText, pos: Array) -> Lemmas:
         listed, endings = np.empty(len(keys), np.int64), np.empty(len(keys), np.int64)
         is_dotted, table = self._keys.are_dotted(spellings), self._listed.table
         grammar = self._methods, self._ending_rows, self._letters, self._is_consonant
         _analyse(keys.codes, keys.bounds, pos, is_dotted, grammar, table.slots, table.shift, listed, endings)
 
-        # Most words are neither listed nor inflected, and are their own lemmas.
-        lemmas, lemma_keys = spellings.words.copy(), keys.words.copy()
         known, guessed = listed.nonzero()[0], (endings != _NONE).nonzero()[0]
-        found = dict(zip(known.tolist(), self._listed.lemmas(listed[known]), strict=True))
-        for i, ending in zip(guessed.tolist(), endings[guessed].tolist(), strict=True):
-            found[i] = self._change_ending(lemma_keys[i], lemmas[i], *self._endings[ending][:2])
-        for i, lemma in found.items():
-            lemmas[i] = lemma
-        if changed := [i for i, lemma in found.items() if lemma != lemma_keys[i]]:
+        if not len(places := np.concatenate([known, guessed])):
+            return Lemmas([], [], [])
+        lemmas, lemma_keys = self._listed.lemmas(listed[known]), keys.take(places).words
+        if len(guessed):
+            changes = map(self._endings.__getitem__, endings[guessed].tolist())
+            lemmas += map(self._change_ending, lemma_keys[len(known) :], spellings.take(guessed), changes)
+        if changed := [i for i, lemma in enumerate(lemmas) if lemma != lemma_keys[i]]:
             for i, key in zip(changed, self._keys.fold([lemmas[i] for i in changed]), strict=True):
                 lemma_keys[i] = key
-        return lemmas, lemma_keys
+        return Lemmas(places.tolist(), lemmas, lemma_keys)
 
-    def _change_ending(self, key: str, spelling: str, old: str, new: str) -> str:
+    def _change_ending(self, key: str, spelling: str, ending: Ending) -> str:
         """Keep the user's spelling of the stem, nuktas and all, where the ending can be found in it."""
+        old, new = ending[:2]
         cut = len(spelling) - len(old)
         is_spelt_so = spelling[cut:].translate(self._inflection.alike) == old
         return (spelling[:cut] if is_spelt_so else key.removesuffix(old)) + new

@@ -20,7 +20,7 @@ from indicmwe.morphology.lemmatiser import Lemmatiser
 from indicmwe.tokens.batch import Batch
 from indicmwe.tokens.tokeniser import Tokeniser
 from indicmwe.tokens.view import share_analysis
-from indicmwe.tokens.vocabulary import Readings
+from indicmwe.tokens.vocabulary import Lemmas, Readings
 
 _LONGEST_SENTENCE = 250  # tokens; Stanza pads a batch to its longest, so longer ones go in pieces
 _LONGEST_WORD = 100  # characters, for the same reason
@@ -106,10 +106,10 @@ class _GivenLemmas:
         self.dictionary = own.dictionary
         self._suffix, self._defective = language.lemma_rules["infinitive"], language.words("defective_verbs")
 
-    def lemmatise(self, keys: WordText, spellings: WordText, pos: Array) -> tuple[list[str], list[str]]:
-        own, _ = self._own.lemmatise(keys, spellings, pos)
+    def lemmatise(self, keys: WordText, spellings: WordText, pos: Array) -> Lemmas:
+        own = self._own.lemmatise(keys, spellings, pos).among(spellings)
         lemmas = list(map(self._lemma, spellings, pos.tolist(), own))
-        return lemmas, self._language.fold(lemmas)
+        return Lemmas(list(range(len(lemmas))), lemmas, self._language.fold(lemmas))
 
     def _lemma(self, spelling: str, pos: int, own: str) -> str:
         lemma = self._given.get((spelling, pos), own)

@@ -1,8 +1,8 @@
 """Word types, interned once, so that whatever depends on the word alone is also worked out once."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from threading import RLock
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
@@ -62,9 +62,9 @@ class Vocabulary(Inventory):
         self._analyse, self._ids = analyse, Numbering()
         self._ids.number(np.array([EMPTY_HASH]))
         self.typed, self.spelt, self.folded = WordStore(), WordStore(), WordStore()
-        self.words = self.typed.strings  # as the user typed them
-        self.spellings = self.spelt.strings  # without invisible marks and look-alike letters
-        self.keys = self.folded.strings  # folded for lookup
+        self.words = [""]  # as the user typed them
+        self.spellings = [""]  # without invisible marks and look-alike letters
+        self.keys = [""]  # folded for lookup
         self._key_hashes = Growing(np.array([EMPTY_HASH]))
         self._flags = Growing(np.array([PUNCTUATION], np.int32))
 
@@ -91,14 +91,31 @@ class Vocabulary(Inventory):
             self.typed.extend(words)
             self.spelt.extend(spellings)
             self.folded.extend(keys)
+            self.words += words.words
+            self.spellings += spellings.words
+            self.keys += keys.words
             self._key_hashes.extend(keys.hashes)
             self._flags.extend(flags)
         return types
 
 
+class Lemmas(NamedTuple):
+    """Of some of the words that were asked about. Each of the others is its own lemma."""
+
+    places: list[int]
+    spellings: list[str]
+    keys: list[str]
+
+    def among(self, words: Iterable[str], *, as_keys: bool = False) -> list[str]:
+        """The lemmas of all the words, or their keys."""
+        lemmas = list(words)
+        for place, lemma in zip(self.places, self.keys if as_keys else self.spellings, strict=True):
+            lemmas[place] = lemma
+        return lemmas
+
+
 class LemmaSource(Protocol):
-    def lemmatise(self, keys: WordText, spellings: WordText, pos: Array) -> tuple[list[str], list[str]]:
-        """The lemmas, and their keys."""
+    def lemmatise(self, keys: WordText, spellings: WordText, pos: Array) -> Lemmas: ...
 
 
 class Readings(Inventory):
@@ -110,7 +127,8 @@ class Readings(Inventory):
         self._types, self._pos, self._ids = Growing(np.array([EDGE])), Growing(np.array([0])), Numbering()
         self._ids.number(np.array([EMPTY_HASH]))
         self.folded = WordStore()  # the key of each
-        self.lemmas, self.lemma_keys = [""], [""]
+        self._lemmas, self._lemma_keys = [""], [""]
+        self._unlisted: list[tuple[Array, Lemmas]] = []  # the types and lemmas that those two lists do not have yet
         self._lemma_hashes = Growing(np.array([EMPTY_HASH]))
 
     def __len__(self) -> int:
@@ -125,6 +143,26 @@ class Readings(Inventory):
         return self._pos.rows
 
     @property
+    def lemmas(self) -> list[str]:
+        self._list_lemmas()
+        return self._lemmas
+
+    @property
+    def lemma_keys(self) -> list[str]:
+        self._list_lemmas()
+        return self._lemma_keys
+
+    def _list_lemmas(self) -> None:
+        """Tagging itself needs only their hashes."""
+        if not self._unlisted:
+            return
+        with GROWTH:
+            for types, found in self._unlisted:
+                self._lemmas += found.among(map(self.vocabulary.spellings.__getitem__, types.tolist()))
+                self._lemma_keys += found.among(map(self.vocabulary.keys.__getitem__, types.tolist()), as_keys=True)
+            self._unlisted.clear()
+
+    @property
     def lemma_hashes(self) -> Array:
         """Of their keys."""
         return self._lemma_hashes.rows
@@ -135,11 +173,12 @@ class Readings(Inventory):
         if len(firsts):
             types, pos, vocabulary = types[firsts], pos[firsts], self.vocabulary
             keys = vocabulary.folded.take(types, vocabulary.key_hashes[types])
-            lemmas, lemma_keys = self.lemmatiser.lemmatise(keys, vocabulary.spelt.take(types), pos)
+            found, hashes = self.lemmatiser.lemmatise(keys, vocabulary.spelt.take(types), pos), keys.hashes.copy()
+            if found.places:
+                hashes[found.places] = WordText.of(found.keys).hashes
             self.folded.extend(keys)
-            self.lemmas += lemmas
-            self.lemma_keys += lemma_keys
-            self._lemma_hashes.extend(WordText.of(lemma_keys).hashes)
+            self._unlisted.append((types, found))
+            self._lemma_hashes.extend(hashes)
             self._pos.extend(pos)
             self._types.extend(types)
         return ids

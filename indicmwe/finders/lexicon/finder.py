@@ -91,7 +91,7 @@ class Lexicon:
         words["is_verb"] = known & is_listed & is_tagged_verb
         may_be_verb = is_tagged_verb | known & ~is_listed
         for i in (known & ~may_be_verb).nonzero()[0].tolist():
-            may_be_verb[i] = self._ends_like_verb(typed_keys[i])
+            may_be_verb[i] = self._ends_like_verb(typed_keys.word(i))
         words["may_be_verb"] = may_be_verb
         return words
 
