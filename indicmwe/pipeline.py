@@ -100,16 +100,21 @@ class Tagger:
         trained = Trained(self._learned, self.model.seen, self.model.has_our_tags)
         return Team(self.model.language, engine, trained, lists, self._selection)
 
-    def for_trial(self, entries: list["Entry"] | None = None) -> "Tagger":
-        """A cheap copy that remembers its words apart, perhaps with other `entries` in place of the user's."""
-        trial = object.__new__(Tagger)  # `copy` would go through `__reduce__`, and build all anew
-        vars(trial).update(vars(self), _analyser=self._analyser.afresh())
-        if entries is not None:
-            from indicmwe.finders.lexicon.user import UserLexicon
+    def afresh(self) -> "Tagger":
+        """A cheap copy that has seen no words, and remembers its own apart."""
+        return self._copy(_analyser=self._analyser.afresh())
 
-            trial._lists = self._lists._replace(lexicon=UserLexicon.of(entries, self.model.language))
-            trial.team = self._team_with(trial._lists)
-        return trial
+    def with_entries(self, entries: list["Entry"]) -> "Tagger":
+        """A cheap copy with these in place of the user's lexicons."""
+        from indicmwe.finders.lexicon.user import UserLexicon
+
+        lists = self._lists._replace(lexicon=UserLexicon.of(entries, self.model.language))
+        return self._copy(_lists=lists, team=self._team_with(lists))
+
+    def _copy(self, **changes: Any) -> "Tagger":
+        copy = object.__new__(Tagger)  # `copy.copy` would go through `__reduce__`, and build all anew
+        vars(copy).update(vars(self), **changes)
+        return copy
 
     def _read_lists(self) -> UserLists:
         if not self.options.lexicons and not self.options.rules:  # which spares the start these imports

@@ -145,6 +145,21 @@ def test_near_misses(make, text, miss, reason, detail):
     assert any((one["text"], one["reason"]) == (miss, reason) and detail in one["detail"] for one in misses), misses
 
 
+def test_an_entry_that_fails_by_a_words_part_of_speech(tmp_path):
+    (tmp_path / "terms.csv").write_text("expression,kind\nझील कर,term\n", encoding="utf-8")
+    (result,) = explain_lines("वह/PRP झील/NN कर/VM गया/VAUX ।/SYM", lexicons=tmp_path / "terms.csv", engine="rules")
+    assert "कर is VM" in only(result["near_misses"], "झील कर", reason="part of speech")["detail"]
+
+
+@pytest.mark.parametrize("name", ["format-1", "format-2", "format-3-mr"])
+def test_stored_models_are_explained(name):
+    tagger = indicmwe.load(ROOT / "tests" / "fixtures" / f"{name}.model")
+    for line in list(indicmwe.read(ROOT / "examples" / ("marathi.cupt" if "mr" in name else "hindi.cupt")))[:3]:
+        result = explain(line.text, tagger)
+        assert list(map(spans, result["mwes"])) == [mwe.spans for mwe in tagger.tag(line.text).mwes]
+        assert "=?" not in as_text(result)
+
+
 def test_a_cue_is_named_and_a_blocking_row_is_replaced(make):
     result = explain("उसने अफ़सर को पंखा झला और काम किया।", make(lists=True))
     assert only(result["mwes"], "पंखा झला")["cues"] == ["अफ़सर"]

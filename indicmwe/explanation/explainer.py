@@ -24,7 +24,7 @@ Data = dict[str, Any]
 
 class Explainer:
     def __init__(self, tagger: Tagger, segment: Segment) -> None:
-        tagger = tagger.for_trial()  # or what each trial works out about words would pile up in a long-lived tagger
+        tagger = tagger.afresh()  # or what each trial works out about words would pile up in a long-lived tagger
         self._team, self._recording = tagger.team, Recording()
         self._batch = batch = tagger.analyse([segment])
         batch.mwes = tagger.find(batch, self._recording)

@@ -49,7 +49,7 @@ class Fixer:
             (added,) = entries_of(table, roles_of(table))
             if parts_of(added.expression, may_hold_gloss=False)[0] != [cells[0]]:
                 return None
-            trial = self._tagger.for_trial([*(entry for entry in self._involved if entry not in replaced), added])
+            trial = self._tagger.with_entries([*(entry for entry in self._involved if entry not in replaced), added])
         except InputError:
             return None
         return [label.tag for own, label in rows_of(trial.find(self._batch)) if own == members]

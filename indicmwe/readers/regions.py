@@ -132,7 +132,7 @@ def _linked(regions: list[Region], relations: Iterable[Relation], notes: set[str
     groups = [[region] for region in regions]
     group_of = {group[0].id: group for group in groups if group[0].id is not None}
     for relation in relations:
-        if relation.labels and LINK not in map(str.lower, relation.labels):
+        if relation.labels and LINK not in (str.strip(label).lower() for label in relation.labels):
             notes.add(f"with a relation that is not called {LINK}, which joins nothing")
             continue
         small, large = sorted((group_of.get(relation.from_id, []), group_of.get(relation.to_id, [])), key=len)
