@@ -119,7 +119,7 @@ def test_a_malformed_rule_gives_file_line_and_cause(tmp_path, line, cause):
 def test_a_file_as_an_editor_saves_it(tmp_path):
     path = tmp_path / "my.rules"
     path.write_bytes("# mine\rr\tMWE_C_N=“काम” VM | VAUX  # note\r\n".encode("utf-16"))
-    assert read_rules(path, HI) == [hindi_rule('r MWE_C_N = "काम" VM|VAUX')]
+    assert read_rules(path, HI) == [hindi_rule('r MWE_C_N = "काम" VM|VAUX')._replace(source=str(path), line=2)]
 
 
 @pytest.mark.parametrize("language", ["hi", "ur"])
