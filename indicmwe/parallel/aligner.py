@@ -85,16 +85,17 @@ class Aligner:
 
 
 def _stretches(blocks: Iterable[PairBlock]) -> Iterator[list[PairBlock]]:
-    stretch, size = [], 0
+    """Later ones need not be as long as the first, since they inherit its counts. That leaves room for more words."""
+    stretch, size, limit = [], 0, STRETCH_CELLS
     for block in blocks:
         stretch.append(block)
         for piece in block.pieces:
             rows, columns = lengths_of(piece.source.bounds), lengths_of(piece.english.bounds)
             size += (rows + _CELLS_PER_TOKEN) @ (columns + _CELLS_PER_TOKEN) + len(piece.batch) + len(piece.batch.text)
             size += _CELLS_PER_MWE_CELL * columns[piece.mwe_pairs].sum()
-        if size >= STRETCH_CELLS:
+        if size >= limit:
             yield stretch
-            stretch, size = [], 0
+            stretch, size, limit = [], 0, STRETCH_CELLS // 2
     if stretch:
         yield stretch
 

@@ -14,30 +14,65 @@ _BEFORE_A_VERB = ("article", "infinitive", "auxiliary", "pronoun", "possessive",
 _JOINING = ("", " ", "-", "–", ".", "/")  # what may stand between two words, and stays
 _LINKING = ("genitive", "preposition", "infinitive", "conjunction", "particle")
 _LEFT_OUT = ("article", "possessive", "pronoun", "determiner", "be", "auxiliary", "negation")
-_SCATTERED, _NO_VERB = 0.4, 0.5
+_SCATTERED, _OTHER_CLASS, _SHORTER = 0.4, 0.5, 0.6
+_LOOK_BACK = 40  # characters
 
 
 class Cited(NamedTuple):
     text: str
-    soundness: float  # 1 for what reads like a dictionary's entry; less for scattered words, or a verb given as a noun
+    support: float  # up to 1; less for unsure links, scattered words, too few, or another part of speech
 
 
 def cited(mwe: MWE, is_verbal: bool, target: Target, sentence: str, known: Container[str]) -> Cited:
     """`known` has the words of the corpus, as they were typed."""
+    if mwe.gloss and (gloss := _gloss_in(sentence, target.text, mwe.gloss)):
+        return Cited(gloss, 1)
     words, gaps, holes = _with_linking_words(target, sentence, is_name=mwe.kind in _NAMES)
-    soundness = _SCATTERED**holes
+    support = target.confidence * _SCATTERED**holes
     if mwe.kind not in _NAMES:
         if target.spans[0][0] < 2 or is_verbal:  # a capital may only open the sentence
             words[0] = _in_lower_case(words[0], known, always=is_verbal)
         if is_verbal:
-            words = _as_infinitive(words, known)
-            return Cited(" ".join(words), soundness * (1 if en.is_verb(words[0], known) else _NO_VERB))
-        if mwe.tag not in kind_of_tag() and _is_inflected(mwe):
+            words, is_verb = _as_verb(words, sentence[: target.spans[0][0]], known)
+            return Cited(" ".join(words), support * (1 if is_verb else _OTHER_CLASS))
+        if mwe.tag not in kind_of_tag():
             head = _head(words)
-            words[head] = _in_case_of(words[head], en.singular(words[head], known))
+            singular = en.singular(words[head], known)
+            if en.lemma(singular, known) != singular:
+                support *= _OTHER_CLASS
+            if _is_inflected(mwe):
+                words[head] = _in_case_of(words[head], singular)
     if en.word_class(words[-1]) in ("article", "genitive"):
-        soundness *= _SCATTERED
-    return Cited(words[0] + "".join(map(str.__add__, gaps, words[1:])), soundness)
+        support *= _SCATTERED
+    # Links are surest where a word has been missed.
+    if len(words) < len(mwe.spans):
+        support *= _SHORTER
+    return Cited(words[0] + "".join(map(str.__add__, gaps, words[1:])), support)
+
+
+def _gloss_in(sentence: str, linked: str, glosses: str) -> str:
+    """The gloss that has all the linked words, if the sentence has any others of it too."""
+    ours = set(en.content_stems(linked))
+    for gloss in glosses.split(","):
+        theirs = set(en.content_stems(gloss))
+        if ours and (ours == theirs or (ours < theirs and theirs <= set(en.content_stems(sentence)))):
+            return gloss.strip()
+    return ""
+
+
+def _as_verb(words: list[str], before: str, known: Container[str]) -> tuple[list[str], bool]:
+    """With whether it starts with a verb. A noun gets the verb that governs it: "swear oath", for "swore an oath"."""
+    infinitive = _as_infinitive(words, known)
+    previous = en.words_of(before[-_LOOK_BACK:].rpartition(",")[2])[-3:]
+    is_noun = bool(previous) and en.word_class(previous[-1]) in ("article", "possessive")
+    if not is_noun and en.is_verb(infinitive[0], known):
+        return infinitive, True
+    while previous and en.word_class(previous[-1]) in ("article", "possessive", "pronoun", "negation"):
+        previous.pop()
+    may_govern = previous and en.word_class(previous[-1]) in (en.CONTENT, "be", "auxiliary")
+    if may_govern and not en.is_function_word(words[0]) and en.is_verb(verb := en.lemma(previous[-1], known), known):
+        return [verb, *words], True
+    return infinitive, False
 
 
 def _with_linking_words(target: Target, sentence: str, *, is_name: bool) -> tuple[list[str], list[str], int]:

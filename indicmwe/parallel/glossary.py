@@ -17,6 +17,7 @@ LEAST_TO_JUDGE, LEAST_SHARE = 3, 0.5  # a row of this many mentions is inconsist
 _EXAMPLE_CHARACTERS = 150  # of the pair that makes the best example; far longer or shorter ones do less well
 _LONGEST_EXAMPLE = 600
 _RIVALS = 8
+_LEAST_TRANSLATED = 0.15  # of the mentions
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 _TABLE = """CREATE TABLE found (key, language, expression, tag, kind, translation, mentions, support,
@@ -88,10 +89,7 @@ class Glossary:
         for mwe, index, target, is_verbal, is_borrowed in zip(*columns, strict=True):
             pair, translation, support = pairs[index], "", 0.0
             if target and not is_borrowed:
-                translation, soundness = cited(mwe, is_verbal, target, pair.english, self._known)
-                support = target.confidence * soundness
-                if mwe.gloss and _sense(translation) in map(_sense, mwe.gloss.split(",")):
-                    support = 1
+                translation, support = cited(mwe, is_verbal, target, pair.english, self._known)
             merit = support - abs(len(pair.text) + len(pair.english) - _EXAMPLE_CHARACTERS) / 1000
             if sums := found.get(names := (mwe.lemma, mwe.tag, mwe.kind, translation)):
                 sums[0] += 1
@@ -169,6 +167,8 @@ def _ranked(renderings: list[_Rendering]) -> list[list[_Rendering]]:
 
 def _summed_up(renderings: list[_Rendering]) -> GlossaryRow:
     mentions, ranked = sum(one.mentions for one in renderings), _ranked(renderings)
+    if sum(one.mentions for same in ranked for one in same) < _LEAST_TRANSLATED * mentions:
+        ranked = []  # the few links that it has are stray ones
     counts = [sum(one.mentions for one in same) for same in ranked]
     translated = sum(counts)
     translations = [
@@ -177,7 +177,7 @@ def _summed_up(renderings: list[_Rendering]) -> GlossaryRow:
     ]
     best = ranked[0] if ranked else renderings
     # One mention is no proof, however sure its links; nor is one among many with other translations.
-    support = sum(one.support for one in best)
+    support = sum(one.support for one in best) if ranked else 0
     confidence = support / (support + 0.5 + max(mentions - support, 0) ** 0.5 / 2)
     example = max(best, key=attrgetter("merit"))
     expression, (tag, kind) = _commonest(renderings, "expression"), _commonest(renderings, "tag", "kind")

@@ -75,6 +75,7 @@ class WordLinker:
     def __init__(self, source_words: WordIds, english_words: WordIds, threads: int) -> None:
         self._source_words, self._english_words, self._threads = source_words, english_words, threads
         self._source, self._english = _SideModel(), _SideModel()
+        self._cells_so_far = 0
         self._kept_couples, self._kept_counts = np.zeros(0, np.int64), np.zeros(0, np.float32)
 
     def link(self, source: Side, english: Side, members: Array, joins_previous: Array) -> MemberLinks:
@@ -85,7 +86,8 @@ class WordLinker:
         table = self._table(cells, source, english, members)
         counts = self._earlier_counts(cells, ours, theirs)
         hmm.count_links(ours, theirs, table, counts)
-        rounds = int(np.clip(_CELLS_IN_ALL_ROUNDS // max(len(table.links), 1), _FEWEST_ROUNDS, _MOST_ROUNDS))
+        self._cells_so_far += len(table.links)
+        rounds = int(np.clip(_CELLS_IN_ALL_ROUNDS // max(self._cells_so_far, 1), _FEWEST_ROUNDS, _MOST_ROUNDS))
         for done in range(rounds):
             # Early links are too vague to say what is taken. In the last round a pair's fit owes nothing to itself.
             settings = hmm.Round(np.float32(_OWN_SHARE * (done < rounds - 1)), np.float32(_TAKEN * (done > 1)))
