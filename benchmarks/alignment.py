@@ -23,7 +23,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 import numpy as np
-from common import argument_parser, print_precision, read_labels
+from common import argument_parser, read_labels, share
 
 import indicmwe
 from indicmwe.core.mwe import MWE
@@ -203,7 +203,11 @@ def sample(arguments, folder):
 
 
 def usable(arguments, folder):
-    print_precision("glossary-rows.tsv")
+    rows = read_labels("glossary-rows.tsv")
+    for language in CORPORA:
+        for least in (0, 0.5):
+            kept = [row for row in rows if row["language"] == language and float(row["confidence"]) >= least]
+            print(f"{language}, confidence from {least}:", share(sum(r["verdict"] == "right" for r in kept), len(kept)))
 
 
 def grown(pairs, count):
