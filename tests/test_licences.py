@@ -124,6 +124,8 @@ convert mixed.txt --model hi-open --to jsonl
 evaluate urdu.cupt --model ur-open
 evaluate urdu.cupt urdu.cupt --model ur-open --train urdu.cupt
 redup mixed.txt --model hi-open
+explain 'उसने मदद की' --model hi-open --lexicon hi.txt
+align parallel.tsv --model hi-open
 extract mixed.txt --model hi-open
 extract urdu.txt --model ur-open --gold urdu.cupt
 train hindi.cupt --base hi-open -o adapted.model --jobs 1
