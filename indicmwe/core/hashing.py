@@ -69,6 +69,12 @@ class Numbering:
         return numbers, firsts
 
 
+def distinct_numbers(values: Array) -> tuple[Array, Array]:
+    """For integers from 0 up: where each distinct one first stands, and the place of each among those."""
+    which, firsts = Numbering().number((values + 1).view(np.uint64) * HASH_MULTIPLIER)
+    return firsts, which
+
+
 @jit.kernel
 def _number(hashes: Array, table: Array, known: int, numbers: Array, firsts: Array) -> int:
     """Returns how many are new. A slot of `table` is a hash, or 0 if it is free, and then its number."""

@@ -44,17 +44,16 @@ def details_of(batch: Batch, table: MweTable) -> Details:
     return Details(_texts(batch, table), [label.lemma or own for label, own in forms], kinds_of(batch, table))
 
 
-def member_spans(batch: Batch, table: MweTable) -> Iterator[tuple[int, int]]:
-    """Those of all MWEs, end to end, each within its own segment."""
+def member_spans(batch: Batch, table: MweTable) -> tuple[Array, Array]:
+    """The starts and ends of all members, each within its own segment."""
     origin = batch.offsets[batch.segment_of(table.firsts)].repeat(table.sizes)
-    starts, ends = batch.starts[table.members] - origin, batch.ends[table.members] - origin
-    return zip(starts.tolist(), ends.tolist(), strict=True)
+    return batch.starts[table.members] - origin, batch.ends[table.members] - origin
 
 
 def _one_by_one(batch: Batch, table: MweTable) -> Iterator[MWE]:
     if not len(table):
         return iter(())
-    spans = member_spans(batch, table)
+    spans = zip(*(offsets.tolist() for offsets in member_spans(batch, table)), strict=True)
     rows = zip(table.labels.tolist(), table.sizes.tolist(), *details_of(batch, table), strict=True)
     fields = (
         (tag, [*islice(spans, size)], text, lemma, kind, source, gloss, odds)

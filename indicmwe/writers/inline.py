@@ -17,8 +17,8 @@ from urllib.parse import quote
 
 import numpy as np
 
-from indicmwe.core.arrays import HASH_MULTIPLIER, Array, code_points, row_of_each
-from indicmwe.core.hashing import Numbering
+from indicmwe.core.arrays import Array, code_points, row_of_each
+from indicmwe.core.hashing import distinct_numbers
 from indicmwe.core.mwe import numbers_within, tags_by_code
 from indicmwe.core.segment import Segment
 from indicmwe.core.text_lines import TextLines, detailed
@@ -150,7 +150,7 @@ def _marks(batch: Batch, runs: Runs) -> tuple[WordText, Array]:
     codes *= 4
     codes[runs.bounds[:-1]] += 2
     codes[runs.bounds[1:] - 1] += 1
-    which, firsts = Numbering().number((codes + 1).view(np.uint64) * HASH_MULTIPLIER)
+    firsts, which = distinct_numbers(codes)
     marks = (_mark(tags[code // 4 % len(tags)], code // 4 // len(tags), code % 4) for code in codes[firsts].tolist())
     return WordText.of(["⟦", *marks]), which + 1
 

@@ -1,9 +1,14 @@
 """Our JSONL: one object for each line, with its text and MWEs, and whatever else the input's line held."""
 
+from collections import defaultdict
 from functools import lru_cache
+from itertools import count, starmap
 from json.encoder import encode_basestring as quoted
 
-from indicmwe.core.arrays import joined_rows
+import numpy as np
+
+from indicmwe.core.arrays import Array, bounds_of, ranges
+from indicmwe.core.hashing import distinct_numbers
 from indicmwe.core.mwe import Label
 from indicmwe.core.segment import Segment
 from indicmwe.core.text_lines import detailed, line_numbers, line_texts
@@ -14,17 +19,24 @@ from indicmwe.readers.json_fields import members
 from indicmwe.readers.jsonl import NEST_KEY, OUR_KEYS, Record
 from indicmwe.tokens.batch import Batch
 from indicmwe.writers.contexts import with_texts
-from indicmwe.writers.writer import WriteOptions
+from indicmwe.writers.utf_8 import Collage
+from indicmwe.writers.writer import WriteOptions, Written
 
 
-def write_jsonl(batch: Batch, options: WriteOptions) -> str:
-    found = joined_rows(_objects(batch), batch.mwes.firsts.searchsorted(batch.segment_bounds), ", ")
+def write_jsonl(batch: Batch, options: WriteOptions) -> Written:
     if any(segment.file_context is not None for segment in detailed(batch.segments)):
-        lines = list(map(_in_file_context, batch.segments, found))
-    else:
-        rows = zip(line_texts(batch.segments), line_numbers(batch.segments), found, strict=True)
-        lines = [f'{{"line": {line}, "text": {quoted(text)}, "mwes": [{mwes}]}}\n' for text, line, mwes in rows]
-    return without_line_separators("".join(lines))
+        found = _with_mwes(batch, [""], "\n").utf_8().decode(errors="surrogatepass").split("\n")
+        return without_line_separators("".join(map(_in_file_context, batch.segments, found)))
+    rows = zip(line_numbers(batch.segments), map(quoted, line_texts(batch.segments)), strict=True)
+    lines = _with_mwes(batch, [f'{{"line": {number}, "text": {text}, "mwes": [' for number, text in rows], "]}\n")
+    if not _needs_escapes(lines.codes()):
+        return lines.utf_8()
+    return without_line_separators(lines.utf_8().decode(errors="surrogatepass"))
+
+
+def _needs_escapes(codes: Array) -> bool:
+    """Whether there is a line separator, or half a surrogate pair."""
+    return bool(((codes == 0x85) | (codes >> 1 == 0x2028 >> 1) | (codes >> 11 == 0xD800 >> 11)).any())
 
 
 def without_line_separators(json: str) -> str:
@@ -32,20 +44,39 @@ def without_line_separators(json: str) -> str:
     return json.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085")
 
 
-def _objects(batch: Batch) -> list[str]:
-    """One for each MWE. They are written out by hand, which is several times as fast as `json.dumps`."""
-    if not len(table := batch.mwes):
-        return []
-    texts, lemmas, kinds = details_of(batch, table)
-    moved = with_texts(batch, lambda original: bool(original.separator))
-    spans = joined_rows(list(map(_span, member_spans(moved, table))), table.bounds, ", ")
-    rows = zip(map(_ends, table.labels.tolist(), kinds), map(quoted, texts), map(quoted, lemmas), spans, strict=True)
-    return [f'{head}{text}, "lemma": {lemma}, "spans": [{own}{tail}' for (head, tail), text, lemma, own in rows]
+def _with_mwes(batch: Batch, openings: list[str], closing: str) -> Collage:
+    """For each segment its opening, the objects of its MWEs, and the closing."""
+    table = batch.mwes
+    owners, per_segment = batch.segment_of(table.firsts), table.firsts.searchsorted(batch.segment_bounds)
+    # An MWE has six pieces before its members, two for each member, and one after them.
+    piece_bounds = bounds_of(7 + 2 * table.sizes)
+    segment_starts = piece_bounds[per_segment] + 2 * np.arange(len(per_segment))
+    out = Collage(segment_starts[-1])
+    out.put(segment_starts[:-1], openings)
+    out.put(segment_starts[1:] - 1, [closing])
+    if not len(table):
+        return out
 
+    at, (texts, lemmas, kinds) = piece_bounds[:-1] + 2 * owners + 1, details_of(batch, table)
+    numbers: defaultdict[tuple[Label, str], int] = defaultdict(count().__next__)
+    sorts = np.fromiter(map(numbers.__getitem__, zip(table.labels.tolist(), kinds, strict=True)), np.int64, len(table))
+    heads, tails = zip(*starmap(_ends, numbers), strict=True)
+    out.put(at[1:][owners[1:] == owners[:-1]], [", "])
+    out.put(at + 1, heads, sorts)
+    out.put(at + 2, list(map(quoted, texts)))
+    out.put(at + 3, [', "lemma": '])
+    out.put(at + 4, list(map(quoted, lemmas)))
+    out.put(at + 5, [', "spans": ['])
+    out.put(at + 6 + 2 * table.sizes, tails, sorts)
 
-@lru_cache(1 << 14)
-def _span(span: tuple[int, int]) -> str:
-    return f"[{span[0]}, {span[1]}]"
+    starts, ends = member_spans(with_texts(batch, lambda original: bool(original.separator)), table)
+    places, has_next = 2 * ranges(np.zeros_like(at), table.sizes) + (at + 6).repeat(table.sizes), np.ones_like(ends)
+    has_next[table.bounds[1:] - 1] = 0
+    firsts, which = distinct_numbers(starts)
+    out.put(places, [f"[{start}, " for start in starts[firsts].tolist()], which)
+    firsts, which = distinct_numbers(ends := 2 * ends + has_next)
+    out.put(places + 1, [f"{end // 2}]{', ' * (end % 2)}" for end in ends[firsts].tolist()], which)
+    return out
 
 
 @lru_cache(1 << 14)

@@ -1,6 +1,7 @@
 """Puts an output together from spans of code points, without making a string of it first."""
 
 import sys
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -8,9 +9,32 @@ import numpy as np
 from indicmwe.core import jit
 from indicmwe.core.arrays import Array, bounds_of
 from indicmwe.core.lanes import load, store
-from indicmwe.core.word_text import text_of
+from indicmwe.core.word_text import WordText, text_of
 
 _WIDEST = 4  # bytes
+
+
+class Collage:
+    """An output of many small pieces, which are put in their places a column at a time."""
+
+    def __init__(self, pieces: int) -> None:
+        self._starts, self._ends = np.zeros(pieces, np.int64), np.zeros(pieces, np.int64)
+        self._pool, self._size = [np.zeros(0, np.uint32)], 0
+
+    def put(self, places: Array, texts: Sequence[str], which: Array | slice = slice(None)) -> None:
+        """Each place gets its text, or the one that `which` names for it. A single text goes to all."""
+        words = WordText.of(texts)
+        self._starts[places], self._ends[places] = words.starts[which] + self._size, words.ends[which] + self._size
+        self._pool.append(words.codes)
+        self._size += len(words.codes)
+
+    def codes(self) -> Array:
+        """Of all the texts, in no order."""
+        self._pool = [np.concatenate(self._pool)] if len(self._pool) > 1 else self._pool
+        return self._pool[0]
+
+    def utf_8(self) -> bytes:
+        return utf_8_of_spans(self.codes(), self._starts, self._ends)
 
 
 def utf_8_of_spans(codes: Array, starts: Array, ends: Array) -> bytes:
