@@ -9,8 +9,6 @@ from typing import Any
 import numpy as np
 import numpy.typing as npt
 
-from indicmwe.core import jit
-
 Array = npt.NDArray[Any]
 HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _LARGE_VOCABULARY = 160_000  # words
@@ -36,23 +34,6 @@ def ranges(starts: Array, lengths: Array) -> Array:
     """`start, start + 1, ...` for each start and length, end to end."""
     bounds = bounds_of(lengths)
     return np.arange(bounds[-1]) + (starts - bounds[:-1]).repeat(lengths)
-
-
-def take_rows(flat: Array, starts: Array, ends: Array) -> tuple[Array, Array]:
-    """These stretches end to end, and their bounds."""
-    taken, bounds = np.empty(np.add.reduce(ends - starts), flat.dtype), np.zeros(len(starts) + 1, np.int64)
-    _copy_rows(flat, starts, ends, taken, bounds)
-    return taken, bounds
-
-
-@jit.kernel
-def _copy_rows(flat: Array, starts: Array, ends: Array, taken: Array, bounds: Array) -> None:
-    filled = 0
-    for row in range(len(starts)):
-        for i in range(starts[row], ends[row]):
-            taken[np.uint64(filled)] = flat[np.uint64(i)]  # unsigned, which spares a test for negative indices
-            filled += 1
-        bounds[row + 1] = filled
 
 
 def distinct(ascending: Array) -> Array:

@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from indicmwe.core.arrays import Array, bounds_of, lengths_of, objects, ranges, take_rows
+from indicmwe.core.arrays import Array, bounds_of, lengths_of, objects, ranges
+from indicmwe.core.stretches import take_rows
 
 
 class MWE(NamedTuple):

@@ -9,9 +9,10 @@ from typing import Any
 
 import numpy as np
 
-from indicmwe.core.arrays import Array, Growing, bounds_of, code_points, take_rows
+from indicmwe.core.arrays import Array, Growing, bounds_of, code_points
 from indicmwe.core.errors import InputError
 from indicmwe.core.hashing import span_hashes
+from indicmwe.core.stretches import take_rows
 
 LINE_END = ord("\n")
 
