@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from indicmwe.tasks.explain import explain as explain
     from indicmwe.tasks.extract import extract as extract
     from indicmwe.tasks.redup import redup as redup
+    from indicmwe.tasks.score_mt import score_mt as score_mt
     from indicmwe.tasks.tag import tag_files as tag_files
     from indicmwe.tasks.train import train as train
     from indicmwe.web.server import review as review
@@ -34,6 +35,7 @@ _HOMES = {
     "explain": "tasks.explain",
     "extract": "tasks.extract",
     "align": "tasks.align",
+    "score_mt": "tasks.score_mt",
     "redup": "tasks.redup",
     "review": "web.server",
     "tag_files": "tasks.tag",

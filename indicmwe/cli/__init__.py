@@ -16,7 +16,7 @@ from indicmwe import __version__
 from indicmwe.cli.output import complain
 from indicmwe.core.errors import InputError, InputWarning
 
-COMMANDS = ("tag", "explain", "train", "evaluate", "extract", "redup", "align", "convert", "review", "info")
+COMMANDS = ("tag", "explain", "train", "evaluate", "extract", "redup", "align", "score-mt", "convert", "review", "info")
 
 FAILED, BAD_INPUT, INTERRUPTED, CLOSED_PIPE = 1, 2, 130, 141  # the last two as a shell reports those signals
 _UsageError: Any = typer.BadParameter.__base__  # Typer exports only its subclass
@@ -48,7 +48,7 @@ def build_app(commands: Iterable[str] = COMMANDS) -> typer.Typer:
         context_settings={"help_option_names": ["--help", "-h"]},
     )
     app.callback()(_top)
-    for name in commands:
+    for name in (command.replace("-", "_") for command in commands):
         app.command()(getattr(import_module(f"indicmwe.cli.{name}"), name))
     return app
 

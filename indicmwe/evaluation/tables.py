@@ -125,11 +125,11 @@ def scores_text(figures: Figures) -> str:
     for gold in figures.get("golds", [figures]):
         parts.append("\n".join([f"{gold['gold_file']}: {headline(gold)}", *remarks(gold)]))
         tables = [slice_table(gold), tag_table(gold), token_table(gold), confusion_table(gold)]
-        parts += map(_aligned, tables + calibration_tables(gold))
-    return "\n\n".join([*parts, *map(_aligned, agreement_tables(figures))]) + "\n"
+        parts += map(table_text, tables + calibration_tables(gold))
+    return "\n\n".join([*parts, *map(table_text, agreement_tables(figures))]) + "\n"
 
 
-def _aligned(table: ScoreTable) -> str:
+def table_text(table: ScoreTable) -> str:
     rows = [table.header, *table.rows]
     first, *widths = (max(map(len, column)) for column in zip(*rows, strict=True))
     lines = ("  ".join([name.ljust(first), *map(str.rjust, cells, widths)]) for name, *cells in rows)

@@ -44,7 +44,7 @@ def read_jsonl(lines: Iterable[str], file: InputFile) -> Iterator[Segment]:
 def _segment(record: dict[str, Any], number: int) -> Segment:
     text, line = _string(record["text"]), record.get("line")
     line = line if type(line) is int else number
-    mwes = [_mwe(entry, len(text)) for entry in record["mwes"]]
+    mwes = [mwe_of(entry, len(text)) for entry in record["mwes"]]
     if (separator := record.get("pos_separator")) in tuple(SEPARATORS):
         segment = parse_tagged(text, line, separator)
         segment.mwes = []
@@ -52,7 +52,7 @@ def _segment(record: dict[str, Any], number: int) -> Segment:
     return Segment(text, line, mwes=mwes)
 
 
-def _mwe(entry: dict[str, Any], length: int) -> MWE:
+def mwe_of(entry: dict[str, Any], length: int) -> MWE:
     spans = [(start, end) for start, end in entry["spans"]]
     if not entry["tag"] or not all(type(a) is type(b) is int and 0 <= a < b <= length for a, b in spans):
         raise ValueError(entry)

@@ -51,7 +51,7 @@ def read_lexicon(path: StrPath, default_tag: str = "", script: str = "", tags: C
     entries: list[Entry] = []
     for table in read_lists(path):
         if table.rows:
-            entries += _taken_apart(table, roles_of(table, script, tags), default_tag)
+            entries += taken_apart(table, roles_of(table, script, tags), default_tag)
     if not entries:
         raise InputError("the list has no expressions", path)
     return entries
@@ -89,7 +89,7 @@ def entries_of(table: WordList, roles: Roles, default_tag: str = "") -> Iterator
         yield Entry(expression, tag, gloss, decision, variants, is_literal, cues, kind, "", "", reviewed, source, line)
 
 
-def _taken_apart(table: WordList, roles: Roles, default_tag: str) -> Iterator[Entry]:
+def taken_apart(table: WordList, roles: Roles, default_tag: str) -> Iterator[Entry]:
     """One for each expression, without any gloss in its cell. Rows that may never match are named in a warning."""
     doubts: dict[str, list[int]] = {}
     for entry in entries_of(table, roles, default_tag):

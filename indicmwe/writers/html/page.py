@@ -18,7 +18,7 @@ def _asset(name: str) -> str:
 
 
 def page_start(title: str, style: str, script: str | None = None, controls: str = "") -> str:
-    """`style` and `script` name files in `assets/`. The browser is told to run that script and no other."""
+    """`style` names files in `assets/`, and `script` one. The browser is told to run that script and no other."""
     code = _asset(script) if script else ""
     digest = b64encode(sha256(code.encode()).digest()).decode()
     policy = f"default-src 'none'; style-src 'unsafe-inline'; script-src 'sha256-{digest}'"
@@ -26,7 +26,7 @@ def page_start(title: str, style: str, script: str | None = None, controls: str 
         '<!DOCTYPE html>\n<html lang="en">\n<head>\n<meta charset="utf-8">\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
         f'<meta http-equiv="Content-Security-Policy" content="{policy}">\n'
-        f"<title>{escape(title)}</title>\n<style>\n{_asset('page.css')}{_asset(style)}</style>\n"
+        f"<title>{escape(title)}</title>\n<style>\n{''.join(map(_asset, ['page.css', *style.split()]))}</style>\n"
         + (f'<script type="module">{code}</script>\n' if code else "")
         + f"</head>\n<body>\n<header><h1>{escape(title)}</h1>{controls}</header>\n<main>\n"
     )

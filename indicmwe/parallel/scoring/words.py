@@ -1,0 +1,124 @@
+"""English words as the scorer compares them, by `rules/en/scoring.toml`. Case never matters."""
+
+import re
+from collections import defaultdict
+from functools import cache, lru_cache
+from typing import NamedTuple
+
+from indicmwe.core.data import Tables, data_path, data_pattern, read_toml
+from indicmwe.parallel import english as en
+
+RULES_FILE = data_path("rules", "en", "scoring.toml")
+SAME, RESPELT, DERIVED, SYNONYM, UNLIKE = 4, 3, 2, 1, 0  # how alike two words are
+_SHORTEST_ROOT, _LEAST_CONSONANTS, _LONGEST_WORD = 4, 3, 40
+
+
+class Word(NamedTuple):
+    key: str
+    stem: str
+    word_class: str
+    roots: frozenset[str]  # its stem, and those that it may be derived from
+    senses: frozenset[int]  # the sets of synonyms that it is in
+    romanised: str
+    consonants: str
+
+    @property
+    def is_content(self) -> bool:
+        return self.word_class == en.CONTENT
+
+
+def rules() -> Tables:
+    return read_toml(RULES_FILE)
+
+
+@cache
+def listed(name: str) -> frozenset[str]:
+    return frozenset(rules()[name].split())
+
+
+def _stems(phrase: str) -> tuple[str, ...]:
+    return tuple(map(en.stem, phrase.split("_")))
+
+
+@cache
+def fixed_verbs() -> frozenset[tuple[str, ...]]:
+    return frozenset(map(_stems, listed("fixed_verbs")))
+
+
+@cache
+def _synonym_sets() -> list[list[str]]:
+    return [words.split() for words in rules()["synonyms"].split(";")]
+
+
+@cache
+def _senses() -> dict[tuple[str, ...], frozenset[int]]:
+    senses = defaultdict(set)
+    for number, phrases in enumerate(_synonym_sets()):
+        for phrase in phrases:
+            senses[_stems(phrase)].add(number)
+    return {stems: frozenset(numbers) for stems, numbers in senses.items()}
+
+
+def rephrasings(stems: tuple[str, ...]) -> list[str]:
+    """The synonyms that cannot be found word by word: "establish" for "set up", and the reverse."""
+    phrases = (phrase for sense in sorted(_senses().get(stems, ())) for phrase in _synonym_sets()[sense])
+    return [phrase.replace("_", " ") for phrase in phrases if len(stems) > 1 or "_" in phrase]
+
+
+@cache
+def _derivations() -> list[tuple[str, str]]:
+    rows = (row.split(":") for row in sorted(listed("derivations")))
+    return [(ending, new.removesuffix("0")) for ending, others in rows for new in others.split(",")]
+
+
+def _roots(stem: str) -> frozenset[str]:
+    roots = (stem.removesuffix(ending) + new for ending, new in _derivations() if stem.endswith(ending))
+    return frozenset({stem, *(en.stem(root) for root in roots if len(root) >= _SHORTEST_ROOT)})
+
+
+@cache
+def _respellings() -> list[tuple[re.Pattern[str], str]]:
+    rows = map(str.split, rules()["romanised"])
+    return [(data_pattern(old, RULES_FILE), new.removesuffix("0")) for old, new in rows]
+
+
+@cache
+def _clitics() -> dict[str, str]:
+    return dict(pair.split(":") for pair in listed("clitics"))
+
+
+@lru_cache(1 << 16)
+def word_of(token: str) -> Word:
+    key = romanised = re.sub(rules()["ordinal"], "", en.key(token))
+    whole = _clitics().get(key, key)
+    stem, word_class = en.stem(whole), en.word_class(whole)
+    if not key.isalpha() or len(key) > _LONGEST_WORD or word_class != en.CONTENT:
+        return Word(key, stem.replace(",", "") or stem, word_class, frozenset(), frozenset(), key, "")
+    for pattern, new in _respellings():
+        romanised = pattern.sub(new, romanised)
+    roots = _roots(stem)
+    senses = frozenset().union(*(_senses().get((root,), ()) for root in roots))
+    return Word(key, stem, word_class, roots, senses, romanised, re.sub(rules()["vowel"], "", romanised))
+
+
+def likeness(one: Word, other: Word, *, is_name: bool) -> int:
+    if one.stem == other.stem or one.word_class == other.word_class == "negation":
+        return SAME
+    if is_name and _is_respelt(one, other):
+        return RESPELT
+    if not one.roots.isdisjoint(other.roots):
+        return DERIVED
+    return UNLIKE if one.senses.isdisjoint(other.senses) else SYNONYM
+
+
+def _is_respelt(one: Word, other: Word) -> bool:
+    """Mughal is Moghul, but Iran is not Iraq, nor Ram Rome."""
+    if not one.consonants or one.consonants != other.consonants:
+        return False
+    is_long = len(one.consonants) >= _LEAST_CONSONANTS and abs(len(one.romanised) - len(other.romanised)) < 2
+    return one.romanised == other.romanised or (is_long and one.romanised[0] == other.romanised[0])
+
+
+def index_keys(word: Word) -> list[object]:
+    """Two words that are at all alike share one of these."""
+    return [word.stem, *word.roots, *word.senses, (word.consonants or word.word_class,)]
