@@ -1,14 +1,16 @@
 """Writes PARSEME's .cupt, and CoNLL-U with the same marks in its MISC column."""
 
+import itertools
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import cache, lru_cache, partial
+from functools import lru_cache, partial
 from itertools import pairwise
 
 import numpy as np
 
 from indicmwe.core.arrays import Array, lengths_of, objects, ranges, row_of_each
+from indicmwe.core.hashing import distinct_numbers
 from indicmwe.core.mwe import numbers_within, tags_by_code
 from indicmwe.core.segment import UNTAGGED, Segment
 from indicmwe.core.tagset import seldom_annotated_kind
@@ -30,12 +32,14 @@ from indicmwe.readers.conll_rows import (
     text_of,
 )
 from indicmwe.tokens.batch import Batch
-from indicmwe.writers.cells import interleave, lemma_cells, pos_cells, word_cells
+from indicmwe.writers.cells import lemma_cells, pos_cells, word_cells
 from indicmwe.writers.flat import Dropped
 from indicmwe.writers.sentence_ids import SentenceIds
-from indicmwe.writers.writer import StreamWriter, WriteOptions
+from indicmwe.writers.utf_8 import Collage
+from indicmwe.writers.writer import StreamWriter, WriteOptions, Written
 
 HEADER = f"# global.columns = {' '.join(COLUMNS)}\n"
+_PIECES = 4
 _NO_SYNTAX = "\t_\t_\t_\t_\t"
 _LINE_BREAKS = "\t\r\x0b\x0c\x1c\x1d\x1e\x85\u2028\u2029"
 _OLD_MARKS = re.compile(rf"\|{MISC_KEY}[^|]*|^{MISC_KEY}[^|]*\|?")
@@ -44,12 +48,12 @@ _seldom_annotated_kind = lru_cache(1 << 14)(seldom_annotated_kind)
 
 class CuptWriter(StreamWriter):
     def __init__(self, options: WriteOptions) -> None:
-        super().__init__(write_cupt, options, HEADER)
+        super().__init__(_written, options, HEADER)
 
 
 class ConlluWriter(StreamWriter):
     def __init__(self, options: WriteOptions) -> None:
-        super().__init__(write_cupt, options)
+        super().__init__(_written, options)
         self._ids = SentenceIds()
 
     def take(self, rendered: tuple[bytes, Dropped]) -> bytes:
@@ -57,16 +61,32 @@ class ConlluWriter(StreamWriter):
 
 
 def write_cupt(batch: Batch, options: WriteOptions) -> str:
+    return _collage(batch, options).text()
+
+
+def _written(batch: Batch, options: WriteOptions) -> Written:
+    return _collage(batch, options).written()
+
+
+def _collage(batch: Batch, options: WriteOptions) -> Collage:
     """When `converting`, a sentence that came without annotation is written as not annotated."""
     marks, conllu = _marks(batch), options.format == "conllu"
     if options.converting:
         marks[batch.per_token(np.array([segment.mwes is None for segment in batch.segments], bool))] = "_"
     given = [isinstance(segment.file_context, Rows) for segment in detailed(batch.segments)]
     kinds = _kind_comments(batch)
-    cells = [] if given and all(given) else _own_cells(batch, marks, kinds, conllu)
-    if not any(given):
-        return "".join(cells)
-    out: list[str] = []
+    # A segment has a piece for its given rows, and each token has _PIECES for a row that we make.
+    segment_starts = _PIECES * batch.segment_bounds + np.arange(len(batch.segment_bounds))
+    out = Collage(segment_starts[-1])
+    if not given or not all(given):
+        _put_own_rows(out, batch, marks, kinds, conllu)
+    if any(given):
+        out.clear(ranges(segment_starts[:-1][given], lengths_of(segment_starts)[given]))
+        out.put(segment_starts[:-1][given], list(_given_sentences(batch, marks, kinds, conllu)))
+    return out
+
+
+def _given_sentences(batch: Batch, marks: Array, kinds: dict[int, str], conllu: bool) -> Iterator[str]:
     names, counts = marks.tolist(), lengths_of(batch.mwes.firsts.searchsorted(batch.segment_bounds)).tolist()
     blanks = batch.readings is not None and any(UNTAGGED in (segment.tags or ()) for segment in batch.segments)
     analyses = _analyses(batch).tolist() if blanks else []
@@ -77,10 +97,7 @@ def write_cupt(batch: Batch, options: WriteOptions) -> str:
             counted = [f"{COUNT_COMMENT}{count}"] if conllu and first < end and names[first] != "_" else []
             counted += [kinds[first]] if first < end and first in kinds else []
             rows = _given_rows(segment, analyses[first:end], names[first:end], conllu)
-            out.append("\n".join([*_given_comments(segment, conllu), *counted, *rows, "\n" * (first < end)]))
-        else:
-            out += cells[3 * first : 3 * end]
-    return "".join(out)
+            yield "\n".join([*_given_comments(segment, conllu), *counted, *rows, "\n" * (first < end)])
 
 
 def _marks(batch: Batch) -> Array:
@@ -88,7 +105,8 @@ def _marks(batch: Batch) -> Array:
     marks.fill("*")
     if not len(table):
         return marks
-    numbers = _numerals(numbers_within(table, batch.sentence_bounds), "")
+    numbers = numbers_within(table, batch.sentence_bounds)
+    numbers = objects(list(map(str, range(numbers.max() + 1))))[numbers]
     each = numbers[row_of_each(table.bounds)]
     each[table.bounds[:-1]] += objects([":" + tag.replace(";", ",") for tag in tags_by_code()])[table.tag_codes]
     order = table.members.argsort(kind="stable")
@@ -111,30 +129,36 @@ def _kind_comments(batch: Batch) -> dict[int, str]:
     return {first: KINDS_COMMENT + " ".join(own) for first, own in pairs.items()}
 
 
-@cache
-def _numeral_table(size: int, suffix: str) -> Array:
-    return objects([f"{number}{suffix}" for number in range(size)])
-
-
-def _numerals(numbers: Array, suffix: str) -> Array:
-    return _numeral_table(1 << max(int(numbers.max(initial=0)).bit_length(), 8), suffix)[numbers]
-
-
-def _own_cells(batch: Batch, marks: Array, kinds: dict[int, str], conllu: bool) -> list[str]:
-    """Three strings a token. A sentence's comments go with its first token, and its blank line with its last."""
+def _put_own_rows(out: Collage, batch: Batch, marks: Array, kinds: dict[int, str], conllu: bool) -> None:
+    """A row's pieces are the comments before it, its ID, its cells up to DEPS, and the rest."""
     firsts, lasts = batch.sentence_bounds[:-1], batch.sentence_bounds[1:] - 1
-    ids = _numerals(ranges(np.ones_like(firsts), lengths_of(batch.sentence_bounds)), "\t")
-    ids[firsts] = objects(list(_own_comments(batch, marks, kinds, conllu))) + ids[firsts]
-    touching = np.zeros(len(batch), bool)
-    touching[:-1] = batch.starts[1:] == batch.ends[:-1]
-    misc, marked = objects(["_", NO_SPACE]), (marks != "*").nonzero()[0]
-    tails = (misc + ("\n" if conllu else "\t*\n"))[touching.view(np.int8)]
-    if conllu:
-        marked = marked[marks[marked] != "_"]
-    openings = objects(["", NO_SPACE + "|"]) + MISC_KEY if conllu else misc + "\t"
-    tails[marked] = openings[touching.view(np.int8)[marked]] + marks[marked] + "\n"
-    tails[lasts] += "\n"
-    return interleave(ids, _word_columns(batch), tails)
+    at = _PIECES * np.arange(len(batch)) + row_of_each(batch.segment_bounds) + 1
+    out.put(at[firsts], list(_own_comments(batch, marks, kinds, conllu)))
+    lengths = lengths_of(batch.sentence_bounds)
+    ids = [f"{number + 1}\t" for number in range(lengths.max(initial=0))]
+    out.put(at + 1, ids, ranges(np.zeros_like(firsts), lengths))
+    out.put(at + 2, *_word_columns(batch))
+
+    # Few rows end differently, so each end is coded as a number and spelt once.
+    numbers: defaultdict[str, int] = defaultdict(itertools.count().__next__)
+    ends, marked = np.full(len(batch), 4 * numbers["*"]), (marks != "*").nonzero()[0]
+    ends[marked] = 4 * np.fromiter(map(numbers.__getitem__, marks[marked].tolist()), np.int64, len(marked))
+    ends[:-1] += 2 * (batch.starts[1:] == batch.ends[:-1])
+    ends[lasts] += 1
+    spelt = [
+        _last_cells(mark, is_touching, conllu) + line_ends
+        for mark in numbers
+        for is_touching in (False, True)
+        for line_ends in ("\n", "\n\n")
+    ]
+    out.put(at + 3, spelt, ends)
+
+
+def _last_cells(mark: str, is_touching: bool, conllu: bool) -> str:
+    misc = NO_SPACE if is_touching else "_"
+    if not conllu:
+        return f"{misc}\t{mark}"
+    return misc if mark in ("*", "_") else f"{misc}|{MISC_KEY}{mark}".removeprefix("_|")
 
 
 def _own_comments(batch: Batch, marks: Array, kinds: dict[int, str], conllu: bool) -> Iterator[str]:
@@ -155,11 +179,11 @@ def _own_comments(batch: Batch, marks: Array, kinds: dict[int, str], conllu: boo
         yield f"{document}{opening}{segment.line}-{part}\n# text = {text[start:end]}\n{counted}"
 
 
-def _word_columns(batch: Batch) -> Array:
-    """Each token's cells from FORM to DEPS."""
+def _word_columns(batch: Batch) -> tuple[list[str], Array]:
+    """The cells from FORM to DEPS, and which of them each token has."""
     readings, pos = batch.readings, batch.language.pos
     if readings is None or any(segment.tags or segment.lemmas for segment in detailed(batch.segments)):
-        return word_cells(batch) + "\t" + _analyses(batch) + _NO_SYNTAX
+        return (word_cells(batch) + "\t" + _analyses(batch) + _NO_SYNTAX).tolist(), np.arange(len(batch))
 
     def describe(uses: Array) -> list[str]:
         words, ids = readings.vocabulary.words, uses // 2
@@ -168,7 +192,8 @@ def _word_columns(batch: Batch) -> Array:
         rows = zip(readings.types[ids].tolist(), lemmas, readings.pos[ids].tolist(), strict=True)
         return [f"{words[word]}\t{lemma or '_'}\t{tags[tag]}" for word, lemma, tag in rows]
 
-    return readings.on_demand(_word_columns, lemma_uses(batch), describe, ways=2)
+    firsts, which = distinct_numbers(uses := lemma_uses(batch))
+    return readings.on_demand(_word_columns, uses[firsts], describe, ways=2).tolist(), which
 
 
 @lru_cache(1 << 12)

@@ -7,7 +7,7 @@ from json.encoder import encode_basestring as quoted
 
 import numpy as np
 
-from indicmwe.core.arrays import Array, bounds_of, ranges
+from indicmwe.core.arrays import bounds_of, ranges
 from indicmwe.core.hashing import distinct_numbers
 from indicmwe.core.mwe import Label
 from indicmwe.core.segment import Segment
@@ -25,18 +25,12 @@ from indicmwe.writers.writer import WriteOptions, Written
 
 def write_jsonl(batch: Batch, options: WriteOptions) -> Written:
     if any(segment.file_context is not None for segment in detailed(batch.segments)):
-        found = _with_mwes(batch, [""], "\n").utf_8().decode(errors="surrogatepass").split("\n")
+        found = _with_mwes(batch, [""], "\n").text().split("\n")
         return without_line_separators("".join(map(_in_file_context, batch.segments, found)))
     rows = zip(line_numbers(batch.segments), map(quoted, line_texts(batch.segments)), strict=True)
     lines = _with_mwes(batch, [f'{{"line": {number}, "text": {text}, "mwes": [' for number, text in rows], "]}\n")
-    if not _needs_escapes(lines.codes()):
-        return lines.utf_8()
-    return without_line_separators(lines.utf_8().decode(errors="surrogatepass"))
-
-
-def _needs_escapes(codes: Array) -> bool:
-    """Whether there is a line separator, or half a surrogate pair."""
-    return bool(((codes == 0x85) | (codes >> 1 == 0x2028 >> 1) | (codes >> 11 == 0xD800 >> 11)).any())
+    has_separators = ((codes := lines.codes()) == 0x85).any() or (codes >> 1 == 0x2028 >> 1).any()
+    return without_line_separators(lines.text()) if has_separators else lines.written()
 
 
 def without_line_separators(json: str) -> str:

@@ -28,13 +28,21 @@ class Collage:
         self._pool.append(words.codes)
         self._size += len(words.codes)
 
+    def clear(self, places: Array) -> None:
+        self._ends[places] = self._starts[places]
+
     def codes(self) -> Array:
         """Of all the texts, in no order."""
         self._pool = [np.concatenate(self._pool)] if len(self._pool) > 1 else self._pool
         return self._pool[0]
 
-    def utf_8(self) -> bytes:
-        return utf_8_of_spans(self.codes(), self._starts, self._ends)
+    def text(self) -> str:
+        return utf_8_of_spans(self.codes(), self._starts, self._ends).decode(errors="surrogatepass")
+
+    def written(self) -> str | bytes:
+        """UTF-8, unless it may have half a surrogate pair."""
+        codes = self.codes()
+        return self.text() if (codes >> 11 == 0xD800 >> 11).any() else utf_8_of_spans(codes, self._starts, self._ends)
 
 
 def utf_8_of_spans(codes: Array, starts: Array, ends: Array) -> bytes:
