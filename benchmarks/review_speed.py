@@ -12,38 +12,42 @@ import time
 from contextlib import contextmanager
 from itertools import cycle, islice
 from pathlib import Path
-from statistics import median
 from tempfile import TemporaryDirectory
 
 from common import argument_parser, raw_lines
 from playwright.sync_api import sync_playwright
 
-# From a key to the next frame, and to the word "Saved".
-TIME_KEY = """async ([key, code]) => {
-    const frame = () => new Promise(requestAnimationFrame), start = performance.now();
-    document.activeElement.dispatchEvent(new KeyboardEvent("keydown", {key, code, bubbles: true}));
-    await frame();
-    const drawn = performance.now() - start;
-    while (document.getElementById("saved").textContent === "Saving…") await frame();
-    return [drawn, performance.now() - start];
-}"""
+KEYS = 20
+
+
+def cpu_time(process):
+    """On Linux. Unlike the wall time, it hardly depends on what else the machine is doing."""
+    return sum(map(int, Path(f"/proc/{process.pid}/stat").read_text().split()[13:15])) / 100
 
 
 @contextmanager
-def timed(what):
-    start = time.monotonic()
+def timed(what, server):
+    wall, cpu = time.monotonic(), cpu_time(server)
     yield
-    print(f"{what}: {time.monotonic() - start:.1f} s", flush=True)
+    print(f"{what}: {cpu_time(server) - cpu:.1f} s of the server's CPU, {time.monotonic() - wall:.1f} s", flush=True)
 
 
-def time_keys(page, when):
-    for key, code in ("ArrowRight", "ArrowRight"), ("Enter", "Enter"):
-        times = []
-        for _ in range(20):
-            times.append(page.evaluate(TIME_KEY, [key, code]))
-            page.wait_for_timeout(200)
-        for what, each in zip(("drawn", "saved"), zip(*times, strict=True), strict=True):
-            print(f"{key} {when}, {what}: median {median(each):.0f} ms, at most {max(each):.0f} ms", flush=True)
+def time_keys(page, server):
+    """The page's time includes drawing, and all that it does until the decision is saved."""
+    tools = page.context.new_cdp_session(page)
+    tools.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+    def times():
+        metrics = {row["name"]: row["value"] for row in tools.send("Performance.getMetrics")["metrics"]}
+        return metrics["TaskDuration"], cpu_time(server)
+
+    for key in "ArrowRight", "Enter":
+        before = times()
+        for _ in range(KEYS):
+            page.keyboard.press(key)
+            page.wait_for_timeout(500)
+        own, servers = (1000 * (end - start) / KEYS for start, end in zip(before, times(), strict=True))
+        print(f"{key}: {own:.0f} ms of the page's CPU, {servers:.0f} ms of the server's", flush=True)
 
 
 def main(arguments, folder):
@@ -56,24 +60,21 @@ def main(arguments, folder):
         page.set_default_timeout(900_000)
         server = subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True)
         try:
-            with timed("all lines read"):
-                with timed("first sentence shown"):
+            with timed("all lines read", server):
+                with timed("first sentence shown", server):
                     page.goto(server.stdout.readline().strip())
                     page.wait_for_selector(".word")
-                time_keys(page, "while reading")
                 page.wait_for_selector("#progress:not(:has-text('still reading'))")
-            time_keys(page, "afterwards")
-            with timed("inconsistent expressions"):
+            time_keys(page, server)
+            with timed("inconsistent expressions", server):
                 page.keyboard.press("/")
                 page.wait_for_selector(".result")
-            with timed("search"):
+            with timed("search", server):
                 page.keyboard.insert_text("काम करना")
                 page.keyboard.press("Enter")
                 page.wait_for_selector("#ruling")
             status = Path(f"/proc/{server.pid}/status").read_text().splitlines()
             print(next(line for line in status if line.startswith("VmHWM")))
-            ticks = Path(f"/proc/{server.pid}/stat").read_text().split()[13:15]
-            print(f"CPU time: {sum(map(int, ticks)) / 100:.0f} s")
         finally:
             server.kill()
 

@@ -5,6 +5,7 @@ points its own name here. A request that the browser says is from elsewhere is r
 that no site can add without a permission which we never give. And the page cannot be put in a frame.
 """
 
+import shlex
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.resources import files
@@ -81,9 +82,9 @@ def _serve_page(app: Flask, session: ReviewSession) -> None:
         "language": session.language.code,
         "direction": "rtl" if is_right_to_left(session.sample) else "ltr",
         "tags": tag_cards(session.tags, session.language.code),
-        "corpus": str(session.corpus.path),
         "lexicon": str(session.lexicon.path),
-        "model": str(session.retraining.output),
+        "model_option": shlex.join(["--model", str(session.retraining.output)]),
+        "lexicon_option": shlex.join(["--lexicon", str(session.lexicon.path)]),
     }
     name, guidelines = Path(session.survey.name).name, guideline_sections()
 

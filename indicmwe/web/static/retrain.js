@@ -31,15 +31,15 @@ function scoreTable({ before, after }) {
       element("tbody", {}, rows),
     ),
     after.sentences < FEW && note("On so few, one MWE moves a score by several points."),
-    note("The sentences were chosen for being hard, so both models do better on the rest of the text."),
+    note("The sentences were chosen for being hard, so expect both models to do better on the rest."),
   ];
 }
 
-function outcome(state) {
+function outcome(state, hasLexicon) {
   if (state.running) return note(`Training: ${state.step}…`);
   if (state.problem) return element("p", { class: "worse" }, `It did not work: ${state.problem}`);
   if (!("kept" in state)) return null;
-  const command = `indicmwe tag FILE --model ${settings.model}`;
+  const command = `indicmwe tag FILE ${settings.model_option} ${hasLexicon ? settings.lexicon_option : ""}`;
   return [
     state.before ? scoreTable(state) : note("There are too few sentences to hold any out, so there are no scores."),
     state.kept
@@ -52,10 +52,10 @@ function outcome(state) {
   ];
 }
 
-listen("status", ({ retraining, done, started }) => {
+listen("status", ({ retraining, done, started, rulings }) => {
   $("#train").textContent = `Retrain on ${counted(done + started, "sentence")}`;
   $("#train").setAttribute("aria-disabled", retraining.running);
-  if (shown !== JSON.stringify(retraining)) fill($("#scores"), outcome(retraining));
+  if (shown !== JSON.stringify(retraining)) fill($("#scores"), outcome(retraining, rulings > 0));
   shown = JSON.stringify(retraining);
   if (wasRunning && !retraining.running) announce("returned");
   wasRunning = retraining.running;
