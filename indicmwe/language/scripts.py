@@ -4,7 +4,12 @@ import unicodedata
 from collections import Counter
 from functools import cache
 
+import numpy as np
+
+from indicmwe.core.arrays import code_points
+
 LATIN_SCRIPT = "Latin"
+_LONG_TEXT = 10_000  # characters, which NumPy counts sooner
 
 
 @cache
@@ -17,9 +22,16 @@ def _script_of(character: str) -> str:
     return script.removesuffix(" SMALL").removesuffix(" CAPITAL").title() if found else ""
 
 
+def _character_counts(text: str) -> dict[str, int]:
+    if len(text) < _LONG_TEXT:
+        return Counter(text)
+    counts = np.bincount(code_points(text))
+    return {chr(code): int(counts[code]) for code in counts.nonzero()[0].tolist()}
+
+
 def letters_by_script(text: str) -> Counter[str]:
     letters: Counter[str] = Counter()
-    for character, count in Counter(text).items():
+    for character, count in _character_counts(text).items():
         letters[_script_of(character)] += count
     del letters[""]
     return letters

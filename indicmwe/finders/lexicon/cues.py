@@ -7,7 +7,9 @@ from itertools import chain, count
 import numpy as np
 
 from indicmwe.core.arrays import Array, packed_lines, ranges, unpacked_lines
+from indicmwe.core.hashing import EMPTY_HASH, hash_step
 from indicmwe.core.mwe import MweTable
+from indicmwe.core.tables import WordTable
 from indicmwe.finders.trace import Trace
 from indicmwe.finders.word_lists import KeyList
 from indicmwe.language.language import Language
@@ -39,7 +41,7 @@ class Cues:
     def __init__(self, words: Array, pairs: Array, are_needed: Array) -> None:
         """The first two are from `compile_cues`; the last is a mask of the entries."""
         self._words, self._are_needed = words, are_needed
-        self._keys, self._roles = pairs["key"].copy(), pairs["roles"]
+        self._roles = WordTable.of_hashes(_hashes(pairs["key"]), pairs["roles"])
 
     def allow(self, batch: Batch, matches: MweTable, entries: Array, others: Sequence[MweTable], trace: Trace) -> Array:
         """A mask of the matches that have no veto near them, and a cue if they need one."""
@@ -54,7 +56,7 @@ class Cues:
         words[own] = 0  # an entry's own words are no cues
         rows, columns = np.divmod((words.ravel() != 0).nonzero()[0], 2)
         tokens, match = tokens[rows], match[rows]
-        roles = self._roles_of(entries[match] << 32 | words[rows, columns])
+        roles = self._roles.get(_hashes(entries[match] << 32 | words[rows, columns]))
 
         vetoes = _VETO | _VETO_BEFORE * (tokens == firsts[match] - 1) | _VETO_AFTER * (tokens == lasts[match] + 1)
         allowed = ~self._are_needed[entries]
@@ -67,10 +69,6 @@ class Cues:
         trace.cued(matches, allowed, (match, tokens), cues, usable, is_veto)
         return allowed
 
-    def _roles_of(self, keys: Array) -> Array:
-        places = self._keys.searchsorted(keys, "right") - 1
-        return self._roles[places] * (self._keys[places] == keys)
-
     @cached_property
     def _list(self) -> KeyList:
         return KeyList.of(dict(zip(unpacked_lines(self._words), count())), np.int32)
@@ -78,6 +76,10 @@ class Cues:
     def _numbers_of(self, readings: Readings, start: int) -> Array:
         """Of the key and of the lemma of each reading from `start` on; 0 for a word that no entry names."""
         return np.stack([self._list.of_readings(readings, start), self._list.of_lemmas(readings, start)], 1)
+
+
+def _hashes(pair_keys: Array) -> Array:
+    return hash_step(EMPTY_HASH, pair_keys)
 
 
 def _buried(batch: Batch, mwes: MweTable, matches: MweTable) -> Array:
