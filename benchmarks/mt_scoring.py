@@ -72,8 +72,10 @@ def sample(shared):
                 print(language, one.line, part, spans, text, one.output, sep="\t")
 
 
-def without_mwes(line):
-    cut = {i for mwe in line.mwes if mwe.target for start, end in mwe.target.spans for i in range(start, end)}
+def without_mwes(line, *, only_one_word=False):
+    """With `only_one_word`, each MWE loses just its longest."""
+    targets = [sorted(mwe.target.spans, key=lambda span: span[0] - span[1]) for mwe in line.mwes if mwe.target]
+    cut = {i for spans in targets for span in spans[: 1 if only_one_word else None] for i in range(*span)}
     return "".join(character for i, character in enumerate(line.english) if i not in cut)
 
 
@@ -87,6 +89,7 @@ def bounds(shared):
                 re.sub(r"([^\w\s.,']|[.,](?!\d)|'s\b)", r" \1 ", one).lower() for one in references
             ],
             "the reference without its MWEs' words": list(map(without_mwes, lines)),
+            "the reference without one word of each": [without_mwes(line, only_one_word=True) for line in lines],
             "the reference of another line": random.Random(1).sample(references, len(references)),
         }
         scores = indicmwe.score_mt(lines, outputs)

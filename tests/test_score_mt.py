@@ -111,6 +111,8 @@ CASES = """
 संयुक्त राज्य | The [United States] won. | The U.S. won. | reference
 संयुक्त राज्य | The [United States] won. | They beat us. | missed
 संयुक्त राज्य | The [US] won. | The US has won. | reference
+जी डी पी | The [GDP growth] fell. | The GDP fell. | other
+जल संकट | The [twelfth gallery] shut. | The 12th gallary shut. | reference
 15 मई 1947 | On [15 May 1947] it rained. | On May 15th, 1947 it rained. | reference
 15 मई 1947 | On [15 May 1947] it rained. | On 15 June 1947 it rained. | missed
 15 मई 1947 | On [15 May 1947] it rained. | On 15 May 1974 it rained. | missed

@@ -44,10 +44,10 @@ def _scores() -> SoundScores:
 
 
 def spelt_in_sounds(keys: list[str], language: Language) -> list[str]:
-    tables = language.tables("sounds.toml")
+    tables, file = language.tables("sounds.toml"), language.file("sounds.toml")
     text = _OTHER_DIGIT.sub(lambda digit: str(int(digit[0])), "\n".join(keys))
     for pattern, new in map(str.split, tables["respellings"]):
-        text = data_pattern(pattern, language.file("sounds.toml")).sub(new.removesuffix("0"), text)
+        text = data_pattern(pattern, file).sub(new.removesuffix("0"), text)
     sound_of = {ord(letter): sound for sound, letters in tables["letters"].items() for letter in letters}
     dropped = dict.fromkeys(map(ord, set(text) - {"\n", *_DIGITS}))
     return _REPEATED.sub(r"\1", text.translate(dropped | sound_of)).split("\n")[: len(keys)]

@@ -18,7 +18,7 @@ from indicmwe.parallel.scoring.figures import RESAMPLES, TRIALS, figures_of, mt_
 from indicmwe.parallel.scoring.files import name_of, read_aligned, read_output
 from indicmwe.parallel.scoring.judge import LineJudge, MtVerdict, is_scored
 from indicmwe.parallel.scoring.known import KnownTranslations
-from indicmwe.parallel.scoring.meanings import word_lists
+from indicmwe.parallel.scoring.meanings import TERMS, word_lists
 from indicmwe.parallel.scoring.page import mt_page
 from indicmwe.parallel.scoring.words import RULES_FILE
 from indicmwe.writers.output import check_outputs, write_text_file
@@ -110,7 +110,7 @@ def _signature(lines: list[AlignedLine], known: KnownTranslations, has_glossary:
         (line.english, [(m.spans, m.lemma, m.kind, m.gloss, m.target and m.target[1:]) for m in line.mwes])
         for line in lines
     ]
-    word_files = [path for language in bundled_languages() for path in word_lists(language)]
+    word_files = [path for language in bundled_languages() for path in word_lists(language, TERMS)]
     rules = [path.read_text("utf-8") for path in (data_path("rules", "en", "words.toml"), RULES_FILE, *word_files)]
     parts = {
         "test": _digest(test_set),

@@ -10,7 +10,7 @@ from indicmwe.parallel.scoring.known import Known, KnownTranslations, lender_of
 from indicmwe.parallel.scoring.meanings import IsFree, expression_of, senses
 from indicmwe.parallel.scoring.search import Wanted, occurrences, wanted_words
 from indicmwe.parallel.scoring.sentence import EnglishLine, Span, WordPairs
-from indicmwe.parallel.scoring.words import RESPELT, SYNONYM, listed, rephrasings, rules
+from indicmwe.parallel.scoring.words import RESPELT, SYNONYM, likeness, listed, rephrasings, rules
 
 AS_REFERENCE, OTHER, LITERAL, MISSED = "reference", "other", "literal", "missed"
 _IDIOM = "idiom"
@@ -111,7 +111,9 @@ class _Case:
         for text, is_vetted in dict.fromkeys(known):
             wanted = _wanted(text, self.mwe.kind)
             # The aligner often finds only part of a translation: "attack" for "heart attack".
-            is_part = set(wanted.stems) < set(self._wanted.stems)
+            is_part = len(wanted.words) < len(self._wanted.words) and all(
+                any(likeness(word, other, is_name=True) for other in self._wanted.words) for word in wanted.words
+            )
             if any(word.is_content for word in wanted.words) and (is_vetted or not is_part):
                 others.append(wanted)
         return others + [_wanted(text, self.mwe.kind) for wanted in others for text in rephrasings(wanted.stems)]

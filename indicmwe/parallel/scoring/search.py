@@ -46,7 +46,7 @@ def wanted_words(tokens: Sequence[str], positions: Sequence[int], kind: str) -> 
     """`positions` are those of the tokens in their line."""
     is_fixed, is_name = kind in rules()["fixed_kinds"], kind in rules()["name_kinds"]
     content = [token for token in tokens if not en.is_function_word(token)]
-    classes = {en.CONTENT, *_ALWAYS_NEEDED, *_PREPOSITIONS * (is_fixed and len(content) == 1)}
+    classes = {en.CONTENT, *_ALWAYS_NEEDED, *(*_PREPOSITIONS, "determiner") * (is_fixed and len(content) == 1)}
     classes |= {"auxiliary"} if is_name else set()  # May, Will
     optional = listed("honorifics") if is_name and not listed("honorifics") >= set(map(en.key, content)) else ()
     firsts: dict[str, tuple[int, str]] = {}  # "slowly" will do for "slowly, slowly"
@@ -118,6 +118,8 @@ def _written_apart(word: Word, is_name: bool, output: EnglishLine) -> Iterator[r
 def _abbreviated(wanted: Wanted, output: EnglishLine) -> Iterator[range]:
     """Initials that spell a function word count only after an article: "the US"."""
     initials = word_of("".join(word.key[0] for word in wanted.words))
+    if initials.stem in wanted.stems:  # El Latif
+        return
     for j, word in enumerate(output.words):
         if word.key == initials.key and (word.is_content or (j and output.words[j - 1].word_class == "article")):
             yield range(j, j + 1)

@@ -10,6 +10,7 @@ from indicmwe.parallel import english as en
 
 RULES_FILE = data_path("rules", "en", "scoring.toml")
 SAME, RESPELT, DERIVED, SYNONYM, UNLIKE = 4, 3, 2, 1, 0  # how alike two words are
+_LONG_WORD = 7  # letters; such a word with another vowel is more likely misspelt than another word
 _SHORTEST_ROOT, _LEAST_CONSONANTS, _LONGEST_WORD = 4, 3, 40
 
 
@@ -83,16 +84,18 @@ def _respellings() -> list[tuple[re.Pattern[str], str]]:
 
 
 @cache
-def _clitics() -> dict[str, str]:
-    return dict(pair.split(":") for pair in listed("clitics"))
+def _written_otherwise() -> dict[str, str]:
+    numbers = enumerate(rules()["numbers"].split(), 1)
+    digits = {word: str(number) for number, words in numbers for word in words.split(",")}
+    return digits | dict(pair.split(":") for pair in listed("clitics"))
 
 
 @lru_cache(1 << 16)
 def word_of(token: str) -> Word:
     key = romanised = re.sub(rules()["ordinal"], "", en.key(token))
-    whole = _clitics().get(key, key)
+    whole = _written_otherwise().get(key, key)
     stem, word_class = en.stem(whole), en.word_class(whole)
-    if not key.isalpha() or len(key) > _LONGEST_WORD or word_class != en.CONTENT:
+    if not whole.isalpha() or len(key) > _LONGEST_WORD or word_class != en.CONTENT:
         return Word(key, stem.replace(",", "") or stem, word_class, frozenset(), frozenset(), key, "")
     for pattern, new in _respellings():
         romanised = pattern.sub(new, romanised)
@@ -104,7 +107,7 @@ def word_of(token: str) -> Word:
 def likeness(one: Word, other: Word, *, is_name: bool) -> int:
     if one.stem == other.stem or one.word_class == other.word_class == "negation":
         return SAME
-    if is_name and _is_respelt(one, other):
+    if (is_name or len(one.key) >= _LONG_WORD) and _is_respelt(one, other):
         return RESPELT
     if not one.roots.isdisjoint(other.roots):
         return DERIVED
