@@ -159,7 +159,7 @@ def speed(shared):
     with tempfile.TemporaryDirectory() as name:
         aligned, test, output = (Path(name) / file for file in ("all.jsonl", "test.jsonl", "output.en"))
         indicmwe.align([(one.text, one.reference) for one in sentences], aligned)
-        for size in (10, 2000, 20_000):
+        for size in (10, 2000, 10_000):
             for path, lines in ((test, read_lines(aligned)), (output, (one.output for one in sentences))):
                 path.write_text("".join(f"{line}\n" for line in islice(cycle(lines), size)), encoding="utf-8")
             timed(f"{size} lines", sys.executable, "-m", "indicmwe", "score-mt", test, output)

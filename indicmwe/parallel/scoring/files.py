@@ -51,7 +51,7 @@ def _parsed(path: StrPath, name: str) -> Iterator[AlignedLine]:
         if not line.strip():
             continue
         if (whole := as_object(line)) is None:
-            raise InputError(f"{_NOT_ALIGNED}, found {line[:40]!r}; that file comes first", name, number)
+            raise InputError(f"{_NOT_ALIGNED} as the first file, found {line[:40]!r}", name, number)
         try:
             yield _line(whole.get(NEST_KEY, whole), number)
         except (KeyError, TypeError, ValueError, AttributeError) as error:
