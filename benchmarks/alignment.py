@@ -3,7 +3,7 @@
 links      F1 against the model-labelled links; with --pairs, when that is about all that the aligner sees
 fit        fit the weights of the evidence on the tuning half, and store them
 glossary   agreement with freedict-half
-sample     print 200 random glossary rows in each language, to be labelled
+sample     print 200 random glossary rows in each language, and 50 of those left out, to be labelled
 usable     the share of the labelled rows that are usable
 speed      wall time and memory; with --pairs, on that many, made by repeating the corpus with new rare words
 
@@ -27,7 +27,7 @@ from common import argument_parser, read_labels, share
 
 import indicmwe
 from indicmwe.core.mwe import MWE
-from indicmwe.parallel import aligner, targets
+from indicmwe.parallel import LEAST_CONFIDENCE, aligner, targets
 from indicmwe.readers.lines import read_lines
 
 CORPORA = {"hi": ["bible", "wikipedia", "biographies", "health"], "ur": ["wikipedia", "health"]}
@@ -197,17 +197,25 @@ def glossary(arguments, folder):
 
 def sample(arguments, folder):
     for language in CORPORA:
-        rows = indicmwe.align(all_pairs(arguments.shared, language)).glossary(min_count=3)
-        for row in random.Random(arguments.seed).sample(rows, 200):
+        rows = indicmwe.align(all_pairs(arguments.shared, language)).glossary(min_count=3, min_confidence=0)
+        kept = [row for row in rows if row.confidence >= LEAST_CONFIDENCE]
+        left_out = [row for row in rows if row.confidence < LEAST_CONFIDENCE]
+        print(f"{language}: {len(kept):,} rows, and {len(left_out):,} left out", file=sys.stderr)
+        chance = random.Random(arguments.seed)
+        for row in chance.sample(kept, 200) + chance.sample(left_out, 50):
             print(arguments.seed, language, row.expression, row.translation, f"{row.confidence:.2f}", sep="\t")
 
 
 def usable(arguments, folder):
     rows = read_labels("glossary-rows.tsv")
     for language in CORPORA:
-        for least in (0, 0.5):
-            kept = [row for row in rows if row["language"] == language and float(row["confidence"]) >= least]
-            print(f"{language}, confidence from {least}:", share(sum(r["verdict"] == "right" for r in kept), len(kept)))
+        for name, least, limit in (
+            ("kept", LEAST_CONFIDENCE, 2),
+            ("from 0.6", 0.6, 2),
+            ("left out", 0, LEAST_CONFIDENCE),
+        ):
+            some = [row for row in rows if row["language"] == language and least <= float(row["confidence"]) < limit]
+            print(f"{language}, {name}:", share(sum(row["verdict"] == "right" for row in some), len(some)))
 
 
 def grown(pairs, count):

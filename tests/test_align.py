@@ -13,9 +13,12 @@ from hypothesis import strategies as st
 
 import indicmwe
 from indicmwe import InputError, InputWarning
+from indicmwe.core.mwe import MWE
 from indicmwe.core.segment import in_batches
 from indicmwe.parallel import aligner
+from indicmwe.parallel.citation import cited
 from indicmwe.parallel.pairs import open_parallel
+from indicmwe.parallel.pieces import Target
 from indicmwe.parallel.sides import sounds_of
 from indicmwe.parallel.sounds import as_rows, likeness
 from indicmwe.readers.input_file import ReadOptions
@@ -223,6 +226,58 @@ def test_inconsistent_rows_are_flagged(tmp_path):
     (row,) = table(tmp_path / "g.tsv")
     assert (row["count"], row["flag"]) == ("3", "inconsistent")
     assert set(row["translations"].split(" | ")) == {"help (33%)", "assist (33%)", "aid (33%)"}
+
+
+def test_a_repeated_sentence_counts_once_and_each_of_its_translations_votes_once():
+    english = ["He assisted me."] * 5 + ["He helped me.", "She helped me.", "They helped me."]
+    pairs = [("उसने मेरी मदद की।", one) for one in english] + [("उसने आपकी मदद की।", "He helped you.")]
+    (row,) = indicmwe.align(pairs).glossary()
+    assert (row.mentions, row.translations) == (2, [("help", 0.8), ("assist", 0.2)])
+
+
+def test_doubtful_rows_are_left_out_and_counted_unless_all_are_asked_for(tmp_path):
+    with pytest.warns(InputWarning, match="empty side"):
+        result = indicmwe.align([("उसने मेरी मदद की।", "He helped me."), ("वह नई दिल्ली गया।", "")])
+    with pytest.warns(InputWarning, match="left 1 of 2 expressions out"):
+        assert [row.expression for row in result.glossary()] == ["मदद करना"]
+    result.save(tmp_path / "g.tsv", min_confidence=0)
+    assert [row["translation"] for row in table(tmp_path / "g.tsv")] == ["help", ""]
+    with pytest.raises(InputError, match="between 0 and 1"):
+        result.glossary(min_confidence=40)
+    with pytest.raises(InputError, match="--min-confidence"):
+        result.save(tmp_path / "a.jsonl", min_confidence=0.9)
+
+
+def test_a_termbase_is_refused_as_a_lexicon(small, tmp_path):
+    small.save(tmp_path / "g.tbx")
+    with pytest.raises(InputError, match="use the glossary as a table"):
+        indicmwe.load("hi", lexicons=tmp_path / "g.tbx")
+
+
+def support_of(words, sentence, mwe, is_verbal=False):
+    spans = [(sentence.index(word), sentence.index(word) + len(word)) for word in words.split()]
+    return cited(mwe, is_verbal, Target(words, spans, 1), sentence, {"birthed", "cancelled"})
+
+
+def test_a_verb_is_cited_whole():
+    mwe = MWE("MWE_C_N", [(0, 4), (5, 9)], kind="light-verb")
+    assert support_of("birth", "She gave birth to him.", mwe, True).text == "give birth"
+    assert support_of("cancelled", "It was cancelled.", mwe, True).text == "cancel"
+
+
+@pytest.mark.parametrize(
+    ("words", "sentence", "is_sound"),
+    [
+        ("Islamabad", "In Islamabad.", True),
+        ("Islam", "In Islam abad.", False),
+        ("Vikram Sunita", "Then Vikram Sunita came.", True),
+        ("Vikram Sunita", "Then Vikram, Sunita and I came.", False),
+        ("your master", "Ask your master.", False),
+    ],
+)
+def test_parts_lists_and_free_phrases_get_less_support(words, sentence, is_sound):
+    mwe = MWE("MWE_NE", [(0, 5), (6, 10)], kind="name", source="crf")
+    assert (support_of(words, sentence, mwe).support == 1) == is_sound
 
 
 def test_a_reviewed_glossary_is_a_lexicon_and_is_never_overwritten(small, tmp_path):

@@ -8,6 +8,7 @@ from typer import Argument, Option
 from indicmwe.cli import options as shared
 from indicmwe.cli.progress import ProgressBar
 from indicmwe.cli.tag import prepare_process
+from indicmwe.parallel import LEAST_CONFIDENCE
 
 
 def align(
@@ -22,6 +23,9 @@ def align(
         str | None, Option(help="jsonl, glossary, tbx or html. If left out, the output's name decides, or it is jsonl.")
     ] = None,
     min_count: Annotated[int, Option(min=1, help="Leave rarer MWEs out of a glossary, tbx or html.")] = 1,
+    min_confidence: Annotated[
+        float, Option(help="Leave rows of less confidence out of those; 0 keeps all.")
+    ] = LEAST_CONFIDENCE,
     lang: shared.Lang = None,
     model: Annotated[str | None, Option(help="hi, ur, or a model made by `indicmwe train`.")] = None,
     lexicon: Annotated[
@@ -51,6 +55,7 @@ def align(
             pair=pair,
             format=format,
             min_count=min_count,
+            min_confidence=min_confidence,
             model=model,
             lang=lang,
             lexicons=lexicon or (),

@@ -9,12 +9,16 @@ from indicmwe.finders.kinds import kind_of_tag
 from indicmwe.parallel import english as en
 from indicmwe.parallel.pieces import Target
 
+_GUESSING = ("crf", "transformer")  # the sources of MWEs that no list or rule vouches for
 _NAMES = ("name", "date", "abbreviation")
 _BEFORE_A_VERB = ("article", "infinitive", "auxiliary", "pronoun", "possessive", "conjunction", "negation", "relative")
 _JOINING = ("", " ", "-", "–", ".", "/")  # what may stand between two words, and stays
 _LINKING = ("genitive", "preposition", "infinitive", "conjunction", "particle")
 _LEFT_OUT = ("article", "possessive", "pronoun", "determiner", "be", "auxiliary", "negation")
 _SCATTERED, _OTHER_CLASS, _SHORTER = 0.4, 0.5, 0.6
+_FREE_PHRASE, _UNLIKE_GLOSS = 0.4, 0.8
+_LEAST_LETTERS = 0.6  # of a whole translation, for each of the expression's
+_MOST_WORDS = 4
 _LOOK_BACK = 40  # characters
 
 
@@ -29,6 +33,14 @@ def cited(mwe: MWE, is_verbal: bool, target: Target, sentence: str, known: Conta
         return Cited(gloss, 1)
     words, gaps, holes = _with_linking_words(target, sentence, is_name=mwe.kind in _NAMES)
     support = target.confidence * _SCATTERED**holes
+    if mwe.kind != "date" and "," in sentence[target.spans[0][0] : target.spans[-1][1]]:
+        support *= _SCATTERED  # the tagger has taken items of a list for one expression
+    if mwe.gloss.isascii() and mwe.gloss and set(en.content_stems(mwe.gloss)).isdisjoint(map(en.stem, words)):
+        support *= _UNLIKE_GLOSS
+    if mwe.source in _GUESSING and len(words) > 1 and en.word_class(words[0]) in ("possessive", "determiner"):
+        support *= _FREE_PHRASE  # "your master"
+    if mwe.source in _GUESSING and len(mwe.spans) > _MOST_WORDS and not any(map(en.is_function_word, words)):
+        support *= _FREE_PHRASE  # a list without its commas
     if mwe.kind not in _NAMES:
         if target.spans[0][0] < 2 or is_verbal:  # a capital may only open the sentence
             words[0] = _in_lower_case(words[0], known, always=is_verbal)
@@ -42,12 +54,19 @@ def cited(mwe: MWE, is_verbal: bool, target: Target, sentence: str, known: Conta
                 support *= _OTHER_CLASS
             if _is_inflected(mwe):
                 words[head] = _in_case_of(words[head], singular)
+        elif len(mwe.spans) == len(words) == 1 and en.lemma(words[0], known) != en.singular(words[0], known):
+            support *= _OTHER_CLASS
     if en.word_class(words[-1]) in ("article", "genitive"):
         support *= _SCATTERED
-    # Links are surest where a word has been missed.
-    if len(words) < len(mwe.spans):
+    if _is_too_short(words, mwe):  # links are surest where a word has been missed
         support *= _SHORTER
     return Cited(words[0] + "".join(map(str.__add__, gaps, words[1:])), support)
+
+
+def _is_too_short(words: list[str], mwe: MWE) -> bool:
+    """Not "Islamabad", which has fewer words but as many letters."""
+    letters = sum(map(len, words)) / sum(end - start for start, end in mwe.spans)
+    return letters < 1 if len(words) < len(mwe.spans) else len(words) == 1 and letters < _LEAST_LETTERS
 
 
 def _gloss_in(sentence: str, linked: str, glosses: str) -> str:
@@ -64,7 +83,7 @@ def _as_verb(words: list[str], before: str, known: Container[str]) -> tuple[list
     """With whether it starts with a verb. A noun gets the verb that governs it: "swear oath", for "swore an oath"."""
     infinitive = _as_infinitive(words, known)
     previous = en.words_of(before[-_LOOK_BACK:].rpartition(",")[2])[-3:]
-    is_noun = bool(previous) and en.word_class(previous[-1]) in ("article", "possessive")
+    is_noun = bool(previous) and _comes_before_a_noun(previous[-1], words[0])
     if not is_noun and en.is_verb(infinitive[0], known):
         return infinitive, True
     while previous and en.word_class(previous[-1]) in ("article", "possessive", "pronoun", "negation"):
@@ -73,6 +92,13 @@ def _as_verb(words: list[str], before: str, known: Container[str]) -> tuple[list
     if may_govern and not en.is_function_word(words[0]) and en.is_verb(verb := en.lemma(previous[-1], known), known):
         return [verb, *words], True
     return infinitive, False
+
+
+def _comes_before_a_noun(previous: str, word: str) -> bool:
+    """As in "an oath" and "gave birth", but not in "was helped" or "did help"."""
+    if en.word_class(previous) in ("article", "possessive"):
+        return True
+    return en.is_light_verb(previous) and not en.is_function_word(previous) and en.lemma(word) == en.singular(word)
 
 
 def _with_linking_words(target: Target, sentence: str, *, is_name: bool) -> tuple[list[str], list[str], int]:

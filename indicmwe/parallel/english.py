@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Container, Sequence
 from functools import cache, lru_cache
+from itertools import groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -182,6 +183,12 @@ def stem(word: str) -> str:
         if match := ending.search(base):
             return base[: match.start()] + match.expand(new)
     return base
+
+
+def consonants(text: str) -> str:
+    """What most spellings of a foreign name share."""
+    vowels = _rules("inflection")["vowels"]
+    return "".join(letter for letter, _ in groupby(key(text)) if letter.isalnum() and letter not in vowels)
 
 
 def is_verb(base: str, known: Container[str]) -> bool:

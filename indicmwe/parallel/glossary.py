@@ -5,30 +5,37 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Container, Iterator
 from functools import lru_cache
-from operator import attrgetter
+from itertools import groupby
+from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple
 
+from indicmwe.core.mwe import MWE
 from indicmwe.finders.lexicon.file import expression_keys
-from indicmwe.parallel.citation import cited
-from indicmwe.parallel.english import stem, word_class, words_of
+from indicmwe.parallel.citation import Cited, cited
+from indicmwe.parallel.english import consonants, stem, word_class, words_of
+from indicmwe.parallel.pairs import Pair
 from indicmwe.parallel.pieces import Piece
 
 LEAST_TO_JUDGE, LEAST_SHARE = 3, 0.5  # a row of this many mentions is inconsistent unless a translation has this share
 _EXAMPLE_CHARACTERS = 150  # of the pair that makes the best example; far longer or shorter ones do less well
 _LONGEST_EXAMPLE = 600
 _RIVALS = 8
-_LEAST_TRANSLATED = 0.15  # of the mentions
+_LEAST_TRANSLATED = 0.15  # of the votes
+_SYNONYMS = 0.75  # of the sure votes for other translations, which say nothing against the best
+_UNTRANSLATED = Cited("", 0)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
-_TABLE = """CREATE TABLE found (key, language, expression, tag, kind, translation, mentions, support,
-    merit, example, english)"""
+_TABLES = """PRAGMA cache_size = -32000;
+    CREATE TABLE seen (hash INTEGER PRIMARY KEY);
+    CREATE TABLE found (key, language, expression, tag, kind, translation, mentions, votes, support, surest,
+        merit, example, english)"""
 _KEYS = "SELECT key FROM found GROUP BY key HAVING sum(mentions) >= ? ORDER BY sum(mentions) DESC, min(rowid)"
 _OF_KEY = "SELECT * FROM found WHERE key = ? ORDER BY rowid"
 
 
 class Translation(NamedTuple):
     text: str
-    share: float  # of the mentions that have a translation
+    share: float  # of the mentions that have a translation; a pair that comes again counts once
 
 
 class GlossaryRow(NamedTuple):
@@ -36,7 +43,7 @@ class GlossaryRow(NamedTuple):
     language: str
     tag: str
     kind: str
-    mentions: int
+    mentions: int  # a sentence that comes again counts once
     translations: list[Translation]  # the best first
     confidence: float  # of the first
     example: str
@@ -64,8 +71,10 @@ class _Rendering(NamedTuple):
     tag: str
     kind: str
     translation: str
-    mentions: int
-    support: float  # the sum of how sure and how sound each is
+    mentions: int  # in new sentences
+    votes: int  # the mentions in new pairs, so also those in a known sentence with other English
+    support: float  # the sum of how sure and how sound each vote is
+    surest: float
     merit: float  # of the example
     example: str
     english: str
@@ -75,36 +84,46 @@ class Glossary:
     def __init__(self, known: Container[str]) -> None:
         """`known` has the English words of the corpus."""
         self._known, self._database = known, sqlite3.connect("")
-        self._database.execute(_TABLE)
+        self._database.executescript(_TABLES)
 
     def close(self) -> None:
         self._database.close()
 
+    def _is_new(self, *parts: object) -> bool:
+        return self._database.execute("INSERT OR IGNORE INTO seen VALUES (?)", (hash(parts),)).rowcount > 0
+
+    def _votes(self, piece: Piece) -> Iterator[tuple[MWE, Pair, bool, Cited]]:
+        """Each mention in a new pair, with whether its sentence is new too, and its translation."""
+        columns = piece.mwe_pairs.tolist(), piece.mwes, piece.targets, piece.is_verbal, piece.is_borrowed
+        for index, of_pair in groupby(zip(*columns, strict=True), itemgetter(0)):
+            pair, mentions = piece.pairs[index], list(of_pair)
+            sentence = pair.text.strip(), *(mwe.lemma for _, mwe, *_ in mentions)  # given MWEs may differ
+            if not self._is_new(sentence, pair.english.strip()):
+                continue
+            is_new = self._is_new(sentence)
+            for _, mwe, target, is_verbal, is_borrowed in mentions:
+                if target and not is_borrowed:
+                    yield mwe, pair, is_new, cited(mwe, is_verbal, target, pair.english, self._known)
+                else:
+                    yield mwe, pair, is_new, _UNTRANSLATED
+
     def add(self, piece: Piece) -> None:
-        found: dict[
-            tuple[str, str, str, str], list[Any]
-        ] = {}  # mentions, support, and the best example's merit and pair
-        pairs = piece.pairs
-        columns = piece.mwes, piece.mwe_pairs.tolist(), piece.targets, piece.is_verbal, piece.is_borrowed
-        for mwe, index, target, is_verbal, is_borrowed in zip(*columns, strict=True):
-            pair, translation, support = pairs[index], "", 0.0
-            if target and not is_borrowed:
-                translation, support = cited(mwe, is_verbal, target, pair.english, self._known)
+        found: dict[tuple[str, str, str, str], list[Any]] = {}  # the figures of a rendering, and its example
+        for mwe, pair, is_new, (translation, support) in self._votes(piece):
             merit = support - abs(len(pair.text) + len(pair.english) - _EXAMPLE_CHARACTERS) / 1000
             if sums := found.get(names := (mwe.lemma, mwe.tag, mwe.kind, translation)):
-                sums[0] += 1
-                sums[1] += support
-                if merit > sums[2]:
-                    sums[2:] = merit, pair
+                sums[:4] = sums[0] + is_new, sums[1] + 1, sums[2] + support, max(sums[3], support)
+                if merit > sums[4]:
+                    sums[4:] = merit, pair
             else:
-                found[names] = [1, support, merit, pair]
+                found[names] = [int(is_new), 1, support, support, merit, pair]
         language = piece.batch.language
         keys = expression_keys([expression for expression, *_ in found], language)
         rows: list[tuple[object, ...]] = [
-            (key, language.code, *names, mentions, support, merit, _example(pair.text), _example(pair.english))
-            for key, (names, (mentions, support, merit, pair)) in zip(keys, found.items(), strict=True)
+            (key, language.code, *names, *figures, _example(pair.text), _example(pair.english))
+            for key, (names, (*figures, pair)) in zip(keys, found.items(), strict=True)
         ]
-        if _SURROGATE.search(piece.batch.text + "".join(pair.english for pair in pairs)):  # JSON can bring one
+        if _SURROGATE.search(piece.batch.text + "".join(pair.english for pair in piece.pairs)):  # JSON can bring one
             rows = [
                 tuple(_SURROGATE.sub("\ufffd", one) if isinstance(one, str) else one for one in row) for row in rows
             ]
@@ -137,7 +156,7 @@ def _sense(translation: str) -> str:
 def _commonest(renderings: list[_Rendering], *fields: str) -> Any:
     of_rendering, counts = attrgetter(*fields), defaultdict[Any, float](float)
     for rendering in renderings:
-        counts[of_rendering(rendering)] += rendering.mentions + rendering.support
+        counts[of_rendering(rendering)] += rendering.votes + rendering.support
     return max(counts, key=counts.__getitem__)
 
 
@@ -165,20 +184,31 @@ def _ranked(renderings: list[_Rendering]) -> list[list[_Rendering]]:
     return [in_order[i] for i in sorted(range(len(senses)), key=standing, reverse=True)]
 
 
+def _confidence(ranked: list[list[_Rendering]], votes: int) -> float:
+    """One vote is no proof, however sure; nor is one among many for other translations; nor are many unsure ones."""
+    best = ranked[0]
+    if len(ranked) > 1 and best[0].kind == "name":  # Chaudhari bears out Choudhary
+        spelt = consonants(best[0].translation)
+        best = [one for same in ranked if consonants(same[0].translation) == spelt for one in same]
+    support, surest = sum(one.support for one in best), max(one.surest for one in best)
+    rivals = sum(one.support for same in ranked for one in same) - support
+    doubt = max(votes - support - _SYNONYMS * rivals, 0)
+    return round(support / (support + 0.5 + doubt**0.5 / 2) * surest**0.5, 2)
+
+
 def _summed_up(renderings: list[_Rendering]) -> GlossaryRow:
-    mentions, ranked = sum(one.mentions for one in renderings), _ranked(renderings)
-    if sum(one.mentions for same in ranked for one in same) < _LEAST_TRANSLATED * mentions:
+    mentions, votes = sum(one.mentions for one in renderings), sum(one.votes for one in renderings)
+    ranked = _ranked(renderings)
+    if sum(one.votes for same in ranked for one in same) < _LEAST_TRANSLATED * votes:
         ranked = []  # the few links that it has are stray ones
-    counts = [sum(one.mentions for one in same) for same in ranked]
+    counts = [sum(one.votes for one in same) for same in ranked]
     translated = sum(counts)
     translations = [
         Translation(_commonest(same, "translation"), count / translated)
         for same, count in zip(ranked, counts, strict=True)
     ]
     best = ranked[0] if ranked else renderings
-    # One mention is no proof, however sure its links; nor is one among many with other translations.
-    support = sum(one.support for one in best) if ranked else 0
-    confidence = support / (support + 0.5 + max(mentions - support, 0) ** 0.5 / 2)
+    confidence = _confidence(ranked, votes) if ranked else 0
     example = max(best, key=attrgetter("merit"))
     expression, (tag, kind) = _commonest(renderings, "expression"), _commonest(renderings, "tag", "kind")
     return GlossaryRow(

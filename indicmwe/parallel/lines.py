@@ -10,10 +10,10 @@ import numpy as np
 from indicmwe.parallel.pairs import ENGLISH_KEY, Pair
 from indicmwe.parallel.pieces import PairBlock, Piece, Target
 from indicmwe.readers.json_fields import as_object
+from indicmwe.writers.jsonl import without_line_separators
 from indicmwe.writers.writer import WriteOptions, make_writer
 
 _MWES, _SOURCE = '"mwes": [', '"source": '  # inside a string, these quotation marks would be escaped
-_LINE_ENDS = {ord(end): f"\\u{ord(end):04x}" for end in "\u2028\u2029\x85"}  # to some programs
 
 
 class AlignedMWE(NamedTuple):
@@ -74,7 +74,7 @@ def _has_english(start: str, pair: Pair) -> bool:
 
 
 def _quoted(text: str) -> str:
-    return encode_basestring(text) if text.isascii() else encode_basestring(text).translate(_LINE_ENDS)
+    return without_line_separators(encode_basestring(text))
 
 
 def _target(target: Target | None) -> str:

@@ -4,7 +4,8 @@ from collections.abc import Collection, Iterator
 from itertools import chain, islice
 from typing import NamedTuple
 
-from indicmwe.core.files import StrPath
+from indicmwe.core.errors import InputError
+from indicmwe.core.files import StrPath, suffix_of
 from indicmwe.language.scripts import has_non_latin_letters
 from indicmwe.readers.list_columns import header_width
 from indicmwe.readers.sheets import HEAD_ROWS, HeaderWidth, NumberedRow, Sheet, read_sheets
@@ -36,6 +37,8 @@ def read_table(path: StrPath, key_names: Collection[str]) -> Table:
 
 def read_lists(path: StrPath) -> list[WordList]:
     """Each sheet that is a list of expressions. Beside one with a header, those without are taken for notes."""
+    if suffix_of(path) == ".tbx":
+        raise InputError("a termbase cannot be read as a list; use the glossary as a table (.tsv, .csv or .xlsx)", path)
     tables = [_word_list(sheet) for sheet in read_sheets(path, header_width)]
     native = [table for table in tables if any(has_non_latin_letters("".join(cells)) for _, cells in table.rows)]
     return [table for table in tables if table.headings] or native or tables[:1]

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing
 from functools import partial
 from itertools import chain, islice
+from typing import NamedTuple
 
 import numpy as np
 
@@ -20,6 +21,7 @@ from indicmwe.jobs.languages import by_language, whole
 from indicmwe.jobs.workers import usable_cores
 from indicmwe.model.choice import AnyModel, ModelChoice
 from indicmwe.model.file import Model
+from indicmwe.parallel import LEAST_CONFIDENCE
 from indicmwe.parallel.aligner import Aligner
 from indicmwe.parallel.glossary import Glossary, GlossaryRow
 from indicmwe.parallel.glossary_files import COLUMNS, as_page, as_tbx, cells_of_row, refuse_losing_corrections
@@ -37,6 +39,21 @@ from indicmwe.writers.tables import save_table, table_suffix
 
 ALIGNED_FORMATS = ("jsonl", "glossary", "tbx", "html")
 _TABLES = (".tsv", ".csv", ".xlsx")
+
+
+class _Least(NamedTuple):
+    """What a row of a glossary must have."""
+
+    mentions: int
+    confidence: float
+
+    def checked(self) -> "_Least":
+        if not 0 <= self.confidence <= 1:
+            raise InputError(f"the minimum confidence must be between 0 and 1, not {self.confidence}")
+        return self
+
+
+_USUAL = _Least(1, LEAST_CONFIDENCE)
 
 
 class Alignment:
@@ -61,27 +78,45 @@ class Alignment:
     def __iter__(self) -> Iterator[AlignedLine]:
         return chain.from_iterable(map(aligned_lines, self._kept()))
 
-    def glossary(self, min_count: int = 1) -> list[GlossaryRow]:
-        """A row for each expression, the commonest first."""
-        return list(self._rows(self._kept(), min_count))
+    def glossary(self, min_count: int = 1, min_confidence: float = LEAST_CONFIDENCE) -> list[GlossaryRow]:
+        """A row for each expression, the commonest first. A warning counts those left out for their confidence."""
+        return list(self._rows(self._kept(), _Least(min_count, min_confidence).checked()))
 
-    def save(self, path: StrPath | None, format: str | None = None, min_count: int = 1) -> None:
+    def save(
+        self,
+        path: StrPath | None,
+        format: str | None = None,
+        min_count: int = 1,
+        min_confidence: float = LEAST_CONFIDENCE,
+    ) -> None:
         """Write jsonl, glossary, tbx or html. Without a `format`, the name decides."""
-        self._write(self._kept(), path, _checked_format(path, format, min_count, self._inputs), min_count)
+        least = _Least(min_count, min_confidence).checked()
+        self._write(self._kept(), path, _checked_format(path, format, least, self._inputs), least)
 
-    def _rows(self, blocks: Iterable[PairBlock], min_count: int) -> Iterator[GlossaryRow]:
+    def _rows(self, blocks: Iterable[PairBlock], least: _Least) -> Iterator[GlossaryRow]:
+        expressions = doubtful = 0
         with closing(Glossary(self._known)) as glossary:
             for block in blocks:
                 for piece in block.pieces:
                     glossary.add(piece)
-            yield from glossary.rows(min_count)
+            for row in glossary.rows(least.mentions):
+                expressions += 1
+                if row.confidence >= least.confidence:
+                    yield row
+                else:
+                    doubtful += 1
+        if doubtful:
+            _warn(
+                f"left {doubtful:,} of {expressions:,} expressions out of the glossary, for a confidence below "
+                f"{least.confidence}; --min-confidence 0 keeps them"
+            )
 
-    def _write(self, blocks: Iterable[PairBlock], path: StrPath | None, format: str, min_count: int) -> None:
+    def _write(self, blocks: Iterable[PairBlock], path: StrPath | None, format: str, least: _Least) -> None:
         if format == "jsonl":
             with open_output(path) as out:
                 out.writelines(map(as_jsonl, blocks))
             return
-        rows = self._rows(blocks, min_count)
+        rows = self._rows(blocks, least)
         rows = chain(list(islice(rows, 1)), rows)  # all input is read by then, so a bad one leaves no header behind
         if format == "glossary":
             save_table(path, COLUMNS, map(cells_of_row, rows))
@@ -113,6 +148,7 @@ def align(
     pair: tuple[Lined, Lined] | None = None,
     format: str | None = None,
     min_count: int = 1,
+    min_confidence: float = LEAST_CONFIDENCE,
     model: AnyModel | None = None,
     lang: str | None = None,
     lexicons: Iterable[StrPath] | StrPath = (),
@@ -134,15 +170,16 @@ def align(
     """
     if (corpus is None) == (pair is None):
         raise InputError("give either parallel files, or --pair with two files")
-    if output is None and (format or min_count > 1):
-        raise InputError("format and min_count go with an output; or give them to the result's `save`")
+    least = _Least(min_count, min_confidence).checked()
+    if output is None and (format or least != _USUAL):
+        raise InputError("format, min_count and min_confidence go with an output; or give them to the result's `save`")
     models = ModelChoice(model, lang)
     options = tagging_options("hybrid", lexicons, (), tags, False, 0, "given", without)
     check_choice("way with invalid bytes", errors, ("strict", "replace"))
     reading = read_options(models.language, input_format, column, field, errors=errors)
     paths, items = paths_or_items(() if corpus is None else corpus)
     inputs = [*paths, *options.lexicons, *(one for one in (*(pair or ()), model) if isinstance(one, str | os.PathLike))]
-    format = _checked_format(output, format, min_count, inputs)
+    format = _checked_format(output, format, least, inputs)
 
     jit.compile_from_now_on()
     aligner = Aligner(usable_cores())
@@ -152,7 +189,7 @@ def align(
     if output is None:
         result._blocks = list(blocks)
     else:
-        result._write(blocks, output, format, min_count)
+        result._write(blocks, output, format, least)
     return result
 
 
@@ -160,12 +197,12 @@ def _warn(message: str) -> None:
     warnings.warn(message, InputWarning, stacklevel=2)
 
 
-def _checked_format(path: StrPath | None, format: str | None, min_count: int, inputs: list[StrPath]) -> str:
+def _checked_format(path: StrPath | None, format: str | None, least: _Least, inputs: list[StrPath]) -> str:
     """Refuses, before any work is done, what could not be written at its end."""
     named = "glossary" if suffix_of(path or "") in _TABLES else format_of_name(path)
     format = check_choice("output format", format or (named if named in ALIGNED_FORMATS else "jsonl"), ALIGNED_FORMATS)
-    if min_count > 1 and format == "jsonl":
-        raise InputError("--min-count goes with the formats that list MWEs: glossary, tbx, html")
+    if least != _USUAL and format == "jsonl":
+        raise InputError("--min-count and --min-confidence go with the formats that list MWEs: glossary, tbx, html")
     if path is not None:
         if format == "glossary":
             table_suffix(path)
