@@ -14,7 +14,6 @@ from indicmwe.core.files import StrPath, all_of
 from indicmwe.core.mwe import NO_MWES, MweTable
 from indicmwe.core.segment import Segment, in_batches
 from indicmwe.core.tagged_line import TaggedLine, Text, segment_of
-from indicmwe.core.tagset import mwe_tags
 from indicmwe.finders.kinds import known_kinds
 from indicmwe.finders.learned.finder import LearnedFinder, ModelFinder, crf_finder
 from indicmwe.finders.placeholders import without_chance_neighbours
@@ -86,7 +85,7 @@ class Tagger:
         if not 0 <= self.options.min_confidence <= 1:
             raise InputError(f"the minimum confidence must be between 0 and 1, not {self.options.min_confidence}")
         self._lists = lists or self._read_lists()
-        valid_tags = mwe_tags() if model.has_our_tags else model.card["tags"]
+        valid_tags = model.tags
         self._check_tags(valid_tags)
         rows: list[Entry | Rule] = [*self._lists.samples, *self._lists.rules]
         kinds = [*known_kinds(model.language), *(row.kind for row in rows if row.kind)]

@@ -94,10 +94,13 @@ def test_only_the_default_models_shut_out_companies(name):
 
 
 WATCHED = """
-import importlib.util, pathlib, re, shlex, sys
+import importlib.util, pathlib, re, shlex, sys, time
 import indicmwe
 from indicmwe.cli import run
 from indicmwe.model import bundled
+from indicmwe.model.choice import ModelChoice
+from indicmwe.reviewing.lexicon_file import Ruling
+from indicmwe.reviewing.session import Change, open_review
 
 def refuse_defaults(event, arguments):
     if event == "open" and re.search(r"\\b(hi|ur)\\.(model|json)$", str(arguments[0])):
@@ -111,6 +114,15 @@ tagger = indicmwe.load("ur-open", lexicons="ur.txt")
 indicmwe.write(tagger.pipe(indicmwe.read("urdu.txt")), "out.cupt")
 list(indicmwe.extract(indicmwe.read("urdu.txt"), model=tagger))
 indicmwe.train(tagger.pipe(indicmwe.read("urdu.cupt")), held_out=0, jobs=1)
+with open_review("hindi.txt", "reviewed.cupt", ModelChoice("hi-open")) as review:
+    shown = review.upcoming(12)
+    review.save([Change(s.sentence.key, s.sentence.place, "", s.annotation._replace(status="done")) for s in shown])
+    review.decide(Ruling("लाल किताब", True, "MWE_C_N"))
+    review.search("लाल किताब"), review.overview(), review.explain(shown[0].sentence.key, None)
+    review.retrain()
+    while review.status()["retraining"]["running"]:
+        time.sleep(0.05)
+    assert "kept" in review.status()["retraining"]
 if importlib.util.find_spec("spacy"):
     import spacy, indicmwe.spacy_component
     spacy.blank("hi").add_pipe("indicmwe", config={"model": "hi-open"}).tagger.tag("1")

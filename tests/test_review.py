@@ -261,6 +261,15 @@ def test_a_model_that_got_no_worse_is_saved_and_used_from_then_on(review, tmp_pa
     assert tags(session) == tags(review()) == ["MWE_C_ADV" if is_kept else "MWE_C_N"]
 
 
+def test_the_undecided_words_of_a_partly_reviewed_text_get_suggestions(review):
+    words, marks = ["उसने", "लाल", "किताब", "से", "मदद", "की", "।"], ["*", "1:MWE_NE", "1", "*", "_", "_", "*"]
+    rows = [
+        f"{n}\t{word}" + "\t_" * 8 + f"\t{mark}" for n, (word, mark) in enumerate(zip(words, marks, strict=True), 1)
+    ]
+    (shown,) = review(*rows, name="text.cupt").upcoming(5)
+    assert [mark.members for mark in shown.annotation.marks] == [(1, 2), (4, 5)]
+
+
 def test_other_sites_can_neither_read_nor_write(review, tmp_path):
     session = review(WORK)
     client, own = make_app(session).test_client(), {CORPUS_HEADER: session.identity}

@@ -11,6 +11,7 @@ from indicmwe.evaluation.scores import score_batches
 from indicmwe.model.file import load_model
 from indicmwe.pipeline import Options, Tagger
 from indicmwe.readers.input_file import ReadOptions
+from indicmwe.tasks.explain import explain
 from indicmwe.training.fit import Recipe, fit_model
 from indicmwe.training.inputs import Inputs
 
@@ -67,6 +68,13 @@ def test_it_goes_on_from_a_base(model, corpora, tuning):
     assert f1(model) > 60 > f1(None)
     with pytest.raises(InputError, match="cannot be a CRF's base"):
         fit_model(corpora, Recipe("hi", base=model))
+
+
+def test_it_is_explained_by_probabilities_alone(model):
+    text = "उसने काम किया और कमर कसी।"
+    explained = explain(text, model)["mwes"]
+    assert [mwe["text"] for mwe in explained] == [mwe.text for mwe in Tagger(model).tag(text).mwes]
+    assert any(mwe["source"] == "transformer" and mwe["confidence"] and not mwe["features"] for mwe in explained)
 
 
 def test_the_matchers_work_beside_it(model):

@@ -30,6 +30,8 @@ def held_out_summary(scores: dict[str, Any]) -> str:
     summary = "P {p:.1f}, R {r:.1f}, F1 {f1:.1f} on {gold:,} MWEs in {sentences:,} held-out sentences".format(**scores)
     if "base" in scores:
         summary += "; the base: P {p:.1f}, R {r:.1f}, F1 {f1:.1f}".format(**scores["base"])
+        if learnt := scores["base"].get("learnt"):
+            summary += f"; both are too high, since the base had learnt {learnt:,} of those sentences"
     return summary
 
 

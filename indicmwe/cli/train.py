@@ -49,6 +49,7 @@ def train(
     """
     from indicmwe.model.licences import permitted_use
     from indicmwe.tasks.train import train
+    from indicmwe.training.corpus import BY_A_LIST
     from indicmwe.writers.output import check_outputs, open_output
 
     if compression_of(output):
@@ -89,7 +90,7 @@ def train(
         note(held_out_summary(scores))
         if scores["f1"] < scores.get("base", scores)["f1"]:
             note("the new model is worse than its base on those sentences; look for inconsistent marks, or add more")
-    elif lexicon:
+    elif any(entry["use"] == BY_A_LIST for entry in model.card["corpora"][: len(corpora)]):
         note("the labels came from a list, so no scores were taken; `indicmwe evaluate` gives them on annotated text")
     elif held_out:
         note("too few MWEs to hold any out, so no scores were taken")

@@ -55,7 +55,7 @@ def segment_of(text: Text, line: int) -> Segment:
     if isinstance(text, str):
         return Segment(str(text), line, mwes=[])  # NumPy has a str of its own
     if isinstance(text, TaggedLine):
-        return replace(text.as_segment(), mwes=[])
+        return replace(text.as_segment(), mwes=[], undecided=())
     is_list = isinstance(text, Iterable) and not isinstance(text, bytes | Mapping | Set)
     if not is_list or getattr(text, "ndim", 1) != 1:
         hint = '; give "" for a missing value, as with fillna("")' if _is_missing(text) else ""

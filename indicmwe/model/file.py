@@ -22,6 +22,7 @@ from indicmwe.model.bundled import bundled_names, bundled_path
 from indicmwe.readers.reviews import refuse_losing_decisions
 
 LemmaTable = dict[str, dict[str, str]]  # word class, then key, to the lemma; "" where that is the key itself
+KEEPS_OUR_TAGS = "keeps_our_tags"  # in a card
 
 
 @dataclass(eq=False, repr=False)
@@ -41,8 +42,13 @@ class Model:
 
     @property
     def has_our_tags(self) -> bool:
-        """False if its corpus had tags of its own, such as PARSEME's."""
-        return set(self.card["tags"]) <= set(mwe_tags())
+        """False if its corpus had tags of its own, such as PARSEME's, unless adapting only added them to ours."""
+        return bool(self.card.get(KEEPS_OUR_TAGS)) or set(self.card["tags"]) <= set(mwe_tags())
+
+    @property
+    def tags(self) -> list[str]:
+        """With those that only the lists and rules give."""
+        return list(dict.fromkeys([*(mwe_tags() if self.has_our_tags else ()), *self.card["tags"]]))
 
     @cached_property
     def _lemmatised(self) -> set[str]:

@@ -46,7 +46,8 @@ class Retraining:
         model = train(self._corpus, base=self._base, jobs=1, progress=lambda step: self.state.update(step=step))
         after = model.card.get("held_out", {})
         before = after.get("base")
-        is_kept = not before or after["f1"] >= before["f1"]
+        # A base that has learnt the held-out sentences cannot be judged against.
+        is_kept = not before or bool(before.get("learnt")) or after["f1"] >= before["f1"]
         if is_kept:
             with saving():
                 model.save(self.output)

@@ -17,7 +17,6 @@ from indicmwe.core.files import StrPath, compression_of, suffix_of
 from indicmwe.core.progress import Progress, quiet
 from indicmwe.core.segment import Segment
 from indicmwe.core.tagged_line import TaggedLine
-from indicmwe.core.tagset import mwe_tags
 from indicmwe.model.choice import ModelChoice
 from indicmwe.model.file import Model
 from indicmwe.pipeline import Tagger
@@ -120,7 +119,7 @@ class ReviewSession:
         with self._turn:
             self._note_progress()
         in_corpus = (mark.tag for one in self.corpus.sentences.values() for mark in one.annotation.marks)
-        self._tags = dict.fromkeys([*(mwe_tags() if base.has_our_tags else base.card["tags"]), *in_corpus])
+        self._tags = dict.fromkeys([*base.tags, *in_corpus])
 
     @property
     def tags(self) -> list[str]:

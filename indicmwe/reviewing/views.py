@@ -1,12 +1,13 @@
 """Sentences as the page shows them: with what was decided, or else with what is suggested."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
 from indicmwe.core.mwe import Label, MweTable
-from indicmwe.core.segment import in_batches
+from indicmwe.core.segment import Segment, in_batches
 from indicmwe.core.tagset import compound_tag, mwe_tags
 from indicmwe.finders.citation import citation_forms
 from indicmwe.finders.lexicon.file import IDIOM, expression_keys
@@ -94,7 +95,7 @@ def _show_batch(
 ) -> Iterator[Shown]:
     found, given = _described(batch, batch.mwes), _described(batch, batch.annotated_mwes())
     annotations = [
-        _with_suggestions(stored, own) if stored else _suggested(batch, segment.mwes is not None, came, own, rulings)
+        _with_suggestions(stored, own) if stored else _suggested(batch, segment, came, own, rulings)
         for (_, stored), segment, own, came in zip(rows, batch.segments, found, given, strict=True)
     ]
     firsts, members, labels = batch.sentence_bounds.tolist(), [], []
@@ -139,10 +140,10 @@ def _with_suggestions(stored: Reviewed, found: list[ShownMark]) -> Annotation:
 
 
 def _suggested(
-    batch: Batch, is_annotated: bool, given: list[ShownMark], found: list[ShownMark], rulings: Mapping[str, Ruling]
+    batch: Batch, segment: Segment, given: list[ShownMark], found: list[ShownMark], rulings: Mapping[str, Ruling]
 ) -> Annotation:
-    """The text's own MWEs, if it has any, give way only to the lexicon."""
-    if not is_annotated:
+    """The text's own MWEs, if it has any, give way only to the lexicon. Its undecided words get the tagger's."""
+    if segment.mwes is None:
         return Annotation(NEW, tuple(mark for mark, _ in found))
     keys = expression_keys([label.lemma for _, label in given], batch.language)
     marks = {
@@ -150,5 +151,7 @@ def _suggested(
         for (mark, _), key in zip(given, keys, strict=True)
         if key not in rulings or rulings[key].accept
     }
-    marks |= {mark.members: mark for mark, label in found if label.finder == ACCEPTED}
+    undecided = {bisect_left(segment.starts or [], start) for start, _ in segment.undecided}
+    undecided.difference_update(*(mark.members for mark, _ in given))
+    marks |= {m.members: m for m, label in found if label.finder == ACCEPTED or undecided.issuperset(m.members)}
     return Annotation(NEW, tuple(sorted(marks.values())))

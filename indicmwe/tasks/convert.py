@@ -1,6 +1,7 @@
 """Reads and writes text with the MWEs that it holds. No MWEs are looked for."""
 
 import os
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
@@ -10,7 +11,7 @@ from typing import BinaryIO
 
 import numpy as np
 
-from indicmwe.core.errors import InputError
+from indicmwe.core.errors import InputError, InputWarning
 from indicmwe.core.files import StrPath
 from indicmwe.core.progress import Progress, quiet
 from indicmwe.core.segment import Segment, in_batches
@@ -27,6 +28,7 @@ from indicmwe.readers.corpus import open_corpus, open_one, read_options
 from indicmwe.readers.input_file import ReadOptions
 from indicmwe.readers.lines import is_stream
 from indicmwe.readers.source import Source, expand_paths
+from indicmwe.readers.tally import Tally
 from indicmwe.tokens.batch import Batch
 from indicmwe.tokens.known_words import CountKeys
 from indicmwe.tokens.tokeniser import Tokeniser
@@ -37,6 +39,7 @@ from indicmwe.writers.output import check_outputs, open_output, write_text_file
 from indicmwe.writers.writer import WriteOptions, make_writer
 
 _MAX_REMEMBERED_WORDS = 120_000
+_NO_WORD_IS_CLEARED = ("cupt", "conllu", "label-studio", "text", "tokens", "html")  # by writing it in these formats
 
 
 def read(
@@ -102,16 +105,29 @@ def convert(
         is_analysed = model or (FORMATS[options.format].needs_analysis and language.code in bundled_codes())
         return _annotator(language, Analyser(as_model(model or language.code)).analyse if is_analysed else None)
 
+    loses_undecided = not FORMATS[options.format].sums_up and options.format not in _NO_WORD_IS_CLEARED
     out.write(writer.begin())
     for source in sources:
         language = language_of_text(source.sample, named)
-        for group in in_batches(reframed(source.segments, options.container, source.name), paused=source.paused):
+        segments = _noting_undecided(source, options.format) if loses_undecided else source.segments
+        for group in in_batches(reframed(segments, options.container, source.name), paused=source.paused):
             batch = annotator(language)(group)
             parts = whole(batch) if named else by_language(batch, lambda code: annotator(load_language(code)))
             out.writelines(map(writer.take, render_in_order(parts, options)))
             out.flush()
     out.write(writer.end())
     return writer.dropped
+
+
+def _noting_undecided(source: Source, format: str) -> Iterator[Segment]:
+    tally, is_annotated = Tally(source.name), False
+    for segment in source.segments:
+        is_annotated |= segment.mwes is not None
+        if segment.undecided or (segment.words and segment.mwes is None):
+            tally.add(f"with undecided words, which in {format} look like no MWE; cupt keeps them", segment.line)
+        yield segment
+    for message in tally.messages() if is_annotated else ():
+        warnings.warn(message, InputWarning, stacklevel=2)
 
 
 def convert_files(

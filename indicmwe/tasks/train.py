@@ -76,10 +76,11 @@ def train(
     if named and not (base or learn_pos):
         check_bundled(named.code)
 
-    inputs = Inputs(read_options(named, input_format, pos_tagset=pos_tagset, errors=errors), licence, progress)
-    corpora = inputs.plain(corpus) if lexicons else inputs.annotated(corpus)
+    reading = read_options(named, input_format, pos_tagset=pos_tagset, errors=errors)
+    inputs = Inputs(reading, licence, progress, is_adapting=bool(base))
+    corpora = inputs.plain(corpus, keep_marks=bool(base)) if lexicons else inputs.annotated(corpus)
     verbal, text = inputs.annotated(verbal_only, verbal_only=True), inputs.plain(unlabelled)
-    inputs.tags.check(base_model.card["tags"] if base_model else (), progress)
+    inputs.tags.check(base_model, progress)
     language = _language(inputs.samples, named, lang, progress)
     helper = base_model
     if not base_model and (lexicons or not learn_pos):

@@ -25,14 +25,16 @@ _SMALLEST_CHANGE = 0.01
 _BEHIND = 1.0  # how far a new tag starts behind the base's tags that it is made from
 
 
-def adapt_mwe_crf(examples: Examples, base: Model, more_templates: str, jobs: int, progress: Progress) -> Crf:
-    """One CRF in place of the base's last. It keeps the base's tags, unless the corpus has none of them."""
+def adapt_mwe_crf(
+    examples: Examples, base: Model, more_templates: str, keeps_tags: bool, jobs: int, progress: Progress
+) -> Crf:
+    """One CRF in place of the base's last. Unless it `keeps_tags`, it has only those of the corpus."""
     batch, crf, pos = examples.batch, base.mwe_crfs[-1], base.language.pos
-    text = f"{crf.templates}\n[]\n{more_templates}" if more_templates else crf.templates
+    text = f"{crf.templates}\n[]\n{more_templates}" if more_templates not in crf.templates else crf.templates
     seen = observe_readings(batch, base.facts, base_attributes(batch, crf_finder(base.mwe_crfs[:-1], base.facts, pos)))
     scores = Scorer(crf, parse_mwe_templates(crf.templates, pos), OF_READING).scores(seen)
     paths = Decoder(crf.chains, crf.scale).best_labels(scores, batch.sentence_bounds)
-    kept = {} if has_other_tags(examples, base) else {chain.name: chain.labels for chain in crf.chains}
+    kept = {chain.name: chain.labels for chain in crf.chains} if keeps_tags else {}
     problems = {p.name: p for p in mwe_problems(examples, parse_mwe_templates(text, pos), seen, kept)}
 
     matrix, inherited = crf.matrix()[1:], {}
@@ -40,18 +42,14 @@ def adapt_mwe_crf(examples: Examples, base: Model, more_templates: str, jobs: in
     for chain, path, (first, end) in zip(crf.chains, paths, columns, strict=True):
         if problem := problems.get(chain.name):
             shares = _shares(chain, path, problem)
-            steps = _start_steps(chain, crf.scale, shares, problem.labels, bool(kept))
+            steps = _start_steps(chain, crf.scale, shares, problem.labels, keeps_tags)
             start = Start(scores[:, first:end] @ shares / crf.scale, steps)
             problems[chain.name] = problem._replace(
-                start=start, penalty=_PULL, rate=_RATE, caution=_CAUTION if kept else 1
+                start=start, penalty=_PULL, rate=_RATE, caution=_CAUTION if keeps_tags else 1
             )
             inherited[chain.name] = matrix[:, first:end] @ (shares / crf.scale).astype(np.float32)
     changes = (fitted.pruned(_SMALLEST_CHANGE) for fitted in fit_all(list(problems.values()), jobs, progress))
     return pack(text, [_plus(c, crf, inherited[c.name]) if c.name in inherited else c for c in changes])
-
-
-def has_other_tags(examples: Examples, base: Model) -> bool:
-    return {mwe.tag for segment in examples.batch.segments for mwe in segment.mwes or ()}.isdisjoint(base.card["tags"])
 
 
 def _shares(chain: Chain, path: Array, problem: Problem) -> Array:

@@ -1,11 +1,13 @@
 """Corpora to learn from, and the part of them that is held out."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from indicmwe.core.segment import Segment
 from indicmwe.evaluation.learnt import corpus_digest
 
+BY_A_LIST = "labelled by a list"
 _BLOCK = 10  # sentences held out together, since neighbours share their names and topics
 
 
@@ -33,19 +35,22 @@ class Corpus:
         digest = corpus_digest(self.segments)
         entry = {"name": self.name, "licence": self.licence, "sentences": len(self.segments), "sha256": digest}
         gives = "POS" if all(s.mwes is None for s in self.segments) else "verbal MWEs" if self.verbal_only else "MWEs"
-        use = "labelled by a teacher model" if self.teacher_card else "labelled by a list" if self.from_lists else gives
+        use = "labelled by a teacher model" if self.teacher_card else BY_A_LIST if self.from_lists else gives
         return entry | {"use": use}
 
 
-def hold_out(corpora: list[Corpus], share: float) -> tuple[list[Corpus], list[Segment]]:
-    """Take evenly spread blocks of sentences out of the fully annotated corpora."""
+def hold_out(
+    corpora: Sequence[Corpus], share: float, barred: Collection[str] = ()
+) -> tuple[list[Corpus], list[Segment]]:
+    """Take evenly spread blocks of sentences out of the fully annotated corpora, but none with a `barred` text."""
     kept, held = [], []
     for corpus in corpora:
         segments = corpus.segments
         if corpus.is_gold:
-            block = _BLOCK if len(segments) * share >= 5 * _BLOCK else 1
-            out = [int((i // block + 1) * share) > int(i // block * share) for i in range(len(segments))]
-            held += [segment for segment, is_out in zip(segments, out, strict=True) if is_out]
-            segments = [segment for segment, is_out in zip(segments, out, strict=True) if not is_out]
+            places = [place for place, segment in enumerate(segments) if segment.text not in barred]
+            block = _BLOCK if len(places) * share >= 5 * _BLOCK else 1
+            out = {place for i, place in enumerate(places) if int((i // block + 1) * share) > int(i // block * share)}
+            held += [segments[place] for place in sorted(out)]
+            segments = [segment for place, segment in enumerate(segments) if place not in out]
         kept.append(replace(corpus, segments=segments))
     return kept, held

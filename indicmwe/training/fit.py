@@ -16,7 +16,7 @@ from indicmwe.evaluation.scores import annotated_tokens, identities, score_batch
 from indicmwe.language.language import load_language
 from indicmwe.language.pos import current_pos
 from indicmwe.language.recognition import language_of_text
-from indicmwe.model.file import Model, load_model
+from indicmwe.model.file import KEEPS_OUR_TAGS, Model, load_model
 from indicmwe.model.licences import AS_ITS_CORPORA, NOT_STATED, credit, settle_licence
 from indicmwe.morphology.analyser import Analyser, set_pos
 from indicmwe.morphology.lemmatiser import Lemmatiser
@@ -24,7 +24,8 @@ from indicmwe.pipeline import Options, Tagger
 from indicmwe.tokens.seen import as_seen
 from indicmwe.tokens.tokeniser import Tokeniser
 from indicmwe.tokens.vocabulary import Readings
-from indicmwe.training.adapt import adapt_mwe_crf, has_other_tags
+from indicmwe.training.adapt import adapt_mwe_crf
+from indicmwe.training.base_knowledge import are_other_tags, learnt_texts, without_listed
 from indicmwe.training.corpus import Corpus, hold_out
 from indicmwe.training.examples import Examples, segments_of
 from indicmwe.training.lemmas import with_learnt_endings
@@ -59,22 +60,33 @@ def fit_model(corpora: Sequence[Corpus], recipe: Recipe, progress: Progress = qu
 
     A large corpus can spare a few hundred. A small one cannot, so it is scored by a twin and then learnt whole.
     """
-    if not any(segment.mwes for segment in segments_of(corpora)):
+    if not _can_teach(corpora, recipe):
         raise InputError("the corpus has no annotated MWEs", ", ".join(corpus.name for corpus in corpora))
+    corpora = without_listed(corpora, recipe.base) if recipe.base else corpora
     sentences = sum(len(corpus.segments) for corpus in corpora if corpus.is_gold)
-    kept, held = hold_out(list(corpora), min(recipe.held_out, _MOST_HELD_OUT / max(sentences, 1)))
-    if not (any(segment.mwes for segment in held) and any(segment.mwes for segment in segments_of(kept))):
+    share = min(recipe.held_out, _MOST_HELD_OUT / max(sentences, 1))
+    learnt = learnt_texts(corpora, recipe.base) if recipe.base and share else set()
+    kept, held = hold_out(corpora, share, learnt)
+    if learnt and not any(segment.mwes for segment in held):
+        kept, held = hold_out(corpora, share)
+    if not (any(segment.mwes for segment in held) and _can_teach(kept, recipe)):
         return _fit(corpora, recipe, progress)
     progress(f"holding out {len(held):,} sentences")
     model = _fit(kept, recipe, progress)
     scores = {"sentences": len(held), **_scores(model, held)}
     if recipe.base:
-        scores["base"] = _scores(recipe.base, held)
+        scores["base"] = _scores(recipe.base, held) | {"learnt": sum(segment.text in learnt for segment in held)}
     if sentences < _LARGE_CORPUS and not recipe.transformer:
         progress("learning again from all sentences")
         model = _fit(corpora, recipe, progress)
     model.card["held_out"] = scores
     return model
+
+
+def _can_teach(corpora: Sequence[Corpus], recipe: Recipe) -> bool:
+    """A CRF that has a base can also learn from sentences with no MWE."""
+    is_adapting = recipe.base and not recipe.transformer
+    return any(segment.mwes or (is_adapting and segment.mwes is not None) for segment in segments_of(corpora))
 
 
 def _scores(model: Model, held: list[Segment]) -> dict[str, Any]:
@@ -101,8 +113,12 @@ def _fit(corpora: Sequence[Corpus], recipe: Recipe, progress: Progress) -> Model
         )
     elif recipe.base:
         more_templates = "" if features == DEFAULT_FEATURES else templates
-        model.mwe_crfs[-1] = adapt_mwe_crf(examples, recipe.base, more_templates, recipe.jobs, progress)
-        tags |= set() if has_other_tags(examples, recipe.base) else set(recipe.base.card["tags"])
+        keeps_tags = not are_other_tags(tags, recipe.base)
+        model.mwe_crfs[-1] = adapt_mwe_crf(examples, recipe.base, more_templates, keeps_tags, recipe.jobs, progress)
+        features = recipe.base.card["features"] + (f" + {features}" if more_templates else "")
+        tags |= set(recipe.base.card["tags"] if keeps_tags else ())
+        if keeps_tags and recipe.base.has_our_tags:
+            model.card[KEEPS_OUR_TAGS] = True
     else:
         model.mwe_crfs = [learn_mwe_crf(examples, templates, model.facts, recipe.jobs, progress)]
     untaught = ~examples.sentences_where("teacher_card")

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 
 from indicmwe.core.errors import InputError
@@ -10,6 +10,8 @@ from indicmwe.core.progress import Progress
 from indicmwe.core.segment import Segment
 from indicmwe.core.tagset import mwe_tags
 from indicmwe.evaluation.same_text import line_of_word
+from indicmwe.model.file import Model
+from indicmwe.training.base_knowledge import are_other_tags
 
 _RARE = 2  # uses; nobody means to teach a tag of their own with so few
 _FAR_COMMONER = 10  # times
@@ -31,8 +33,8 @@ class TagCounts:
                     self._first_use[mwe.tag] = source, line_of_word(segment, word)
             yield segment
 
-    def check(self, of_base: Collection[str], warn: Progress) -> None:
-        known, counts = [*mwe_tags(), *of_base], sum(self._by_file.values(), Counter[str]())
+    def check(self, base: Model | None, warn: Progress) -> None:
+        known, counts = [*mwe_tags(), *(base.tags if base else ())], sum(self._by_file.values(), Counter[str]())
         own = [tag for tag in counts if tag not in known]
         for tag in own:
             source, line = self._first_use[tag]
@@ -43,7 +45,9 @@ class TagCounts:
             if (among_known and counts[tag] <= _RARE) or (nearest and _likeness(tag, nearest) >= _NEARLY_THE_SAME):
                 cause = f"unknown tag {tag!r}, on {counts[tag]:,} of {counts.total():,} MWEs; the nearest is {nearest}"
                 raise InputError(cause, source, line)
-        if own:
+        if own and base and base.has_our_tags and not are_other_tags(counts, base):
+            warn(f"the corpus adds tags of its own ({', '.join(own[:5])}) to those of the base")
+        elif own:
             warn(
                 f"the corpus has tags of its own ({', '.join(own[:5])}), so the model will use no bundled list or rule"
             )

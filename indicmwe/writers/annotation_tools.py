@@ -76,7 +76,7 @@ def _write_tasks(batch: Batch, options: WriteOptions) -> str:
 
 
 def _task(segment: Segment, regions: list[Region], links: list[tuple[int, int]], converting: bool) -> dict[str, Any]:
-    """What we found is a prediction, for someone to check. What came with the input is an annotation."""
+    """What we found is a prediction, for someone to check. What came with the input is an annotation, if whole."""
     results: list[dict[str, Any]] = [
         {
             "id": f"r{one.id}",
@@ -97,6 +97,6 @@ def _task(segment: Segment, regions: list[Region], links: list[tuple[int, int]],
         for first, second in links
     ]
     task = {"data": {"text": segment.text, "line": segment.line}}
-    if not converting:
+    if not converting or segment.undecided:
         return task | {"predictions": [{"model_version": f"indicmwe {__version__}", "result": results}]}
     return task | {"annotations": [] if segment.mwes is None else [{"result": results}]}

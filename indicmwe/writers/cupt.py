@@ -40,6 +40,7 @@ from indicmwe.writers.writer import StreamWriter, WriteOptions, Written
 
 HEADER = f"# global.columns = {' '.join(COLUMNS)}\n"
 _PIECES = 4
+_UNWRITTEN = ("*", "")  # in CoNLL-U: the marks of a word in no MWE, and in a sentence that is not annotated
 _NO_SYNTAX = "\t_\t_\t_\t_\t"
 _LINE_BREAKS = "\t\r\x0b\x0c\x1c\x1d\x1e\x85\u2028\u2029"
 _OLD_MARKS = re.compile(rf"\|{MISC_KEY}[^|]*|^{MISC_KEY}[^|]*\|?")
@@ -69,10 +70,12 @@ def _written(batch: Batch, options: WriteOptions) -> Written:
 
 
 def _collage(batch: Batch, options: WriteOptions) -> Collage:
-    """When `converting`, a sentence that came without annotation is written as not annotated."""
+    """When `converting`, a sentence that came without annotation stays so, and so does an undecided word."""
     marks, conllu = _marks(batch), options.format == "conllu"
     if options.converting:
-        marks[batch.per_token(np.array([segment.mwes is None for segment in batch.segments], bool))] = "_"
+        marks[batch.undecided(may_be_all=True) & (marks == "*")] = "_"
+        unannotated = batch.per_token(np.array([segment.mwes is None for segment in batch.segments], bool))
+        marks[unannotated] = "" if conllu else "_"
     given = [isinstance(segment.file_context, Rows) for segment in detailed(batch.segments)]
     kinds = _kind_comments(batch)
     # A segment has a piece for its given rows, and each token has _PIECES for a row that we make.
@@ -94,7 +97,7 @@ def _given_sentences(batch: Batch, marks: Array, kinds: dict[int, str], conllu: 
         batch.segments, counts, pairwise(batch.segment_bounds.tolist()), strict=True
     ):
         if isinstance(segment.file_context, Rows):
-            counted = [f"{COUNT_COMMENT}{count}"] if conllu and first < end and names[first] != "_" else []
+            counted = [f"{COUNT_COMMENT}{count}"] if conllu and first < end and names[first] else []
             counted += [kinds[first]] if first < end and first in kinds else []
             rows = _given_rows(segment, analyses[first:end], names[first:end], conllu)
             yield "\n".join([*_given_comments(segment, conllu), *counted, *rows, "\n" * (first < end)])
@@ -158,7 +161,7 @@ def _last_cells(mark: str, is_touching: bool, conllu: bool) -> str:
     misc = NO_SPACE if is_touching else "_"
     if not conllu:
         return f"{misc}\t{mark}"
-    return misc if mark in ("*", "_") else f"{misc}|{MISC_KEY}{mark}".removeprefix("_|")
+    return misc if mark in _UNWRITTEN else f"{misc}|{MISC_KEY}{mark}".removeprefix("_|")
 
 
 def _own_comments(batch: Batch, marks: Array, kinds: dict[int, str], conllu: bool) -> Iterator[str]:
@@ -174,7 +177,7 @@ def _own_comments(batch: Batch, marks: Array, kinds: dict[int, str], conllu: boo
     for owner, part, start, end, count, mark, first in zip(*(column.tolist() for column in columns), strict=True):
         segment = segments[owner]
         document = "# newdoc\n" if segment.new_document and part == 1 else ""
-        counted = f"{COUNT_COMMENT}{count}\n" if conllu and mark != "_" else ""
+        counted = f"{COUNT_COMMENT}{count}\n" if conllu and mark else ""
         counted += f"{kinds[first]}\n" if first in kinds else ""
         yield f"{document}{opening}{segment.line}-{part}\n# text = {text[start:end]}\n{counted}"
 
@@ -250,7 +253,7 @@ def _given_rows(segment: Segment, analyses: list[str], marks: list[str], conllu:
             cells[MISC] = _OLD_MARKS.sub("", cells[MISC]) or "_"
         if not conllu:
             cells.append(mark)
-        elif mark not in "*_":
+        elif cells[ID].isdigit() and mark not in _UNWRITTEN:
             cells[MISC] = f"{cells[MISC]}|{MISC_KEY}{mark}".removeprefix("_|")
         out.append("\t".join(cells))
     return out
