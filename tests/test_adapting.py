@@ -61,7 +61,8 @@ def test_what_nobody_decided_is_no_negative(tmp_path, marks, is_kept):
     [("* 1:MWE_NE 1 * * _ _ *", True), ("_ 1:MWE_NE 1 _ _ _ _ _", False), ("* 1:MWE_NE 1 * * * * *", False)],
 )
 def test_nor_is_it_an_error(tmp_path, marks, is_right):
-    assert (indicmwe.evaluate(cupt(tmp_path / "a.cupt", (LINES[0], marks)), model="hi").f1 == 100) == is_right
+    result = indicmwe.evaluate(cupt(tmp_path / "a.cupt", (LINES[0], marks)), model="hi")
+    assert (result.f1 == 100) == (not any(result.as_dict()["errors"].values())) == is_right
 
 
 @pytest.mark.parametrize(("row", "is_kept"), [("", True), ("मदद करना\tMWE_C_N\tno\n", False)])

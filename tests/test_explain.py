@@ -147,7 +147,9 @@ def test_near_misses(make, text, miss, reason, detail):
 
 def test_an_entry_that_fails_by_a_words_part_of_speech(tmp_path):
     (tmp_path / "terms.csv").write_text("expression,kind\nझील कर,term\n", encoding="utf-8")
-    (result,) = explain_lines("वह/PRP झील/NN कर/VM गया/VAUX ।/SYM", lexicons=tmp_path / "terms.csv", engine="rules")
+    (result,) = explain_lines(
+        "वह/PRP झील/NN कर/VM गया/VAUX ।/SYM", None, Options("rules", lexicons=(tmp_path / "terms.csv",))
+    )
     assert "कर is VM" in only(result["near_misses"], "झील कर", reason="part of speech")["detail"]
 
 
@@ -211,7 +213,9 @@ def test_the_command_reads_its_text_as_tag_does(capsys, tmp_path):
 
 
 def test_pasted_output_of_tag_is_read_without_its_marks():
-    assert [result["text"] for result in explain_lines("उसने ⟦काम किया|MWE_C_N⟧।\n\n")] == ["उसने काम किया।"]
+    assert [result["text"] for result in explain_lines("उसने ⟦काम किया|MWE_C_N⟧।\n\n", None, Options())] == [
+        "उसने काम किया।"
+    ]
 
 
 def test_control_characters_do_not_reach_the_terminal(hindi):

@@ -17,6 +17,7 @@ from indicmwe.reviewing import order, survey
 from indicmwe.reviewing.corpus_file import CorpusFile
 from indicmwe.reviewing.disk import NotSaved
 from indicmwe.reviewing.lexicon_file import Ruling
+from indicmwe.reviewing.retraining import Retraining
 from indicmwe.reviewing.sentences import DONE, NEW, STARTED, Annotation, Mark, key_of
 from indicmwe.reviewing.session import Change, Conflict, open_review
 from indicmwe.tasks.train import train
@@ -268,6 +269,17 @@ def test_the_undecided_words_of_a_partly_reviewed_text_get_suggestions(review):
     ]
     (shown,) = review(*rows, name="text.cupt").upcoming(5)
     assert [mark.members for mark in shown.annotation.marks] == [(1, 2), (4, 5)]
+
+
+def test_a_model_retrained_from_another_base_is_not_used(review, tmp_path):
+    session = review(WORK)
+    save(session, offered(session)[WORK])
+    session.retrain()
+    wait_for(lambda: not session.status()["retraining"]["running"])
+    other, warnings = indicmwe.load(ROOT / "tests/fixtures/format-3.model").model, []
+    assert session.retraining.saved(warnings.append)
+    assert not Retraining(other, tmp_path / "corpus.cupt", session.retraining.output, print).saved(warnings.append)
+    assert "made from another model" in warnings[-1]
 
 
 def test_other_sites_can_neither_read_nor_write(review, tmp_path):

@@ -27,21 +27,12 @@ def explain(
     Example: indicmwe explain "$(head -n 1 corpus.txt)"
     """
     from indicmwe.explanation.text import as_text
+    from indicmwe.pipeline import tagging_options
     from indicmwe.readers.lines import read_lines
     from indicmwe.tasks.explain import explain_lines
 
-    explanations = explain_lines(
-        "\n".join(read_lines("-")) if text == ["-"] else " ".join(text),
-        model,
-        lang=lang,
-        warn=complain,
-        engine=engine,
-        lexicons=lexicon or (),
-        rules=rules or (),
-        tags=tags or (),
-        without=without or (),
-        min_confidence=min_confidence,
-        pos=pos,
-    )
+    options = tagging_options(engine, lexicon or (), rules or (), tags or (), False, min_confidence, pos, without or ())
+    typed = "\n".join(read_lines("-")) if text == ["-"] else " ".join(text)
+    explanations = explain_lines(typed, model, options, lang=lang, warn=complain)
     for index, explanation in enumerate(explanations):
         print(json.dumps(explanation, ensure_ascii=False) if as_json else "\n" * bool(index) + as_text(explanation))

@@ -14,7 +14,7 @@ from indicmwe.core.segment import Segment
 from indicmwe.evaluation.learnt import LearntSentences
 from indicmwe.evaluation.mistakes import Mistake, Mistakes
 from indicmwe.evaluation.same_text import project, project_mask, same_text_batches
-from indicmwe.evaluation.scores import Convention, ScoredMwes, Scores, annotated_tokens, scored_items
+from indicmwe.evaluation.scores import Convention, ScoredMwes, Scores, annotated_tokens, scored_items, without_undecided
 from indicmwe.model.file import Model
 from indicmwe.readers.source import Source
 from indicmwe.tokens.batch import Batch
@@ -94,7 +94,7 @@ def compare(
         for i, (gold, batch) in enumerate(zip(result.golds, batches, strict=True)):
             wanted, given = items(batch, tables[i]), items(batch, project(predicted.mwes, predicted, batch))
             gold.scores.add(batch, wanted, given)
-            gold.mistakes.add(batch, wanted, given, gold.scores.never_marked)
+            gold.mistakes.add(batch, wanted, without_undecided(batch, wanted, given), gold.scores.never_marked)
             if gold.learnt:
                 gold.learnt.add(batch, annotated_tokens(batch)[batch.sentence_bounds[:-1]])
             has_mwes[i] |= bool(wanted)

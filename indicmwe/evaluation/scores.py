@@ -126,6 +126,13 @@ def annotated_tokens(batch: Batch) -> Array:
     return batch.per_token(np.array([segment.mwes is not None for segment in batch.segments], bool))
 
 
+def without_undecided(batch: Batch, gold: ScoredMwes, predicted: ScoredMwes) -> ScoredMwes:
+    """A prediction on words that nobody decided about is no error."""
+    if not (undecided := batch.undecided()).any():
+        return predicted
+    return {key: item for key, item in predicted.items() if key in gold or not undecided[list(key)].all()}
+
+
 def _punctuation(batch: Batch) -> Array:
     """By the characters as typed. The vocabulary's flag goes by the folded key, in which ₨ is letters."""
 
@@ -164,8 +171,7 @@ class Scores:
         self._tokens: Counter[tuple[str, tuple[Outcome, ...]]] = Counter()  # by gold tag and the predictions on it
 
     def add(self, batch: Batch, gold: ScoredMwes, predicted: ScoredMwes) -> None:
-        if (undecided := batch.undecided()).any():  # what nobody decided is no error
-            predicted = {key: item for key, item in predicted.items() if key in gold or not undecided[list(key)].all()}
+        predicted = without_undecided(batch, gold, predicted)
         self.never_marked.difference_update(*(item.names for item in gold.values()))
         if self._paired_tokens is not None:
             self._paired_tokens += paired_tokens(list(gold), list(predicted))

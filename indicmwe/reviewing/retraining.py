@@ -6,8 +6,12 @@ from threading import Thread
 from typing import Any
 
 from indicmwe.core.errors import InputError
+from indicmwe.core.progress import Progress
+from indicmwe.model.choice import ModelChoice
 from indicmwe.model.file import Model
 from indicmwe.reviewing.disk import NotSaved, saving
+
+_BASE = "retrained_from"  # in the card: the checksum of the base
 
 
 class Retraining:
@@ -16,6 +20,16 @@ class Retraining:
     def __init__(self, base: Model, corpus: Path, output: Path, adopt: Callable[[Model], None]) -> None:
         self._base, self._corpus, self.output, self._adopt = base, corpus, output, adopt
         self.state: dict[str, Any] = {"running": False}
+
+    def saved(self, warn: Progress) -> Model | None:
+        """The model of an earlier run, unless that had another base, and so perhaps another licence."""
+        model = ModelChoice(self.output, self._base.language.code).model if self.output.exists() else None
+        if model and self._base.checksum not in (model.card.get(_BASE), model.checksum):
+            warn(f"{self.output} was made from another model, so it is not used, and retraining will replace it")
+            return None
+        if model:
+            warn(f"the suggestions come from {self.output}; delete it to start from the base again")
+        return model
 
     def start(self) -> None:
         if not self.state["running"]:
@@ -49,6 +63,7 @@ class Retraining:
         # A base that has learnt the held-out sentences cannot be judged against.
         is_kept = not before or bool(before.get("learnt")) or after["f1"] >= before["f1"]
         if is_kept:
+            model.card[_BASE] = self._base.checksum
             with saving():
                 model.save(self.output)
             self._adopt(model)

@@ -102,16 +102,14 @@ class ReviewSession:
         source = open_source(file, reading, annotated=True, warn=warn)
         if not source.sample.strip():
             raise InputError("the file holds no text", source.name)
-        self._model = base = models.model_for(source.sample, source.name, warn)
+        base = models.model_for(source.sample, source.name, warn)
         self.language, self.sample = base.language, source.sample
         self.identity = digest(bytes(corpus.resolve()))
         self.corpus = CorpusFile(corpus)
         self.lexicon = LexiconFile(_beside(corpus, ".lexicon.tsv"), self.language)
         self._lexicons = [path for path in lexicons if Path(path).resolve() != self.lexicon.path.resolve()]
         self.retraining = Retraining(base, corpus, _beside(corpus, ".retrained.model"), self._adopt)
-        if self.retraining.output.exists():
-            self._model = ModelChoice(self.retraining.output, self.language.code).model or base
-            warn(f"the suggestions come from {self.retraining.output}; delete it to start from the base again")
+        self._model = self.retraining.saved(warn) or base
         self._tagger = self._make_tagger(self.lexicon.path)
         self.survey = TextSurvey(source, self._tagger, self._is_done)
         self._take_first_steps()

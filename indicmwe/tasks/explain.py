@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from functools import cache
-from typing import Any
 
 from indicmwe.core import jit
 from indicmwe.core.errors import InputError
@@ -21,21 +20,34 @@ MAX_CHARACTERS = 5000  # of a line; each of its MWEs is tried out on all of it
 _EFFORT = 10  # explaining a text is about as much work as tagging so many
 
 
-def explain(text: Text, model: AnyModel | None = None, *, lang: str | None = None, **options: Any) -> Data:
+def explain(
+    text: Text,
+    model: AnyModel | None = None,
+    *,
+    lang: str | None = None,
+    engine: str = "hybrid",
+    lexicons: Iterable[StrPath] | StrPath = (),
+    rules: Iterable[StrPath] | StrPath = (),
+    tags: Iterable[str] | str = (),
+    without: Iterable[str] | str = (),
+    min_confidence: float = 0.0,
+    pos: str = "given",
+) -> Data:
     """The words, MWEs and near misses of one text, with the reason for each, as dicts and lists.
 
     `model` and the options are those of `load`. A tagger brings its own options, and spares the time to load one.
     """
     segment = segment_of(text, 1)
-    if isinstance(model, Tagger) and not options:
+    options = tagging_options(engine, lexicons, rules, tags, False, min_confidence, pos, without)
+    if isinstance(model, Tagger) and options == Options():
         return _explained(model, segment)
     if isinstance(model, Tagger):
         raise InputError("a tagger has its own options; give these to `load`, or give the tagger's `.model`")
-    return _explained(Tagger(ModelChoice(model, lang).model_for(segment.text, TYPED), _options(**options)), segment)
+    return _explained(Tagger(ModelChoice(model, lang).model_for(segment.text, TYPED), options), segment)
 
 
 def explain_lines(
-    text: str, model: AnyModel | None = None, *, lang: str | None = None, warn: Progress = quiet, **options: Any
+    text: str, model: AnyModel | None, options: Options, *, lang: str | None = None, warn: Progress = quiet
 ) -> Iterator[Data]:
     """`explain` for each line that is not blank, of a text that is read as `indicmwe tag` reads a file."""
     models = ModelChoice(model, lang)
@@ -45,7 +57,7 @@ def explain_lines(
 
     @cache
     def tagger(code: str) -> Tagger:
-        return Tagger(models.model or models.bundled(code), _options(**options))
+        return Tagger(models.model or models.bundled(code), options)
 
     usual = tagger(models.model_for(source.sample, source.name, warn).language.code)
     for segment in map(_within_limit, segments):
@@ -53,19 +65,6 @@ def explain_lines(
             usual.analyse([segment]), lambda code: (usual if models.model else tagger(code)).analyse
         )
         yield _explained(tagger(batch.language.code), segment)
-
-
-def _options(
-    *,
-    engine: str = "hybrid",
-    lexicons: Iterable[StrPath] | StrPath = (),
-    rules: Iterable[StrPath] | StrPath = (),
-    tags: Iterable[str] | str = (),
-    without: Iterable[str] | str = (),
-    min_confidence: float = 0.0,
-    pos: str = "given",
-) -> Options:
-    return tagging_options(engine, lexicons, rules, tags, False, min_confidence, pos, without)
 
 
 def _within_limit(segment: Segment) -> Segment:
