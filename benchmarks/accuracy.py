@@ -24,9 +24,8 @@ from indicmwe.training.inputs import Inputs
 from indicmwe.writers.tables import write_table
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "scripts"))
-from build_models import teacher, word_facts
 from common import argument_parser
-from corpora import FOLDS, HELD_OUT, Shared
+from corpora import FOLDS, Shared
 
 from indicmwe.core.progress import quiet
 from indicmwe.core.segment import Segment
@@ -94,7 +93,7 @@ def cross_validate(task, name, systems, *flags, folds=None):
 
 @cache
 def facts(language):
-    return word_facts(shared, language, arguments.work)
+    return load_model(language).facts
 
 
 def from_gold(language, corpora):
@@ -146,24 +145,19 @@ def feature_sets():
 
 
 def held_out():
-    """Needs `scripts/build_models.py --hold-out`."""
-    news, transformer = (
-        shared.corpus(NEWS),
-        cache(lambda: teacher(shared, arguments.work).transformer),
-    )
-    for name, others in (DEV, [news, shared.corpus(FICTION)]), (FICTION, [news]), (URDU, []), (CLE, []):
-        if arguments.language not in (None, name[:2]):
-            continue
-        k = None if name == DEV else HELD_OUT[name]
-        kept, test = shared.split(name) if name != DEV else (None, shared.corpus(DEV))
-        student = cache(partial(load_model, arguments.work / f"held-out.{name[:2]}.model"))
-        systems = {
-            "baseline": partial(baseline, [*others, *filter(None, [kept])]),
-            "held-out student": lambda test, s=student: predict(s(), test),
-            "teacher": lambda test, n=name: predict(replace(load_model(n[:2]), transformer=transformer()), test),
-        }
-        for system, run in systems.items():
-            report(name.removesuffix(".cupt"), system, [(f"{name}.{k}", test, run)])
+    """Needs `scripts/build_models.py hi ur --hold-out`."""
+    for name in DEV, FICTION, URDU, CLE:
+        language, test = name[:2], shared.corpus(DEV) if name == DEV else shared.split(name)[1]
+        twin = language if name in (DEV, CLE) else arguments.work / f"held-out.{language}.model"
+        systems = {"default": load_model(twin), "open": load_model(f"{language}-open")}
+        for system, model in systems.items():
+            report(
+                name.removesuffix(".cupt"), system, [(f"{name}.{model.checksum[:8]}", test, partial(predict, model))]
+            )
+        if arguments.baseline:
+            gold = {DEV: [NEWS, FICTION], FICTION: [NEWS]}.get(name, [])
+            corpora = [*map(shared.corpus, gold), *([] if name == DEV else shared.split(name)[:1])]
+            report(name.removesuffix(".cupt"), "baseline", [(name, test, partial(baseline, corpora))])
 
 
 def bundled():
@@ -236,7 +230,7 @@ if __name__ == "__main__":
     parser.add_argument("tasks", nargs="+", choices=TASKS)
     parser.add_argument("--work", type=Path, default=Path("build"))
     parser.add_argument("--only", help="run only the systems with this in their name")
-    parser.add_argument("--language", help="of `held_out`")
+    parser.add_argument("--baseline", action="store_true", help="with `held_out`, train and score that too")
     parser.add_argument("--jobs", type=int, default=-1)
     arguments = parser.parse_args()
     shared = Shared(arguments.shared)

@@ -1,179 +1,137 @@
-"""Rebuilds the bundled models.
+"""Rebuilds the bundled models: hi, ur, hi-open and ur-open.
 
-    python scripts/build_models.py [hi] [ur] [--shared ../shared] [--work build] [--hold-out]
+    python scripts/build_models.py [MODEL...] [--shared ../shared] [--work build] [--hold-out]
 
-A transformer is fine-tuned on the gold of both languages and annotates raw text; each CRF then learns from its
-language's gold and that text. The teacher, its labels and the word facts are kept in the work folder, since they
-take two and a half hours of one core; they need indicmwe[transformer].
+A transformer, the teacher, learns from the gold and labels varied text. Each CRF then learns from its gold and that
+text. The labels are kept in corpus/taught/, so a teacher is trained only if some are missing, which needs
+indicmwe[transformer]. An interrupted run goes on from the work folder.
 """
 
 import argparse
-import json
-from collections.abc import Callable
+import shutil
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from corpora import CREDITS, HELD_OUT, Shared
+from corpora import CREDITS
+from guessed_lemmas import guess_lemmas
+from sources import DEFAULT, LANGUAGES, OPEN, OUR_TEXT, Sources, mention
+from student_facts import word_facts
+from swapping import Swapper
+from teacher_labels import read_labels, row_of, write_labels
+from teacher_text import Chooser
 
 from indicmwe.core.data import PACKAGE
-from indicmwe.core.files import atomic_write
 from indicmwe.core.mwe import MWE
-from indicmwe.core.segment import Segment, in_batches
-from indicmwe.crf.word_facts import COUNT, WordFacts
-from indicmwe.finders.lexicon.file import Entry
-from indicmwe.finders.lexicon.finder import Lexicon
-from indicmwe.finders.lexicon.layout import compile_entries
+from indicmwe.core.segment import Segment
 from indicmwe.language.language import load_language
-from indicmwe.model.file import Model, load_model
+from indicmwe.model.file import Model
+from indicmwe.model.licences import permitted_use, strictest_source, terms_of
+from indicmwe.morphology.inflection import inflection
 from indicmwe.pipeline import Options, Tagger
-from indicmwe.readers.lines import read_lines
-from indicmwe.tokens.counts import count_words
 from indicmwe.training.corpus import Corpus
 from indicmwe.training.examples import segments_of
 from indicmwe.training.fit import Recipe, fit_model
-from indicmwe.training.machine_labels import new_sentences, with_added_mwes, with_mwes_of
-from indicmwe.training.word_facts import learn_clusters, usual_roles
 
-# Each corpus with the number of times that it is repeated, to give the small ones weight.
-GOLD = {"hi": {"hi/news-train.cupt": 1, "hi/fiction-train.cupt": 2}, "ur": {"ur/news.cupt": 3}}
-CLE = "ur/cle-verbal.cupt"
-# Each text with the number of its tokens that the teacher annotates.
-RAW = {"hi": {"raw/mixed.hi.txt": 600_000, "raw/literature.hi.txt": 80_000}, "ur": {"raw/mixed.ur.txt": 300_000}}
-# Where words are counted, to tell a fused or mistyped one from a real one. No weight depends on the counts.
-COUNTED = {"hi": [], "ur": ["raw/mixed.ur.txt", "raw/topics.ur.txt"]}
-NAMES = {"hi": ["ner/hiner.hi.bio", "ner/ilner.hi.bio"], "ur": ["ner/ilner.ur.bio"]}
-NAME_KINDS = {"PERSON": "P", "NEP": "P", "LOCATION": "L", "NEL": "L", "ORGANIZATION": "O", "NEO": "O"}
+MODELS = {f"{code}{suffix}": (code, kind) for kind, suffix in ((DEFAULT, ""), (OPEN, "-open")) for code in LANGUAGES}
 # The treebanks take काम for an object, but it is the stock example of a light verb and users expect it.
-MISSING_LIGHT_VERB = {"hi": "काम करना", "ur": "کام کرنا"}
-ENCODER = "FacebookAI/xlm-roberta-base"
-# A round is one pass over the gold that goes on from the last: its learning rate and its sentences per step.
-TEACHER_ROUNDS = [(1e-4, 16), (8e-5, 20)]
+WORK, TO_DO = {"hi": "काम", "ur": "کام"}, {"hi": "करना", "ur": "کرنا"}
+SWAPPED_SENTENCES = 14_000
+OPEN_LICENCE, DEFAULT_LICENCE = "CC BY-SA 4.0", "CC BY-NC-SA 4.0"
 say = partial(print, flush=True)
 
 
-def gold(shared: Shared, language: str, *, hold_out: bool) -> list[Corpus]:
-    return [
-        replace(shared.split(name)[0] if hold_out and name in HELD_OUT else shared.corpus(name), repeats=repeats)
-        for name, repeats in GOLD[language].items()
+def label_file(sources: Sources, kind: str, name: str) -> Path:
+    return sources.own.folder / "taught" / kind / f"{name.replace('/', '.')}.tsv.gz"
+
+
+def label_missing_texts(sources: Sources, language: str, kind: str, work: Path) -> None:
+    texts = sources.texts(language, kind)
+    if all(label_file(sources, kind, name).exists() for name in texts):
+        return
+    from teacher import annotate, load_teacher
+
+    encoder, gold = load_teacher(sources, kind, work, say), sources.own_corpora(language)
+    student = Tagger(fit_model(gold, Recipe(language, learn_pos=True, held_out=0)), Options("crf"))
+    chooser = Chooser(sources.own, student, segments_of(gold), sources.barred_runs)
+    for name, most_tokens in texts.items():
+        if (path := label_file(sources, kind, name)).exists():
+            chooser.pass_over([segment.words for segment in read_labels(path, sources.path(name))])
+            continue
+        chosen = chooser.choose(sources.sentences(name), most_tokens)
+        labels = annotate(encoder, [sentence.tokens for sentence in chosen], language)
+        write_labels(path, [row_of(*sentence, *own) for sentence, own in zip(chosen, labels, strict=True)])
+        say(f"labelled {len(chosen):,} sentences of {name}")
+
+
+def taught(sources: Sources, language: str, kind: str) -> list[Corpus]:
+    card, by_credit = sources.teacher_card(kind), {}
+    for name in sources.texts(language, kind):
+        segments = read_labels(label_file(sources, kind, name), sources.path(name))
+        by_credit.setdefault(CREDITS.get(name, OUR_TEXT), []).extend(segments)
+    return [Corpus(credit, segments, licence, teacher_card=card) for (credit, licence), segments in by_credit.items()]
+
+
+def with_work_as_a_host(corpus: Corpus, language: str, to_do: set[str]) -> Corpus:
+    def completed(segment: Segment) -> Segment:
+        words, tags, added = segment.words, segment.tags, []
+        for host in (index for index, word in enumerate(words) if word == WORK[language]):
+            verb = next((i for i in range(host + 1, len(words)) if tags[i] not in ("NEG", "RP")), host)
+            spans = segment.spans([host, verb])
+            is_free = all(mwe.spans[-1] != spans[-1] for mwe in segment.mwes)
+            if tags[verb] == "VM" and words[verb] in to_do and is_free:
+                added.append(MWE("MWE_C_N", spans))
+        return replace(segment, mwes=segment.mwes + added) if added else segment
+
+    return replace(corpus, segments=list(map(completed, corpus.segments)))
+
+
+def build(sources: Sources, code: str, kind: str, work: Path, *, hold_out: bool, jobs: int) -> Model:
+    label_missing_texts(sources, code, kind, work)
+    language, lists, labelled = load_language(code), sources.word_lists(code), taught(sources, code, kind)
+    to_do = set(inflection(language).forms(TO_DO[code], "verb"))
+    swapped = list(Swapper(lists, to_do).sentences(segments_of(labelled), SWAPPED_SENTENCES))
+    licence = OPEN_LICENCE if kind == OPEN else DEFAULT_LICENCE
+    corpora = [
+        *sources.treebanks(code, kind, hold_out=hold_out),
+        *sources.own_corpora(code),
+        *labelled,
+        replace(labelled[0], name="the same, with words swapped", segments=swapped, licence=licence),
     ]
-
-
-def word_facts(shared: Shared, language: str, work: Path) -> WordFacts:
-    path = work / f"facts.{language}.json"
-    if not path.exists():
-        facts = learn_clusters(segments_of([shared.corpus(name) for name in RAW[language]]), load_language(language))
-        rows = [line.split("\t") for name in NAMES[language] for line in read_lines(shared.path(name)) if "\t" in line]
-        roles = [label[0] + NAME_KINDS[label[2:]] if label[2:] in NAME_KINDS else "" for _, label in rows]
-        words = load_language(language).fold([word for word, _ in rows])
-        facts["name_use"] = usual_roles(zip(words, roles, strict=True), sorted(set(roles) - {""}))
-        if COUNTED[language]:
-            text = segments_of([shared.corpus(name) for name in COUNTED[language]])
-            facts[COUNT] = count_words(text, load_language(language))
-        work.mkdir(parents=True, exist_ok=True)
-        path.write_text(json.dumps(facts))
-    return WordFacts.of(json.loads(path.read_text()))
-
-
-def teacher_gold(shared: Shared) -> list[Corpus]:
-    return [c for language in GOLD for c in gold(shared, language, hold_out=True)]
-
-
-def teacher(shared: Shared, work: Path) -> Model:
-    from indicmwe.training.transformer import FineTuning
-
-    model = None
-    for number, (rate, sentences) in enumerate(TEACHER_ROUNDS, 1):
-        path = work / f"teacher-{number}.model"
-        if not path.exists():
-            tuning = FineTuning(ENCODER, 1, rate, sentences, frozen_layers=4, checkpoint=work / "teacher.checkpoint")
-            fit_model(teacher_gold(shared), Recipe("hi", base=model, transformer=tuning, held_out=0), say).save(path)
-        model = load_model(path)
-    return model
-
-
-def labelled(shared: Shared, language: str, name: str, choose: Callable[[], list[Segment]], work: Path) -> Corpus:
-    """The corpus cut down to the sentences that `choose` gives, with the teacher's MWEs."""
-    path = work / f"{Path(name).stem}.taught.json"
-    if not path.exists():
-        tagger = Tagger(replace(teacher(shared, work), language=load_language(language)), Options("crf"))
-        rows = [(s.words, [mwe[:2] for mwe in s.mwes or ()]) for s in with_mwes_of(tagger, choose(), say)]
-        with atomic_write(path) as file:
-            file.write(json.dumps(rows).encode())
-    rows = json.loads(path.read_text())
-    segments = [replace(Segment.of_words(words), mwes=[MWE(*mwe) for mwe in mwes]) for words, mwes in rows]
-    encoder = {"name": ENCODER, "licence": "MIT", "sha256": ENCODER}
-    card = {"licence": "CC BY-NC-SA 4.0", "corpora": [*(c.description() for c in teacher_gold(shared)), encoder]}
-    credit, licence = CREDITS[name]
-    return Corpus(credit, segments, licence, teacher_card=card)
-
-
-def taught(shared: Shared, language: str, name: str, work: Path) -> Corpus:
-    """An evenly spread sample of the sentences that are in no annotated corpus."""
-
-    def sample() -> list[Segment]:
-        known = [shared.corpus(n) for n in CREDITS if n.endswith(".cupt") and n.startswith(language)]
-        sentences = list(new_sentences(shared.corpus(name).segments, segments_of(known), load_language(language)))
-        share = min(1, RAW[language][name] / sum(len(sentence.words or ()) for sentence in sentences))
-        return [sentence for i, sentence in enumerate(sentences) if int((i + 1) * share) > int(i * share)]
-
-    return labelled(shared, language, name, sample, work)
-
-
-def completed_cle(shared: Shared, work: Path, *, hold_out: bool) -> list[Corpus]:
-    """The CLE treebank twice: for its POS, and with its own verbal MWEs and the teacher's others."""
-    whole = shared.corpus(CLE)
-    used = shared.split(CLE)[0] if hold_out else whole
-    by_teacher = labelled(shared, "ur", CLE, lambda: [Segment.of_words(s.words) for s in whole.segments], work)
-    theirs, segments = {segment.text: segment.mwes for segment in by_teacher.segments}, []
-    for batch in map(Tagger(load_model("ur")).analyse, in_batches(used.segments)):
-        is_verb = batch.has_pos("verb").tolist()
-        for segment, first in zip(batch.segments, batch.segment_bounds.tolist(), strict=False):
-            verbs = {start for i, start in enumerate(segment.starts) if is_verb[first + i]}
-            others = [mwe for mwe in theirs[segment.text] if mwe.spans[-1][0] not in verbs]
-            segments.append(replace(Segment.of_words(segment.words), mwes=segment.mwes + others))
-    for_pos = replace(used, segments=[replace(segment, mwes=None) for segment in used.segments])
-    return [for_pos, replace(by_teacher, segments=segments)]
-
-
-def with_missing_light_verb(corpus: Corpus, language: str) -> Corpus:
-    tagger = Tagger(load_model(language), Options("crf"))
-    entries, segments = [Entry(MISSING_LIGHT_VERB[language], "MWE_C_N")], []
-    lexicon = Lexicon(compile_entries(entries, tagger.model.language), tagger.model.language)
-    for batch in map(tagger.analyse, in_batches(corpus.segments)):
-        batch.mwes = lexicon.find(batch)
-        segments += with_added_mwes(batch)
-    return replace(corpus, segments=segments)
-
-
-def build(shared: Shared, language: str, work: Path, *, hold_out: bool, jobs: int) -> Model:
-    corpora = gold(shared, language, hold_out=hold_out) + [taught(shared, language, n, work) for n in RAW[language]]
-    corpora += completed_cle(shared, work, hold_out=hold_out) if language == "ur" else []
-    corpora = [corpus if corpus.auxiliary else with_missing_light_verb(corpus, language) for corpus in corpora]
-    facts = word_facts(shared, language, work)
-    model = fit_model(corpora, Recipe(language, learn_pos=True, facts=facts, held_out=0, jobs=jobs, runs=3), say)
-    uses = dict.fromkeys(NAMES[language], "words in names") | dict.fromkeys(COUNTED[language][1:], "word counts")
-    for name, use in uses.items():
-        credit, licence = CREDITS[name]
-        model.card["corpora"].append({"name": credit, "licence": licence, "sha256": name, "use": use})
+    recipe = Recipe(
+        code,
+        learn_pos=True,
+        facts=word_facts(sources, code, kind, work),
+        lemmas=guess_lemmas(language, segments_of(labelled), lists),
+        held_out=0,
+        jobs=jobs,
+    )
+    model = fit_model([with_work_as_a_host(corpus, code, to_do) for corpus in corpora], recipe, say)
+    model.card["corpora"].append(mention("word lists, model-written for indicmwe", "CC0", "word classes and lemmas"))
+    model.card["licence"] = licence
+    if terms_of(licence) < strictest_source(model.card).terms:
+        raise SystemExit(f"a source of this model forbids {licence}. {permitted_use(model.card)}")
     return model
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("languages", nargs="*", default=list(GOLD))
+    parser.add_argument("models", nargs="*", default=list(MODELS))
     parser.add_argument("--shared", type=Path, default=Path("../shared"))
     parser.add_argument("--work", type=Path, default=Path("build"))
     parser.add_argument("--hold-out", action="store_true", help="build twins to measure, in the work folder")
     parser.add_argument("--jobs", type=int, default=-1)
     arguments = parser.parse_args()
     arguments.work.mkdir(parents=True, exist_ok=True)
-    for language in arguments.languages:
-        model = build(
-            Shared(arguments.shared), language, arguments.work, hold_out=arguments.hold_out, jobs=arguments.jobs
-        )
-        twin = arguments.work / f"held-out.{language}.model"
-        model.save(twin if arguments.hold_out else PACKAGE / "models" / f"{language}.model")
+    sources = Sources(arguments.shared)
+    for name in arguments.models:
+        built = arguments.work / f"{'held-out.' * arguments.hold_out}{name}.model"
+        if built.exists():
+            say(f"{built} is built already; delete it to build it again")
+        else:
+            build(sources, *MODELS[name], arguments.work, hold_out=arguments.hold_out, jobs=arguments.jobs).save(built)
+        if not arguments.hold_out:
+            shutil.copyfile(built, PACKAGE / "models" / f"{name}.model")
 
 
 if __name__ == "__main__":

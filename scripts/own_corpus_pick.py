@@ -20,10 +20,10 @@ def runs(text: str) -> set[str]:
     return {" ".join(words[start : start + RUN]) for start in range(max(len(words) - RUN, 0) + 1)}
 
 
-def forbidden_runs(corpora: Path) -> set[str]:
+def forbidden_runs(corpora: Path, but: Path | None = None) -> set[str]:
     """Of the treebanks and the health text, which must stay out even where another source has their sentences."""
     treebanks = [*corpora.glob("hi/*.cupt.gz"), *corpora.glob("ur/*.cupt.gz"), *corpora.glob("treebanks/*.conllu.gz")]
-    texts = [line[8:] for path in treebanks for line in read_lines(path) if line.startswith("# text =")]
+    texts = [line[8:] for path in set(treebanks) - {but} for line in read_lines(path) if line.startswith("# text =")]
     texts += [text for path in corpora.glob("parallel/health*") for text in source_sentences(path).values()]
     return {run for text in texts for run in runs(text)}
 

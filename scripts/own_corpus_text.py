@@ -50,6 +50,8 @@ def source_sentences(path: Path) -> dict[tuple[int, int], str]:
     if ".bio" in path.suffixes:
         blocks = [list(rows) for filled, rows in groupby(lines, lambda row: bool(row[1].strip())) if filled]
         texts = [(rows[0][0], " ".join(row.split("\t")[0] for _, row in rows).replace("_", " ")) for rows in blocks]
+    elif ".cupt" in path.suffixes:
+        texts = [(number, line.removeprefix("# text =")) for number, line in lines if line.startswith("# text =")]
     else:
         texts = [(number, line.split("\t")[-1]) for number, line in lines]
     return {

@@ -52,7 +52,8 @@ def test_weights_and_labels_are_those_of_crfsuite(problem, batch, tmp_path):
     tagger.open(str(tmp_path / "crf"))
     fitted = fit(problem._replace(passes=100, rate=0.3))
     theirs = tagger.info().state_features
-    differences = [fitted.weights[int(n) - 1, int(label)] - weight for (n, label), weight in theirs.items()]
+    centred = fitted.weights - fitted.weights.mean(1, keepdims=True)
+    differences = [centred[int(n) - 1, int(label)] - weight for (n, label), weight in theirs.items()]
     assert np.std(differences) < np.std(list(theirs.values())) / 10
 
     crf = pack(TEXT, [fitted])

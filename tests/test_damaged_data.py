@@ -79,7 +79,7 @@ CASES = {
 def forget_the_data():
     for module in [module for name, module in sys.modules.items() if name.startswith("indicmwe.")]:
         for value in vars(module).values():
-            if hasattr(value, "cache_clear"):
+            if hasattr(type(value), "cache_clear"):
                 value.cache_clear()
 
 

@@ -55,7 +55,7 @@ def test_pipe_finds_what_the_tagger_finds(nlp, hindi, options):
 def test_the_model_follows_the_pipelines_language_unless_it_is_named():
     for nlp in (pipeline("ur"), pipeline("xx", model="ur")):
         assert found(nlp("اس نے کام نہیں کیا۔"))[0][1] == "کام نہیں کیا"
-    with pytest.raises(InputError, match="hi or ur"):
+    with pytest.raises(InputError, match="hi, ur, hi-open, ur-open"):
         pipeline("xx")
 
 

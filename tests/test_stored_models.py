@@ -36,7 +36,7 @@ def test_a_model_of_each_format_gives_what_it_always_gave(model):
 
 
 @pytest.mark.parametrize(
-    ("corpus", "f1", "labelled_f1"), [(HINDI_CORPUS, 96.2, 89.9), (URDU_CORPUS, 91.8, 82.2)], ids=["hi", "ur"]
+    ("corpus", "f1", "labelled_f1"), [(HINDI_CORPUS, 96.2, 88.6), (URDU_CORPUS, 98.7, 92.3)], ids=["hi", "ur"]
 )
 def test_the_bundled_models_scores_on_the_examples(corpus, f1, labelled_f1):
     """These alone change, and only when the bundled models are built again."""

@@ -50,7 +50,7 @@ class Observations(NamedTuple):
 
 def _word_values(keys: WordText, shapes: Array, facts: WordFacts) -> list[Array]:
     strings = string_attributes(keys)
-    return [strings, SMALL_NUMBERS[shapes, None], facts.values(strings[:, 0])]
+    return [strings, SMALL_NUMBERS[shapes, None], facts.values(keys, strings[:, 0])]
 
 
 def observe_words(batch: Batch, facts: WordFacts) -> Observations:

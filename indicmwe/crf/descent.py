@@ -25,6 +25,7 @@ class Data(NamedTuple):
     sentence_bounds: Array
     reads: Array  # (templates,) a bit for each offset at which it reads a word
     hidden: Array  # (tokens,) the same bits, for the offsets whose words are hidden in this pass
+    margin: float  # a head start for every wrong label, which the right one must learn to overcome
 
 
 class Parameters(NamedTuple):
@@ -111,6 +112,8 @@ def _emit(data: Data, first: int, end: int, weights: Array, start_scores: Array,
         row = i - first
         for label in range(labels):
             emissions[row, label] = start_scores[i, label] if len(start_scores) else 0.0
+        if data.gold[i] != UNDECIDED:
+            emissions[row, data.gold[i]] -= data.margin
         for template in range(len(reads)):
             prefetch(flat, numbers[min(i + 2, end - 1), template] * labels)
             number = numbers[i, template]

@@ -18,9 +18,11 @@ from indicmwe.crf.weights import IMPOSSIBLE, Chain, Crf, padded_width
 MAX_LABELS = 255
 LARGEST_SUM = 30_000  # of a token's stored weights, which must fit into 16 bits
 _SMALL_CORPUS = 40_000  # tokens
+_MOST_FEATURES = 110_000  # of a chain
 _FEW_USES = 3
+_WORTH_OF_USE = 0.25  # a power
 _WORDS = {"word", "lemma"}
-_OF_KNOWN_WORDS = {*_WORDS, "cluster", "broad_cluster", "name_use"}  # they say nothing of an unknown one
+_OF_KNOWN_WORDS = {*_WORDS, "cluster", "broad_cluster", "name_use", "listed"}  # they say nothing of an unknown one
 
 
 class Numbered(NamedTuple):
@@ -53,8 +55,9 @@ class Problem(NamedTuple):
     start: Start | None = None
     penalty: float = 0.3  # L2
     caution: float = 1.0  # how much harder it is to move a feature that names no word, and so bears on all text
+    margin: float = 0.0  # by which the gold label should win
     rate: float = 0.12
-    passes: int = 8  # a small corpus gets three times as many
+    passes: int = 6  # a small corpus gets four times as many
 
 
 class Fitted(NamedTuple):
@@ -66,10 +69,11 @@ class Fitted(NamedTuple):
     largest_score: float  # no token's score for a label can be further from 0
 
     def pruned(self, smallest_weight: float) -> "Fitted":
-        """Without the features that have no weight as large as this."""
-        keep = np.abs(self.weights).max(1) >= smallest_weight
+        """Without smaller weights, and without the features that then have none."""
+        is_large = np.abs(self.weights) >= smallest_weight
+        keep = np.asarray(is_large.any(1))
         keep[0] = True
-        return self._replace(keys=self.keys[keep], weights=self.weights[keep])
+        return self._replace(keys=self.keys[keep], weights=(self.weights * is_large)[keep])
 
 
 def number_features(templates: Sequence[Template], keys: Array, marked: Array) -> Numbered:
@@ -86,6 +90,28 @@ def number_features(templates: Sequence[Template], keys: Array, marked: Array) -
 
 
 def fit(problem: Problem) -> Fitted:
+    return _fit(narrowed(problem))
+
+
+def narrowed(problem: Problem) -> Problem:
+    """With only the features that matter most in a rough fit, so that more data does not make a slower model."""
+    templates, keys, numbers = problem.features
+    if len(keys) <= _MOST_FEATURES:
+        return problem
+    rough = _fit(problem._replace(passes=2))
+    worth = np.abs(rough.weights).max(1) * _uses(numbers, len(keys) + 1)[1:] ** _WORTH_OF_USE
+    worth[0] = np.inf  # the bias
+    kept = np.sort(np.argpartition(-worth, _MOST_FEATURES)[:_MOST_FEATURES])
+    renumbered = np.zeros(len(keys) + 1, np.int32)
+    renumbered[kept + 1] = np.arange(1, len(kept) + 1)
+    return problem._replace(features=Numbered(templates, keys[kept], renumbered[numbers]))
+
+
+def _uses(numbers: Array, rows: int) -> Array:
+    return np.sum([np.bincount(part.ravel(), minlength=rows) for part in np.array_split(numbers, 8)], 0)
+
+
+def _fit(problem: Problem) -> Fitted:
     """The weights are the mean of those after each of the later passes, which has less noise than the last."""
     labels, (templates, keys, numbers) = len(problem.labels), problem.features
     if labels > MAX_LABELS:
@@ -96,7 +122,7 @@ def fit(problem: Problem) -> Fitted:
         # A private copy of each feature soaks up what is peculiar to the corpus, and is thrown away.
         private = (numbers + len(keys)) * (problem.auxiliary[:, None] & (numbers > 0))
         numbers, reads, rows = np.hstack([numbers, private]), np.tile(reads, 2), rows + len(keys)
-    uses = sum(np.bincount(part.ravel(), minlength=rows) for part in np.array_split(numbers, 8))
+    uses = _uses(numbers, rows)
     caution = np.ones(rows)
     for template, column in zip(templates, numbers.T if problem.caution != 1 else (), strict=False):
         caution[column] = 1 if _WORDS.intersection(name for name, _ in template.items) else problem.caution
@@ -108,16 +134,23 @@ def fit(problem: Problem) -> Fitted:
     allowed = True if problem.may_follow is None else problem.may_follow
     start_steps = np.where(allowed, start.transitions, -np.inf)
 
-    passes = problem.passes * (3 if len(problem.gold) < _SMALL_CORPUS else 1)
+    passes = problem.passes * (4 if len(problem.gold) < _SMALL_CORPUS else 1)
     random, averaged = np.random.default_rng(0), (passes + 1) // 2
     weights, transitions = np.zeros((len(keys) + 1, labels), np.float32), start_steps.copy()
     for passes_left in range(passes, 0, -1):
-        data = Data(numbers, problem.gold, problem.sentence_bounds, reads, _hidden_offsets(problem, random))
+        data = Data(
+            numbers, problem.gold, problem.sentence_bounds, reads, _hidden_offsets(problem, random), problem.margin
+        )
         descend(data, random.permutation(problem.sentences), features, steps, start.scores, start_steps, problem.rate)
         if passes_left <= averaged:
             weights += features.weights[: len(weights)] / averaged
             transitions += steps.weights / averaged
+    # A margin makes a model too sure of itself. This undoes that, and changes no label.
+    weights /= 1 + problem.margin / 2
+    transitions /= 1 + problem.margin / 2
     transitions = np.where(allowed, transitions.clip(IMPOSSIBLE + 0.5), IMPOSSIBLE)
+    # Only the differences in a row count, so most of it can be brought to about 0 and need not be stored.
+    weights -= np.sort(weights, 1)[:, labels // 2, None]
     size = np.abs(weights).max(1)
     largest = float(sum(size[column].max() for column in problem.features.numbers.T))
     return Fitted(problem.name, problem.labels, transitions, keys, weights[1:], largest)

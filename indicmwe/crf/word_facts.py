@@ -7,11 +7,14 @@ import numpy as np
 
 from indicmwe.core.arrays import Array
 from indicmwe.core.tables import KeyTable
+from indicmwe.core.word_text import WordText
 from indicmwe.crf.features import SMALL_NUMBERS, string_hashes
+from indicmwe.crf.looks import guess_looks
 
 COUNT = "count"  # a further column: how often the word was seen
 UNCOUNTED = 10  # stands for that where a word is known but was not counted
-FACTS = ("cluster", "broad_cluster", "name_use")
+_STORED = ("cluster", "broad_cluster", "name_use", "listed")
+FACTS = (*_STORED, "looks")
 
 
 @dataclass(eq=False)
@@ -20,13 +23,15 @@ class WordFacts:
 
     keys: Array = field(default_factory=lambda: np.zeros(0, np.uint64))  # sorted hashes of the words' keys
     columns: dict[str, Array] = field(default_factory=dict)  # (words + 1,) uint16, with a 0 in front
+    looks: Array | None = None  # the weights of `guess_looks`
 
     @classmethod
-    def of(cls, facts: dict[str, dict[str, int]]) -> "WordFacts":
+    def of(cls, facts: dict[str, dict[str, int]], looks: Array | None = None) -> "WordFacts":
         words = list({word: None for values in facts.values() for word in values})
         keys, firsts = np.unique(string_hashes(words), return_index=True)
         words = [words[i] for i in firsts]
-        return cls(keys, {n: np.array([0, *(v.get(word, 0) for word in words)], np.uint16) for n, v in facts.items()})
+        columns = {name: np.array([0, *(of.get(word, 0) for word in words)], np.uint16) for name, of in facts.items()}
+        return cls(keys, columns, looks)
 
     @cached_property
     def _lookup(self) -> tuple[KeyTable, Array]:
@@ -37,7 +42,10 @@ class WordFacts:
         rows = self._lookup[0].rows(word_hashes)
         return self.columns[COUNT][rows].astype(np.int64) if COUNT in self.columns else UNCOUNTED * (rows > 0)
 
-    def values(self, word_hashes: Array) -> Array:
+    def values(self, words: WordText, word_hashes: Array) -> Array:
         """(words, FACTS) of attribute values."""
-        table, numbers = self._lookup
-        return SMALL_NUMBERS[numbers[table.rows(word_hashes)]]
+        table, stored = self._lookup
+        numbers = stored[table.rows(word_hashes)]
+        if self.looks is not None:
+            numbers[:, len(_STORED)] = guess_looks(words, self.looks)
+        return SMALL_NUMBERS[numbers]

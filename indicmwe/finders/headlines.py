@@ -1,9 +1,9 @@
 """Finds a light verb that stands before its host, as in a headline: सरकार ने किया ऐलान.
 
-The treebanks have no such sentences, so a model misses them. It does know which hosts it has seen with which verbs.
+Such sentences are rare, so a model misses many. It does know which hosts it has seen with which verbs.
 """
 
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 
@@ -25,18 +25,34 @@ _REACH = 5  # tokens from the verb to its host
 _VERB, _LIGHT, _ERGATIVE, _BETWEEN, _HOST = 1, 2, 4, 8, 16
 
 
+@cache
+def _verb_of_form(language: Language) -> dict[str, str]:
+    """Without the infinitives, which before a noun are attributes: करने का आदेश."""
+    forms, verbs = inflection(language).forms, sorted(language.words("light_verbs"))
+    return {form: verb for verb in verbs for form in forms(verb, "verb") if not form.startswith(verb[:-1])}
+
+
+def with_headlines_named(batch: Batch, learned: MweTable) -> MweTable:
+    """Those that a model does find get the kind and the dictionary form of a light verb."""
+    mask, verb_of = batch.language.pos.mask, _verb_of_form(batch.language)
+    turned = (mask("verb")[batch.pos[learned.firsts]] & mask("NN", "JJ")[batch.pos[learned.lasts]]).nonzero()[0]
+    if not len(turned):
+        return learned
+    labels, vocabulary = learned.labels.copy(), batch.vocabulary
+    for i in turned.tolist():
+        verb = verb_of.get(vocabulary.keys[batch.types[learned.firsts[i]]])
+        if verb and labels[i].tag in (compound_tag("NN"), compound_tag("JJ")):
+            members = learned.members[learned.bounds[i] + 1 : learned.bounds[i + 1]]
+            host = (vocabulary.spellings[batch.types[m]] for m in members if not batch.flags[m] & HYPHEN)
+            labels[i] = labels[i]._replace(kind=LIGHT_VERB, lemma=" ".join([*host, verb]))
+    return MweTable(learned.members, learned.bounds, labels, learned.tag_codes)
+
+
 class HeadlineFinder:
     def __init__(self, language: Language, seen: Array) -> None:
         """`seen` has the sorted hashes of known citation forms."""
         self._language, self._seen = language, seen
-        forms = inflection(language).forms
-        # Before a noun, an infinitive is an attribute: करने का आदेश.
-        self._verb_of = {
-            form: verb
-            for verb in sorted(language.words("light_verbs"))
-            for form in forms(verb, "verb")
-            if not form.startswith(verb[:-1])
-        }
+        self._verb_of = _verb_of_form(language)
         self._listed = KeyList.of_roles({_ERGATIVE: language.words("ergatives"), _LIGHT: self._verb_of})
         mask = language.pos.mask
         is_between = mask("noun", "adjective", "quantifier", "pronoun", "PSP", "INTF", "RP", "NEG")

@@ -10,7 +10,7 @@ from indicmwe.core.tagset import FinderSettings, finder_settings
 from indicmwe.finders import trace as steps
 from indicmwe.finders.abbreviations import AbbreviationFinder
 from indicmwe.finders.conflicts import claims_of, give_way, settle
-from indicmwe.finders.headlines import HeadlineFinder
+from indicmwe.finders.headlines import HeadlineFinder, with_headlines_named
 from indicmwe.finders.hosts import with_whole_hosts
 from indicmwe.finders.lexicon.bundled import bundled_lexicon
 from indicmwe.finders.lexicon.finder import Lexicon
@@ -130,6 +130,8 @@ class Team:
         for name, table in found.items():
             if self._settings[name].method == "model" and self._replaced:
                 table = table.take(~table.tagged(*self._replaced))
+            if self._settings[name].method == "model":
+                table = with_headlines_named(batch, table)
             widens = self._settings[name].whole_hosts and self._widens_hosts
             found[name] = with_whole_hosts(batch, table, pairs) if widens else table
             trace.widened(table, found[name])

@@ -14,6 +14,7 @@ from indicmwe.core.files import StrPath, atomic_write
 from indicmwe.core.tables import MAX_KEYS
 from indicmwe.core.tagset import mwe_tags
 from indicmwe.crf.features import string_hashes
+from indicmwe.crf.looks import BUCKETS, CLASSES
 from indicmwe.crf.weights import Chain, Crf, padded_width
 from indicmwe.crf.word_facts import UNCOUNTED, WordFacts
 from indicmwe.language.language import Language, restore_language
@@ -79,6 +80,8 @@ class Model:
             **_crf_members("pos", self.pos),
             **{f"transformer/{name}": content for name, content in self.transformer.items()},
         }
+        if self.facts.looks is not None:
+            members["words/looks.npy"] = self.facts.looks
         if self.sentences is not None:
             members["sentences.npy"] = self.sentences
         for index, crf in enumerate(self.mwe_crfs):
@@ -99,7 +102,7 @@ def load_model(name: StrPath) -> Model:
             restore_language(members["language.json"]),
             _read_crf(_folder(members, "pos")),
             members["lemmas.json"],
-            WordFacts(members["words/keys.npy"], facts),
+            WordFacts(members["words/keys.npy"], facts, _read_looks(members)),
             [_read_crf(_folder(members, f"mwe{index}")) for index in range(top["mwe_crfs"])],
             top["card"],
             members["seen.npy"],
@@ -115,6 +118,11 @@ def load_model(name: StrPath) -> Model:
 
 def _folder(members: dict[str, Any], folder: str) -> dict[str, Any]:
     return {name.partition("/")[2]: value for name, value in members.items() if name.startswith(folder + "/")}
+
+
+def _read_looks(members: dict[str, Any]) -> Array | None:
+    looks = members.get("words/looks.npy")
+    return None if looks is None else looks.astype(np.int16, copy=False).reshape(BUCKETS, CLASSES)
 
 
 def _crf_members(folder: str, crf: Crf) -> dict[str, Any]:

@@ -16,7 +16,7 @@ from indicmwe.evaluation.scores import annotated_tokens, identities, score_batch
 from indicmwe.language.language import load_language
 from indicmwe.language.pos import current_pos
 from indicmwe.language.recognition import language_of_text
-from indicmwe.model.file import KEEPS_OUR_TAGS, Model, load_model
+from indicmwe.model.file import KEEPS_OUR_TAGS, LemmaTable, Model, load_model
 from indicmwe.model.licences import AS_ITS_CORPORA, NOT_STATED, credit, settle_licence
 from indicmwe.morphology.analyser import Analyser, set_pos
 from indicmwe.morphology.lemmatiser import Lemmatiser
@@ -53,6 +53,7 @@ class Recipe:
     held_out: float = 0.1  # the share of sentences that scores are taken on
     jobs: int = -1
     pos_model: Model | None = None  # gives POS, lemmas and word facts if there is no base; by default the bundled one
+    lemmas: LemmaTable | None = None  # with `learn_pos`, for words that the corpora give none
 
 
 def fit_model(corpora: Sequence[Corpus], recipe: Recipe, progress: Progress = quiet) -> Model:
@@ -155,7 +156,7 @@ def analysed(corpora: Sequence[Corpus], recipe: Recipe, progress: Progress) -> t
         facts, batch = recipe.facts or WordFacts(), as_seen(Tokeniser(language).batch(segments))
         examples = Examples(corpora, batch)
         crf, pos = learn_pos(examples, facts, recipe.jobs, progress)
-        lemmas = learn_lemma_table(examples)
+        lemmas = learn_lemma_table(examples, recipe.lemmas or {})
         batch.language = language = with_learnt_endings(language, lemmas)
         set_pos(batch, pos, Readings(batch.vocabulary, Lemmatiser(language, lemmas), len(language.pos)))
         return Model(language, crf, lemmas, facts, [], card, nothing_seen, sentences=nothing_seen), examples

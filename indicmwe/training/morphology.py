@@ -10,7 +10,7 @@ from indicmwe.core.segment import UNTAGGED
 from indicmwe.crf.attributes import FOR_POS, observe_words
 from indicmwe.crf.features import Features
 from indicmwe.crf.templates import parse_templates
-from indicmwe.crf.trainer import Problem, number_features, pack
+from indicmwe.crf.trainer import Problem, narrowed, number_features, pack
 from indicmwe.crf.weights import Crf
 from indicmwe.crf.word_facts import WordFacts
 from indicmwe.model.file import LemmaTable
@@ -20,7 +20,7 @@ from indicmwe.training.lemmas import learn_lemmas
 from indicmwe.training.processes import fit_all
 
 FOLDS = 4
-_SMALLEST_WEIGHT = 0.05
+_SMALLEST_WEIGHT = 0.03
 
 
 def learn_pos(examples: Examples, facts: WordFacts, jobs: int, progress: Progress) -> tuple[Crf, Array]:
@@ -43,7 +43,7 @@ def learn_pos(examples: Examples, facts: WordFacts, jobs: int, progress: Progres
         auxiliary=examples.per_token(examples.sentences_where("auxiliary")),
         hiding=examples.hiding(),
     )
-    fold = examples.folds(FOLDS)
+    problem, fold = narrowed(problem), examples.folds(FOLDS)
     folds = [k for k in range(FOLDS) if (tagged & (fold == k)).any() and (tagged & (fold != k)).any()]
     passes = problem.passes // 2
     problems = [
@@ -58,7 +58,7 @@ def learn_pos(examples: Examples, facts: WordFacts, jobs: int, progress: Progres
     return whole, pos
 
 
-def learn_lemma_table(examples: Examples) -> LemmaTable:
+def learn_lemma_table(examples: Examples, others: LemmaTable) -> LemmaTable:
     batch, tokens = examples.batch, []
     pos = examples.gold_pos.tolist()
     for segment, first in zip(batch.segments, batch.segment_bounds.tolist(), strict=False):
@@ -68,4 +68,5 @@ def learn_lemma_table(examples: Examples) -> LemmaTable:
             )
             rows = zip(words, pos[first : first + len(words)], lemmas, strict=False)
             tokens += [row for row in rows if row[1] >= 0 and row[2] not in UNTAGGED]
-    return learn_lemmas(batch.language, tokens)
+    learnt = learn_lemmas(batch.language, tokens)
+    return {name: others.get(name, {}) | learnt.get(name, {}) for name in learnt | others}

@@ -24,7 +24,7 @@ from indicmwe.training.examples import Examples
 from indicmwe.training.processes import fit_all
 
 FEATURE_SETS = ("type1", "type2", "type3", "full")
-_SMALLEST_WEIGHT = 0.04
+_MARGIN, _SMALLEST_WEIGHT = 2.5, 0.012
 
 
 def read_templates(features: str, pos: PosTagset) -> str:
@@ -56,7 +56,7 @@ def mwe_problems(
 def learn_mwe_crf(examples: Examples, text: str, facts: WordFacts, jobs: int, progress: Progress) -> Crf:
     batch, templates = examples.batch, parse_mwe_templates(text, examples.batch.language.pos)
     seen = observe_readings(batch, facts, base_attributes(batch, None))
-    problems = mwe_problems(examples, templates, seen, {})
+    problems = [problem._replace(margin=_MARGIN) for problem in mwe_problems(examples, templates, seen, {})]
     chains = [fitted.pruned(_SMALLEST_WEIGHT) for fitted in fit_all(problems, jobs, progress)]
     crf = pack(text, chains)
     scores = Scorer(crf, templates, OF_READING).scores(seen)

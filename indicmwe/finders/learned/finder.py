@@ -14,11 +14,13 @@ from indicmwe.crf.templates import Template, parse_templates
 from indicmwe.crf.weights import Chain, Crf
 from indicmwe.crf.word_facts import WordFacts
 from indicmwe.finders.learned.layers import LAYERS, LayerReader
-from indicmwe.language.flags import NATIVE
+from indicmwe.language.flags import FOREIGN, LATIN, NATIVE
 from indicmwe.language.pos import PosTagset
 from indicmwe.tokens.batch import Batch
 
 BASE_ATTRIBUTES = tuple(f"base_{layer}" for layer in LAYERS)
+_SCRIPTS = NATIVE, LATIN | FOREIGN
+_MOST_OTHER_WORDS = 3  # for each one in the language's script
 
 
 def parse_mwe_templates(text: str, pos: PosTagset, source: object = None) -> list[Template]:
@@ -99,8 +101,15 @@ class ModelFinder:
         found = self.learned.find(batch, confidence=self._confidence)
         if self.min_confidence:
             found = found.take(np.array([label.confidence >= self.min_confidence for label in found.labels], bool))
-        # To a model, a sentence in another script looks like one long name.
-        is_native = np.bitwise_or.reduceat(batch.flags, batch.sentence_bounds[:-1]) & NATIVE > 0
-        if np.count_nonzero(is_native) == len(is_native):
+        # To a model, a sentence in another script looks like one long name, even if it quotes a word of ours.
+        if not len(found):
             return found
-        return found.take(is_native[batch.sentence_of(found.firsts)])
+        stands = np.bitwise_or.reduceat(batch.flags[found.members], found.bounds[:-1]) & NATIVE > 0
+        if stands.all():
+            return found
+        doubtful, sentences = (~stands).nonzero()[0], batch.sentence_bounds[:-1]
+        ours, others = (np.add.reduceat(batch.flags & bits > 0, sentences, dtype=np.int32) for bits in _SCRIPTS)
+        stands[doubtful] = ((ours > 0) & (others <= _MOST_OTHER_WORDS * ours))[
+            batch.sentence_of(found.firsts[doubtful])
+        ]
+        return found.take(stands)

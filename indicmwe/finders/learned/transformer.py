@@ -1,5 +1,6 @@
 """Scores tokens with a fine-tuned Hugging Face encoder, for the same decoder as the CRF's."""
 
+from collections.abc import Callable
 from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -129,8 +130,12 @@ def _has_bfloat16(device: Any) -> bool:
 
 def transformer_finder(files: dict[str, Any]) -> LearnedFinder:
     encoder = Encoder.from_files(files)
+    return finder_of(encoder.scores, encoder.layers)
+
+
+def finder_of(score: Callable[[Batch], Array], layers: dict[str, list[str]]) -> LearnedFinder:
     chains = [
         Chain(name, labels, np.where(may_follow(labels), 0, IMPOSSIBLE * _SCALE).astype(np.int32))
-        for name, labels in encoder.layers.items()
+        for name, labels in layers.items()
     ]
-    return LearnedFinder(encoder.scores, chains, _SCALE, "transformer")
+    return LearnedFinder(score, chains, _SCALE, "transformer")
