@@ -263,6 +263,7 @@ def test_a_verb_is_cited_whole():
     mwe = MWE("MWE_C_N", [(0, 4), (5, 9)], kind="light-verb")
     assert support_of("birth", "She gave birth to him.", mwe, True).text == "give birth"
     assert support_of("cancelled", "It was cancelled.", mwe, True).text == "cancel"
+    assert support_of("born", "Once born, he cried.", mwe, True).text == "be born"
 
 
 @pytest.mark.parametrize(

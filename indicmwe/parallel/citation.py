@@ -81,6 +81,8 @@ def _gloss_in(sentence: str, linked: str, glosses: str) -> str:
 
 def _as_verb(words: list[str], before: str, known: Container[str]) -> tuple[list[str], bool]:
     """With whether it starts with a verb. A noun gets the verb that governs it: "swear oath", for "swore an oath"."""
+    if passive := en.as_passive(words[0]):
+        return [*passive, *words[1:]], True
     infinitive = _as_infinitive(words, known)
     previous = en.words_of(before[-_LOOK_BACK:].rpartition(",")[2])[-3:]
     is_noun = bool(previous) and _comes_before_a_noun(previous[-1], words[0])

@@ -185,6 +185,12 @@ def stem(word: str) -> str:
     return base
 
 
+def as_passive(word: str) -> list[str]:
+    """The words of "be born" for "born"; none for a verb that is cited in the active."""
+    is_passive = key(word) in _rules("inflection")["passives"].split()
+    return [_rules("function_words")["be"].split()[0], key(word)] if is_passive else []
+
+
 def consonants(text: str) -> str:
     """What most spellings of a foreign name share."""
     vowels = _rules("inflection")["vowels"]
