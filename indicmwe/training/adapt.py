@@ -18,9 +18,8 @@ from indicmwe.training.examples import Examples
 from indicmwe.training.mwe_crf import mwe_problems
 from indicmwe.training.processes import fit_all
 
-_PULL = 1.0
-_RATE = 0.08
-_CAUTION = 30.0  # none with other tags, whose conventions differ throughout
+_WITH_ITS_TAGS = {"penalty": 3.0, "rate": 0.05, "caution": 30.0}
+_WITH_OTHER_TAGS = {"penalty": 1.0, "rate": 0.08, "caution": 1.0}  # whose conventions differ throughout
 _SMALLEST_CHANGE = 0.01
 _BEHIND = 1.0  # how far a new tag starts behind the base's tags that it is made from
 
@@ -44,9 +43,8 @@ def adapt_mwe_crf(
             shares = _shares(chain, path, problem)
             steps = _start_steps(chain, crf.scale, shares, problem.labels, keeps_tags)
             start = Start(scores[:, first:end] @ shares / crf.scale, steps)
-            problems[chain.name] = problem._replace(
-                start=start, penalty=_PULL, rate=_RATE, caution=_CAUTION if keeps_tags else 1
-            )
+            penalty, rate, caution = (_WITH_ITS_TAGS if keeps_tags else _WITH_OTHER_TAGS).values()
+            problems[chain.name] = problem._replace(start=start, penalty=penalty, rate=rate, caution=caution)
             inherited[chain.name] = matrix[:, first:end] @ (shares / crf.scale).astype(np.float32)
     changes = (fitted.pruned(_SMALLEST_CHANGE) for fitted in fit_all(list(problems.values()), jobs, progress))
     return pack(text, [_plus(c, crf, inherited[c.name]) if c.name in inherited else c for c in changes])

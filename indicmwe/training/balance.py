@@ -14,7 +14,7 @@ _SHIFTS = np.arange(8, -25, -1) / 20
 _MOST_TO_BALANCE = 0.3
 _MOST_MARKED = 1.1  # times the gold's tokens; a model with weak features soon passes this, and then only loses
 # From so many tokens, a model is moved so far towards recall.
-_TOKENS, _TOWARDS_RECALL = (2_000, 15_000, 200_000), (0.9, 0.6, 0)
+_TOKENS, _TOWARDS_RECALL = (2_000, 15_000, 200_000), (0.7, 0.4, 0)
 
 
 def background_shifts(crf: Crf, scores: Array, problems: Sequence[Problem]) -> list[float]:
