@@ -125,13 +125,12 @@ class Team:
 
     def _unlisted(self, batch: Batch, trace: Trace) -> dict[str, MweTable]:
         found = {name: table for name, finder in self.finders.items() if len(table := finder.find(batch))}
+        found |= {n: with_headlines_named(batch, t) for n, t in found.items() if self._settings[n].method == "model"}
         trace.proposed(found, self._settings)
         pairs = MweTable.concatenate(self._of_method(found, "reduplication"))
         for name, table in found.items():
             if self._settings[name].method == "model" and self._replaced:
                 table = table.take(~table.tagged(*self._replaced))
-            if self._settings[name].method == "model":
-                table = with_headlines_named(batch, table)
             widens = self._settings[name].whole_hosts and self._widens_hosts
             found[name] = with_whole_hosts(batch, table, pairs) if widens else table
             trace.widened(table, found[name])
