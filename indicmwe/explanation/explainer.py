@@ -77,7 +77,7 @@ class Explainer:
             elif one.probability < self._model_finder.min_confidence:
                 failure = Failure("score too low", "it is below --min-confidence")
             else:
-                failure = Failure("other script", "no word of the sentence is in the model's script")
+                failure = Failure("other script", "few or no words of the sentence are in the model's script")
             yield Proposal(one.members, one.label, self._model_name), failure
 
     def _standing_mwe(self, one: Proposal) -> Data:
