@@ -21,10 +21,10 @@ from swapping import Swapper
 from teacher_labels import read_labels, row_of, write_labels
 from teacher_text import Chooser
 
-from indicmwe.core.data import PACKAGE
 from indicmwe.core.mwe import MWE
 from indicmwe.core.segment import Segment
 from indicmwe.language.language import load_language
+from indicmwe.model.bundled import bundled_name, bundled_path
 from indicmwe.model.file import Model
 from indicmwe.model.licences import permitted_use, strictest_source, terms_of
 from indicmwe.morphology.inflection import inflection
@@ -33,7 +33,7 @@ from indicmwe.training.corpus import Corpus
 from indicmwe.training.examples import segments_of
 from indicmwe.training.fit import Recipe, fit_model
 
-MODELS = {f"{code}{suffix}": (code, kind) for kind, suffix in ((DEFAULT, ""), (OPEN, "-open")) for code in LANGUAGES}
+MODELS = {bundled_name(code, is_open=kind == OPEN): (code, kind) for kind in (DEFAULT, OPEN) for code in LANGUAGES}
 # The treebanks take काम for an object, but it is the stock example of a light verb and users expect it.
 WORK, TO_DO = {"hi": "काम", "ur": "کام"}, {"hi": "करना", "ur": "کرنا"}
 SWAPPED_SENTENCES = 14_000
@@ -131,7 +131,7 @@ def main() -> None:
         else:
             build(sources, *MODELS[name], arguments.work, hold_out=arguments.hold_out, jobs=arguments.jobs).save(built)
         if not arguments.hold_out:
-            shutil.copyfile(built, PACKAGE / "models" / f"{name}.model")
+            shutil.copyfile(built, bundled_path(name))
 
 
 if __name__ == "__main__":

@@ -109,10 +109,11 @@ def annotate(encoder: Encoder, sentences: list[list[str]], language: str) -> lis
     """The marks and POS of each sentence."""
     batch = batch_of(list(map(Segment.of_words, sentences)), language)
     scores, bounds = encoder.scores(batch), batch.segment_bounds.tolist()
-    *_, first_pos, end_pos, _ = bounds_of(list(map(len, LAYERS.values()))).tolist()
+    columns = bounds_of(list(map(len, LAYERS.values()))).tolist()
+    *_, first_pos, end_pos, _ = columns
     pos = [LAYERS["pos"][number] for number in scores[:, first_pos:end_pos].argmax(1).tolist()]
     marks: list[Marks] = [{} for _ in sentences]
-    for layer, first in zip(MWE_LAYERS, bounds_of(list(map(len, LAYERS.values()))).tolist(), strict=False):
+    for layer, first in zip(MWE_LAYERS, columns, strict=False):
         own = np.ascontiguousarray(scores[:, first : first + LINE])
         found = finder_of(lambda _, own=own: own, {layer: LAYERS[layer]}).find(batch)
         for members, tag, index in zip(found.member_lists(), found.tags(), batch.segment_of(found.firsts), strict=True):

@@ -27,7 +27,7 @@ def align(
         float, Option(help="Leave rows of less confidence out of those; 0 keeps all.")
     ] = LEAST_CONFIDENCE,
     lang: shared.Lang = None,
-    model: Annotated[str | None, Option(help="hi, ur, or a model made by `indicmwe train`.")] = None,
+    model: shared.Model = None,
     lexicon: Annotated[
         list[Path] | None, Option(help="Also find this list's expressions, and learn from its glosses. Repeatable.")
     ] = None,

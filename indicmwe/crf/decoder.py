@@ -50,8 +50,7 @@ class Decoder:
         chain, first = self.chains[index], self._first_columns[index]
         own = scores[:, first : first + len(chain.labels)] / self._scale
         emissions = np.exp((own - own.max(1, keepdims=True)).clip(min=-_LARGEST_LOG))
-        forward, backward, norms = np.empty_like(emissions), np.empty_like(emissions), np.empty(len(emissions))
-        _forward_backward(emissions, np.exp(chain.transitions / self._scale), sentence_bounds, forward, backward, norms)
+        forward, backward, _ = _both_passes(emissions, np.exp(chain.transitions / self._scale), sentence_bounds)
         return forward * backward
 
     def stretch_probabilities(
@@ -68,8 +67,7 @@ class Decoder:
         own, tokens = scores[wanted, first : first + len(chain.labels)] / self._scale, np.arange(len(path))
         emissions = np.exp((own - own[tokens, path, None]).clip(max=_LARGEST_LOG))
         steps = np.exp(chain.transitions / self._scale)
-        forward, backward, norms = np.empty_like(emissions), np.empty_like(emissions), np.empty(len(emissions))
-        _forward_backward(emissions, steps, sentence_bounds, forward, backward, norms)
+        forward, backward, norms = _both_passes(emissions, steps, sentence_bounds)
         log_steps = np.log(steps[np.roll(path, 1), path] * emissions[tokens, path] / norms + 1e-300)
         firsts, lasts = stretches.T
         inside = np.add.reduceat(np.append(log_steps, 0), np.stack([firsts, lasts + 1], 1).ravel())[::2]
@@ -146,6 +144,12 @@ def _best_step(steps: Array, at: int, totals: Array, first: int) -> Array:
     c = load(steps, at + 2 * _LANES, _LANES) + totals[np.uint64(first + 2)]
     d = load(steps, at + 3 * _LANES, _LANES) + totals[np.uint64(first + 3)]
     return np.maximum(np.maximum(a, b), np.maximum(c, d))
+
+
+def _both_passes(emissions: Array, steps: Array, sentence_bounds: Array) -> tuple[Array, Array, Array]:
+    forward, backward, norms = np.empty_like(emissions), np.empty_like(emissions), np.empty(len(emissions))
+    _forward_backward(emissions, steps, sentence_bounds, forward, backward, norms)
+    return forward, backward, norms
 
 
 @jit.kernel

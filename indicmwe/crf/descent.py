@@ -36,7 +36,7 @@ class Parameters(NamedTuple):
     penalties: Array  # (rows,) the share of the L2 penalty that is paid at each use
 
 
-class _Work(NamedTuple):
+class Work(NamedTuple):
     """Room for the longest sentence."""
 
     emissions: Array
@@ -47,7 +47,13 @@ class _Work(NamedTuple):
     odds: Array  # of the steps
     step_errors: Array
 
+    @classmethod
+    def for_sentences(cls, longest: int, labels: int) -> "Work":
+        emissions, forward, backward, errors = np.zeros((4, longest, labels))
+        return cls(emissions, forward, backward, errors, np.zeros(longest), *np.zeros((2, labels, labels)))
 
+
+@jit.kernel
 def descend(
     data: Data,
     order: Array,
@@ -56,25 +62,9 @@ def descend(
     start_scores: Array,
     start_steps: Array,
     rate: float,
+    work: Work,
 ) -> None:
     """The weights are added to `start_scores` (tokens or 0, labels) and `start_steps` (-inf if forbidden)."""
-    longest, labels = int(np.diff(data.sentence_bounds).max()), len(start_steps)
-    rows = [np.zeros((longest, labels)) for _ in range(4)]
-    work = _Work(rows[0], rows[1], rows[2], rows[3], np.zeros(longest), *np.zeros((2, labels, labels)))
-    _descend(data, order, features, steps, start_scores, start_steps, rate, work)
-
-
-@jit.kernel
-def _descend(
-    data: Data,
-    order: Array,
-    features: Parameters,
-    steps: Parameters,
-    start_scores: Array,
-    start_steps: Array,
-    rate: float,
-    work: _Work,
-) -> None:
     labels = len(start_steps)
     for origin in range(labels):
         _set_odds(steps.weights, start_steps, origin, work.odds)
@@ -138,7 +128,7 @@ def _keep_to_gold(gold: Array, emissions: Array) -> None:
 
 
 @jit.part
-def _add_expected(sign: float, length: int, work: _Work) -> None:
+def _add_expected(sign: float, length: int, work: Work) -> None:
     emissions, forward, backward, errors, norms, odds, step_errors = work
     forward_backward(emissions[:length], odds, forward, backward, norms)
     for i in range(length):

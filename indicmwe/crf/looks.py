@@ -8,11 +8,12 @@ from indicmwe.core.hashing import EMPTY_HASH, hash_step
 from indicmwe.core.lanes import load, store
 from indicmwe.core.word_text import LINE_END, WordText
 
-BUCKETS, CLASSES = 1 << 14, 8
+_BUCKET_BITS = 14
+BUCKETS, CLASSES = 1 << _BUCKET_BITS, 8
 SCALE = 64  # the stored value of a weight of 1; a word's sum then fits into 16 bits
 _LONGEST_NGRAM, _MOST_LETTERS = 4, 20
 _SURE = SCALE  # the lead over the next class from which a guess counts as sure
-_SHIFT = np.uint64(64 - 14)
+_SHIFT = np.uint64(64 - _BUCKET_BITS)
 
 
 def guess_looks(words: WordText, weights: Array) -> Array:

@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from indicmwe.core import jit
-from indicmwe.core.arrays import Array, bounds_of
+from indicmwe.core.arrays import Array, bounds_of, distinct, lengths_of
 from indicmwe.core.errors import InputError
 from indicmwe.core.tables import MAX_KEYS
-from indicmwe.crf.descent import Data, Parameters, descend
+from indicmwe.crf.descent import Data, Parameters, Work, descend
 from indicmwe.crf.features import NO_FEATURE
 from indicmwe.crf.templates import MAX_OFFSET, Template
 from indicmwe.crf.weights import IMPOSSIBLE, Chain, Crf, padded_width
@@ -81,10 +81,10 @@ def number_features(templates: Sequence[Template], keys: Array, marked: Array) -
     kept, numbers, count = [], np.zeros(keys.shape, np.int32), 0
     evidence = np.where(marked | (len(marked) < _SMALL_CORPUS), 2, 1)
     for template, row in enumerate(keys):
-        distinct, inverse = np.unique(row, return_inverse=True)
-        keep = (np.bincount(inverse, evidence) >= 2) & (distinct != NO_FEATURE)
+        own, inverse = np.unique(row, return_inverse=True)
+        keep = (np.bincount(inverse, evidence) >= 2) & (own != NO_FEATURE)
         numbers[template] = ((keep.cumsum() + count) * keep)[inverse]
-        kept.append(distinct[keep])
+        kept.append(own[keep])
         count += len(kept[-1])
     return Numbered(templates, np.concatenate(kept), np.ascontiguousarray(numbers.T))
 
@@ -137,11 +137,13 @@ def _fit(problem: Problem) -> Fitted:
     passes = problem.passes * (4 if len(problem.gold) < _SMALL_CORPUS else 1)
     random, averaged = np.random.default_rng(0), (passes + 1) // 2
     weights, transitions = np.zeros((len(keys) + 1, labels), np.float32), start_steps.copy()
+    work = Work.for_sentences(int(lengths_of(problem.sentence_bounds).max()), labels)
     for passes_left in range(passes, 0, -1):
         data = Data(
             numbers, problem.gold, problem.sentence_bounds, reads, _hidden_offsets(problem, random), problem.margin
         )
-        descend(data, random.permutation(problem.sentences), features, steps, start.scores, start_steps, problem.rate)
+        order = random.permutation(problem.sentences)
+        descend(data, order, features, steps, start.scores, start_steps, problem.rate, work)
         if passes_left <= averaged:
             weights += features.weights[: len(weights)] / averaged
             transitions += steps.weights / averaged
@@ -177,9 +179,8 @@ def _hidden_offsets(problem: Problem, random: np.random.Generator) -> Array:
 
 
 def all_keys(*some: Array) -> Array:
-    """Sorted, and each once. `np.unique` would take ten times as long."""
-    keys = np.sort(np.concatenate([[NO_FEATURE], *some]))
-    return keys[1:][keys[1:] != keys[:-1]]
+    """Sorted, and each once."""
+    return distinct(np.sort(np.concatenate([np.zeros(0, np.uint64), *some])))
 
 
 def pack(templates: str, chains: Sequence[Fitted]) -> Crf:
