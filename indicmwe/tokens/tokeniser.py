@@ -9,7 +9,6 @@ import numpy as np
 from indicmwe.core import jit
 from indicmwe.core.arrays import Array, bounds_of, line_bounds, ranges
 from indicmwe.core.segment import Segment
-from indicmwe.core.text_lines import TextLines
 from indicmwe.core.word_text import WordText
 from indicmwe.language.flags import CLOSER, FRAGMENT, HIDDEN, NATIVE, PROTECTED, STOP
 from indicmwe.language.keys import NUKTA_CLASS, VIRAMA_CLASS
@@ -17,9 +16,10 @@ from indicmwe.language.language import Language
 from indicmwe.tokens.batch import Batch, Tokens
 from indicmwe.tokens.chunks import ChunkTable, Pieces
 from indicmwe.tokens.fused import Cutter
+from indicmwe.tokens.given import given_tokens, joined, peeled
 from indicmwe.tokens.initials import Initials
 from indicmwe.tokens.known_words import CountKeys, KnownWords
-from indicmwe.tokens.splitter import Span, Splitter
+from indicmwe.tokens.splitter import Splitter
 from indicmwe.tokens.view import make_view
 from indicmwe.tokens.vocabulary import Vocabulary
 from indicmwe.tokens.word_types import WordTypes
@@ -34,15 +34,11 @@ class Tokeniser:
         self._chunks, self._initials = ChunkTable(), Initials(language, self.vocabulary)
 
     def batch(self, segments: Sequence[Segment]) -> Batch:
-        if isinstance(segments, TextLines):
-            text, offsets, given = segments.text, segments.offsets, np.zeros(len(segments), bool)
-            has_given = has_line_breaks = False
-        else:
-            texts, are_given = [s.text for s in segments], [s.words is not None for s in segments]
-            text, offsets = "\n".join([*texts, ""]), bounds_of([len(line) + 1 for line in texts])
-            given, has_given, has_line_breaks = np.array(are_given, bool), any(are_given), "\n" in "".join(texts)
+        text, offsets, given, has_given, has_line_breaks = joined(segments)
         jit.expect(len(text))
-        types, starts, ends = self._given_tokens(segments, offsets) if has_given else self._own_tokens(text)
+        types, starts, ends = (
+            given_tokens(segments, offsets, self.vocabulary, self._own_tokens) if has_given else self._own_tokens(text)
+        )
         flags = self.vocabulary.flags.take(types)
         segment_bounds = starts.searchsorted(offsets)
         bounds = np.zeros(len(types) + 1, np.int64)
@@ -63,21 +59,8 @@ class Tokeniser:
             sentence_bounds,
         )
         _protect_fragments(batch)
-        batch.view = make_view(batch, self._peeled(batch) if has_given else {})
+        batch.view = make_view(batch, peeled(batch, self._splitter) if has_given else {})
         return batch
-
-    def _given_tokens(self, segments: Sequence[Segment], offsets: Array) -> Tokens:
-        words = list(chain.from_iterable(segment.words or () for segment in segments))
-        starts = np.fromiter(chain.from_iterable(segment.starts or () for segment in segments), np.int64, len(words))
-        starts += offsets[:-1].repeat([len(segment.words or ()) for segment in segments])
-        text = WordText.of(words)
-        tokens = Tokens(self.vocabulary.intern(text), starts, starts + text.ends - text.starts)
-        if all(segment.words is not None for segment in segments):
-            return tokens
-        rest = "\n".join([*(s.text if s.words is None else " " * len(s.text) for s in segments), ""])
-        types, starts, ends = map(np.concatenate, zip(tokens, self._own_tokens(rest), strict=True))
-        order = starts.argsort()
-        return Tokens(types[order], starts[order], ends[order])
 
     def _own_tokens(self, text: str) -> Tokens:
         return self._initials.join(text, self._chunks.tokens(text, self._split))
@@ -105,16 +88,6 @@ class Tokeniser:
             if flags[i] & (NATIVE | PROTECTED) == NATIVE:
                 parts[i] = spans
         return parts
-
-    def _peeled(self, batch: Batch) -> dict[int, list[Span]]:
-        """The given tokens that are a word with marks attached, as annotation tools export them."""
-        words = self.vocabulary.words
-
-        def has_marks(start: int) -> Array:
-            return np.array([bool(self._splitter.word_and_marks(word)) for word in words[start:]], bool)
-
-        tokens = self.vocabulary.facts(self, has_marks)[batch.types].nonzero()[0].tolist()
-        return {at: self._splitter.word_and_marks(words[batch.types[at]]) for at in tokens}
 
 
 def _protect_fragments(batch: Batch) -> None:
