@@ -1,4 +1,3 @@
-import os
 import subprocess
 import sys
 
@@ -32,28 +31,47 @@ def test_compiled_lanes_do_what_interpreted_ones_do(seed, at):
     assert np.count_nonzero(results[0][0]) == 16
 
 
-def test_a_damaged_or_full_cache_only_means_compiling(tmp_path):
-    script = """
+CALL_A_KERNEL = """
 import resource, signal, sys
-from indicmwe.core import jit
-from indicmwe.crf.features import np, sentence_margins
-if sys.argv[1:]:
+from pathlib import Path
+from indicmwe.core import cache, jit
+import numpy as np
+cache.PACKAGE = cache.SHIPPED = Path(sys.argv[1])
+STEP = int(sys.argv[2])
+if sys.argv[3:]:
     signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
     resource.setrlimit(resource.RLIMIT_FSIZE, (100, 100))
+
+@jit.part
+def stepped(value):
+    return value + STEP
+
+@jit.kernel
+def step_first(values):
+    return stepped(values[0])
+
 jit.compile_from_now_on()
-print(sentence_margins(np.array([0, 3])).tolist())
+print(step_first(np.array([10])))
 """
 
-    def run(*arguments):
-        environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
-        output = subprocess.check_output([sys.executable, "-Bc", script, *arguments], env=environment, text=True)
-        assert output == "[[0, 1, 2], [2, 1, 0]]\n"
 
-    run("with a full disk")
-    for suffix in ("nbi", "nbc"):
-        run()
-        (stored,) = tmp_path.rglob(f"*.{suffix}")
-        stored.write_bytes(b"")
-        run()
-    run()
-    assert all(file.stat().st_size for file in tmp_path.rglob("*.nb[ic]"))
+def kernel_result(folder, step, *arguments):
+    return int(subprocess.check_output([sys.executable, "-Bc", CALL_A_KERNEL, folder, str(step), *arguments]))
+
+
+def test_a_damaged_or_full_cache_only_means_compiling(tmp_path):
+    assert kernel_result(tmp_path, 1, "with a full disk") == kernel_result(tmp_path, 1) == 11
+    (stored,) = tmp_path.rglob("*.arrays")
+    whole = stored.read_bytes()
+    for damaged in b"", whole[:2000], whole[:1000] + bytes(2000) + whole[3000:]:
+        stored.write_bytes(damaged)
+        assert kernel_result(tmp_path, 1) == 11
+        assert stored.read_bytes() != damaged
+
+
+def test_a_kernel_is_compiled_again_only_when_something_that_it_uses_has_changed(tmp_path):
+    assert kernel_result(tmp_path, 1) == 11
+    (stored,) = tmp_path.rglob("*.arrays")
+    saved = stored.stat().st_mtime_ns
+    assert (kernel_result(tmp_path, 1), stored.stat().st_mtime_ns) == (11, saved)
+    assert kernel_result(tmp_path, 2) == 12

@@ -50,7 +50,7 @@ from indicmwe.core import jit
 from indicmwe.model.file import load_model
 from indicmwe.pipeline import Options, Tagger
 
-jit._characters_left_to_interpret = 10**9  # compiled kernels would keep the flag values that they were compiled with
+jit._characters_left_to_interpret = 10**9  # sooner done than compiling for other flag values
 jobs = json.load(sys.stdin)
 print(json.dumps([list(Tagger(load_model(name), Options("crf", confidence=True)).pipe(lines)) for name, lines in jobs]))
 """

@@ -1,10 +1,10 @@
-"""Keeps arrays that are slow to derive, in a file that is mapped and not read."""
+"""Keeps arrays that are slow to derive, in a file that is mapped and not read. An install comes with some."""
 
 import mmap
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import BinaryIO
 from zlib import crc32
@@ -17,6 +17,7 @@ from indicmwe.core.data import PACKAGE
 from indicmwe.core.errors import InputError
 from indicmwe.core.files import atomic_write
 
+SHIPPED = PACKAGE / "_compiled"  # filled by `scripts/build_hook.py`, and never written to again
 _ALIGNMENT = 64  # bytes
 _MOST_PRIVATE = 4  # files
 
@@ -28,14 +29,23 @@ def cached_arrays(
 
     What is `private` comes from a user's files. Only that user can read it, and only the latest few are kept.
     """
-    files = [(path.name, (status := path.stat()).st_size, status.st_mtime_ns) for path in sorted(inputs)]
-    stamp = crc32(repr(files).encode(), settings)
-    folders = _private_folders if private else _folders
-    for folder in folders():
+    stamp = crc32(repr([(path.name, crc32(path.read_bytes())) for path in sorted(inputs)]).encode(), settings)
+    if (arrays := load_arrays(name, stamp, private=private)) is None:
+        save_arrays(name, stamp, arrays := build(), private=private)
+    return arrays
+
+
+def load_arrays(name: str, stamp: int, *, private: bool = False) -> Mapping[str, Array] | None:
+    """None unless they were saved with this stamp, and are whole."""
+    for folder in _private_folders() if private else chain([SHIPPED], _folders()):
         with suppress(OSError, ValueError, LookupError, SyntaxError), (folder / f"{name}.arrays").open("rb") as file:
             return _read(file, stamp)
-    arrays = build()
-    for folder in folders():
+    return None
+
+
+def save_arrays(name: str, stamp: int, arrays: Mapping[str, Array], *, private: bool = False) -> None:
+    """In the first folder that takes them, if any does."""
+    for folder in _private_folders() if private else _folders():
         with suppress(OSError, InputError):
             folder.mkdir(parents=True, exist_ok=True)
             with atomic_write(folder / f"{name}.arrays") as draft:
@@ -43,8 +53,7 @@ def cached_arrays(
             if private:
                 for old in sorted(folder.glob("*.arrays"), key=lambda path: -path.stat().st_mtime_ns)[_MOST_PRIVATE:]:
                     old.unlink()
-            break
-    return arrays
+            return
 
 
 def _folders() -> Iterator[Path]:

@@ -6,8 +6,9 @@ uncached compilation short. It calls no other kernel, only functions marked as a
 """
 
 from collections.abc import Callable
-from functools import cache, wraps
-from typing import Any, ParamSpec, TypeVar
+from functools import wraps
+from threading import Lock
+from typing import Any, ParamSpec, TypeVar, cast
 
 import numpy as np
 
@@ -16,6 +17,7 @@ R = TypeVar("R")
 
 _characters_left_to_interpret = 2500
 _new_parts: list[Callable[..., Any]] = []  # those that Numba has not been told of
+_registering = Lock()
 
 
 def expect(characters: int) -> None:
@@ -46,19 +48,24 @@ def numeric(function: Callable[P, R]) -> Callable[P, R]:
 
 
 def kernel(function: Callable[P, R]) -> Callable[P, R]:
-    @cache
-    def compiled() -> Callable[..., R]:
-        from indicmwe.core.compiler import CompiledKernel, register_part
-
-        while _new_parts:
-            register_part(_new_parts.pop())
-        return CompiledKernel(function)
+    compiled: Callable[..., R] | None = None
 
     @wraps(function)
-    def run(*args: P.args, **kwargs: P.kwargs) -> R:
-        if _characters_left_to_interpret <= 0:
-            return compiled()(*args, **kwargs)
-        with np.errstate(over="ignore"):  # hashes wrap around on purpose
-            return function(*args, **kwargs)
+    def run(*arguments: Any) -> R:
+        nonlocal compiled
+        if _characters_left_to_interpret > 0:
+            with np.errstate(over="ignore"):  # hashes wrap around on purpose
+                return cast(Callable[..., R], function)(*arguments)
+        compiled = compiled or _compile(function)
+        return compiled(*arguments)
 
-    return run
+    return cast(Callable[P, R], run)
+
+
+def _compile(function: Callable[..., R]) -> Callable[..., R]:
+    from indicmwe.core.compiler import compile_kernel, register_part
+
+    with _registering:
+        while _new_parts:
+            register_part(_new_parts.pop())
+    return compile_kernel(function)
