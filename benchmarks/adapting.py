@@ -1,25 +1,22 @@
-"""Measures what `train --base hi` forgets, with the reference scorer, and how long it takes.
+"""Measures what `train --base hi` forgets, with the reference scorer.
 
-    python benchmarks/adapting.py [forgetting] [speed] [--shared ../shared]
+    python benchmarks/adapting.py [--shared ../shared]
 
-`forgetting` adapts to 30 sentences that lack names, vector verbs or gaps, and scores that slice of `news-dev`.
-`speed` compares the command on 500 sentences with `tag` on one line.
+It adapts to 30 sentences that lack names, vector verbs or gaps, and scores that slice of `news-dev`.
 """
 
 import json
-import os
 import random
 import subprocess
 import sys
 from pathlib import Path
-from statistics import median
 from tempfile import TemporaryDirectory
 
 from common import argument_parser
 
 import indicmwe
 
-SENTENCES, DRAWS, TIMED_SENTENCES, RUNS = 30, 3, 500, 5
+SENTENCES, DRAWS = 30, 3
 
 
 def slices_in(sentence):
@@ -49,31 +46,6 @@ def forgetting(shared, folder):
             print(f"{source}, lacking {lacking}:", "; ".join(figures), flush=True)
 
 
-def seconds(*arguments):
-    """(wall, CPU)"""
-    before = os.times()
-    subprocess.run([sys.executable, "-m", "indicmwe", *arguments], check=True, capture_output=True)
-    after = os.times()
-    return after.elapsed - before.elapsed, sum(after[2:4]) - sum(before[2:4])
-
-
-def speed(shared, folder):
-    (folder / "line.txt").write_text("उसने मेरी मदद की।\n", encoding="utf-8")
-    for source in ("fiction-train", "news-train"):
-        sentences = list(indicmwe.read(shared / f"corpora/hi/{source}.cupt.gz"))
-        indicmwe.write(random.Random(0).sample(sentences, TIMED_SENTENCES), folder / "corpus.cupt")
-        commands = ("tag", folder / "line.txt"), ("train", folder / "corpus.cupt", "--base", "hi", "-o", folder / "m")
-        runs = [[seconds(*command) for command in commands] for _ in range(1 + RUNS)][1:]  # the first fills the caches
-        for which, clock in enumerate(("wall", "CPU")):
-            tag, train = (median(run[command][which] for run in runs) for command in (0, 1))
-            print(f"{source}, {clock}: train {train:.2f} s, tag {tag:.2f} s, {train / tag:.1f} times", flush=True)
-
-
 if __name__ == "__main__":
-    tasks = {task.__name__: task for task in (forgetting, speed)}
-    parser = argument_parser(__doc__)
-    parser.add_argument("tasks", nargs="*", help="both, if left out")
-    arguments = parser.parse_args()
     with TemporaryDirectory() as folder:
-        for name in arguments.tasks or tasks:
-            tasks[name](arguments.shared, Path(folder))
+        forgetting(argument_parser(__doc__).parse_args().shared, Path(folder))

@@ -2,12 +2,11 @@
 
 links      F1 against the model-labelled links; with --pairs, when that is about all that the aligner sees
 fit        fit the weights of the evidence on the tuning half, and store them
-glossary   agreement with freedict-half
+glossary   agreement with freedict-half, and the time taken
 sample     print 200 random glossary rows in each language, and 50 of those left out, to be labelled
 usable     the share of the labelled rows that are usable
-speed      wall time and memory; with --pairs, on that many, made by repeating the corpus with new rare words
 
-With --peer PYTHON (one that has eflomal), links, glossary and speed also run ../shared/baseline_align.py.
+With --peer PYTHON (one that has eflomal), links and glossary also run ../shared/baseline_align.py.
 """
 
 import json
@@ -17,13 +16,13 @@ import re
 import subprocess
 import sys
 import tempfile
-import time
 import warnings
 from collections import Counter, defaultdict
 from pathlib import Path
 
 import numpy as np
 from common import argument_parser, read_labels, share
+from timing import INDICMWE, run
 
 import indicmwe
 from indicmwe.core.mwe import MWE
@@ -104,12 +103,9 @@ def write_pairs(path, pairs):
 
 
 def timed(name, *command, output=os.devnull):
-    started = time.monotonic()
     with Path(output).open("wb") as out:
-        _, status, usage = os.wait4(subprocess.Popen(list(map(str, command)), stdout=out).pid, 0)
-    assert not status
-    cpu = usage.ru_utime + usage.ru_stime
-    print(f"{name}: {time.monotonic() - started:.1f} s, {cpu:.1f} s of CPU, {usage.ru_maxrss / 1024:.0f} MB")
+        took = run(command, cores=os.cpu_count(), output=out)
+    print(f"{name}: {took.seconds:.1f} s, {took.cpu_seconds:.1f} s of CPU, {took.megabytes:.0f} MB")
 
 
 def run_peer(arguments, folder):
@@ -179,15 +175,11 @@ def fit(arguments, folder):
     targets.WEIGHTS_FILE.write_text("{\n" + ",\n".join(rows) + "\n}\n", encoding="utf-8")
 
 
-def command(*words):
-    return sys.executable, "-m", "indicmwe", *words
-
-
 def glossary(arguments, folder):
     source = write_pairs(folder / "pairs.tsv", all_pairs(arguments.shared, "hi"))
-    timed("align", *command("align", source, "-o", folder / "ours.tsv"))
+    timed("align", *INDICMWE, "align", source, "-o", folder / "ours.tsv")
     if arguments.peer:
-        timed("the peer's tagging", *command("tag", source, "-o", folder / "tagged.jsonl"))
+        timed("the peer's tagging", *INDICMWE, "tag", source, "-o", folder / "tagged.jsonl")
         run_peer(arguments, folder)
     for name in ["ours.tsv", "peer.tsv"][: 1 + bool(arguments.peer)]:
         print(name, end=": ", flush=True)
@@ -218,37 +210,11 @@ def usable(arguments, folder):
             print(f"{language}, {name}:", share(sum(row["verdict"] == "right" for row in some), len(some)))
 
 
-def grown(pairs, count):
-    """Each copy has words of its own in place of the rare ones, so that the vocabulary grows as a real one does."""
-    frequency = Counter(word for pair in pairs for side in pair for word in side.split())
-    marks = [dict(enumerate("bcdfgklmnprt")), dict(enumerate("कगचजटडतदपबमल"))]
-    for number in range(count):
-        copy, pair = number // len(pairs), pairs[number % len(pairs)]
-        yield tuple(
-            " ".join(
-                letters[copy % 12] + letters[copy // 12 % 12] + w if copy and frequency[w] < 3 else w
-                for w in side.split()
-            )
-            for side, letters in zip(pair, marks, strict=True)
-        )
-
-
-def speed(arguments, folder):
-    pairs = all_pairs(arguments.shared, "hi")
-    source = write_pairs(folder / "pairs.tsv", grown(pairs, arguments.pairs) if arguments.pairs else pairs)
-    for format in arguments.formats:
-        timed(format, *command("align", source, "--format", format))
-    if arguments.peer:
-        timed("the peer's tagging", *command("tag", source, "-o", folder / "tagged.jsonl"))
-        run_peer(arguments, folder)
-
-
 if __name__ == "__main__":
-    tasks = {task.__name__: task for task in (links, fit, glossary, sample, usable, speed)}
+    tasks = {task.__name__: task for task in (links, fit, glossary, sample, usable)}
     parser = argument_parser(__doc__)
     parser.add_argument("task", choices=tasks)
     parser.add_argument("--pairs", type=int, default=0)
-    parser.add_argument("--formats", nargs="+", default=["jsonl", "glossary"], help="for speed")
     parser.add_argument("--seed", type=int, default=1, help="for sample")
     parser.add_argument("--peer")
     given = parser.parse_args()

@@ -1,19 +1,12 @@
-"""CPU time and memory of extraction.
+"""The CPU time of counting and scoring n-grams, against NLTK's.
 
-    python benchmarks/extraction_speed.py {nltk,command} [--copies 1] [--shared ../shared]
-
-`nltk` times counting and scoring against NLTK; `command`, the whole command on copies of 2.4M words.
+python benchmarks/extraction_speed.py [--shared ../shared]
 """
 
-import resource
-import subprocess
-import sys
 import time
-from collections import Counter
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from common import argument_parser, raw_lines
+from common import argument_parser
 from nltk import collocations
 
 from indicmwe.core.mwe import NO_MWES
@@ -52,30 +45,5 @@ def against_nltk(shared: Path) -> None:
         print(f"NLTK {theirs:,} in {time.process_time() - middle:.2f} s")
 
 
-def whole_command(shared: Path, copies: int) -> None:
-    """Each copy respells the words that occur once, so that the vocabulary grows as a larger corpus's would."""
-    lines = raw_lines(shared, "mixed.hi", "literature.hi")
-    counts = Counter(word for line in lines for word in line.split())
-    with TemporaryDirectory() as folder:
-        corpus = Path(folder, "corpus.txt")
-        with corpus.open("w", encoding="utf-8") as file:
-            for copy in range(copies):
-                prefix = chr(ord("क") + copy) if copy else ""
-                for line in lines:
-                    print(" ".join(prefix + word if counts[word] == 1 else word for word in line.split()), file=file)
-        subprocess.run(
-            [sys.executable, "-m", "indicmwe", "extract", corpus, "-o", Path(folder, "list.tsv")], check=True
-        )
-    used = resource.getrusage(resource.RUSAGE_CHILDREN)
-    print(f"{copies * counts.total():,} words: {used.ru_utime + used.ru_stime:.1f} s, {used.ru_maxrss // 1024:,} MB")
-
-
 if __name__ == "__main__":
-    parser = argument_parser(__doc__)
-    parser.add_argument("task", choices=("nltk", "command"))
-    parser.add_argument("--copies", type=int, default=1)
-    arguments = parser.parse_args()
-    if arguments.task == "nltk":
-        against_nltk(arguments.shared)
-    else:
-        whole_command(arguments.shared, arguments.copies)
+    against_nltk(argument_parser(__doc__).parse_args().shared)

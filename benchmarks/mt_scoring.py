@@ -3,7 +3,6 @@
 bounds     the score of the reference, of the reference without its MWEs' words, and of other damaged outputs
 agreement  with the model-labelled verdicts; with --errors PART, also the MWEs of that part on which they differ
 sample     print MWEs to be labelled, without any verdict
-speed      time and memory for a small and a large test set
 
 A sentence's first translation is its reference, and one of its others is the system's output.
 `align` sees only the references.
@@ -11,19 +10,16 @@ A sentence's first translation is its reference, and one of its others is the sy
 
 import random
 import re
-import sys
 import tempfile
 import warnings
 from collections import Counter, defaultdict
-from itertools import cycle, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from alignment import all_pairs, pairs_of, spans_of, timed
+from alignment import all_pairs, pairs_of, spans_of
 from common import argument_parser, read_labels, share
 
 import indicmwe
-from indicmwe.readers.lines import read_lines
 
 LANGUAGES = ("hi", "ur")
 SAMPLED = {"tune": 130, "test": 115}  # in each language
@@ -154,20 +150,9 @@ def agreement(test_sets, errors, glossaries=()):
                 )
 
 
-def speed(shared):
-    sentences = [one for one in sentences_of(shared, "hi") if one.line]
-    with tempfile.TemporaryDirectory() as name:
-        aligned, test, output = (Path(name) / file for file in ("all.jsonl", "test.jsonl", "output.en"))
-        indicmwe.align([(one.text, one.reference) for one in sentences], aligned)
-        for size in (10, 2000, 10_000):
-            for path, lines in ((test, read_lines(aligned)), (output, (one.output for one in sentences))):
-                path.write_text("".join(f"{line}\n" for line in islice(cycle(lines), size)), encoding="utf-8")
-            timed(f"{size} lines", sys.executable, "-m", "indicmwe", "score-mt", test, output)
-
-
 if __name__ == "__main__":
     parser = argument_parser(__doc__)
-    parser.add_argument("task", choices=["bounds", "agreement", "sample", "speed"])
+    parser.add_argument("task", choices=["bounds", "agreement", "sample"])
     parser.add_argument("--errors", choices=["tune", "test"])
     arguments = parser.parse_args()
     warnings.simplefilter("ignore", indicmwe.InputWarning)
@@ -181,4 +166,4 @@ if __name__ == "__main__":
             print("With a glossary:")
             agreement(test_sets, arguments.errors, paths)
     else:
-        {"bounds": bounds, "sample": sample, "speed": speed}[arguments.task](arguments.shared)
+        {"bounds": bounds, "sample": sample}[arguments.task](arguments.shared)

@@ -19,18 +19,24 @@ class Timed(NamedTuple):
     cpu_seconds: float = 0.0
 
 
-def run(command, *, cores=1, env=None):
+def run(command, *, cores=1, env=None, output=subprocess.DEVNULL, until=None):
+    """`until` is given a server's standard output, and the server is stopped when it returns."""
     allowed = sorted(os.sched_getaffinity(0))[-cores:]
     start = time.perf_counter()
     process = subprocess.Popen(
         list(map(str, command)),
-        stdout=subprocess.DEVNULL,
+        stdout=subprocess.PIPE if until else output,
         stderr=subprocess.DEVNULL,
         env=env,
         preexec_fn=lambda: os.sched_setaffinity(0, allowed),
     )
+    if until:
+        try:
+            until(process.stdout)
+        finally:
+            process.kill()
     _, status, usage = os.wait4(process.pid, 0)
-    if status:
+    if status and not until:
         sys.exit(f"failed: {shlex.join(map(str, command))}")
     return Timed(time.perf_counter() - start, usage.ru_maxrss / 1024, usage.ru_utime + usage.ru_stime)
 
