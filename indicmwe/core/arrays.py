@@ -2,14 +2,16 @@
 
 import json
 import math
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
-from typing import Any
+from itertools import count, pairwise
+from typing import Any, TypeVar
 
 import numpy as np
 import numpy.typing as npt
 
 Array = npt.NDArray[Any]
+T = TypeVar("T")
 HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _LARGE_VOCABULARY = 160_000  # words
 
@@ -41,6 +43,38 @@ def distinct(ascending: Array) -> Array:
     is_first = np.ones(len(ascending), bool)
     is_first[1:] = ascending[1:] != ascending[:-1]
     return ascending[is_first]
+
+
+def numbered(items: Iterable[T]) -> tuple[list[T], Array]:
+    """The distinct items as they first come, and the index among them of each."""
+    numbers: defaultdict[T, int] = defaultdict(count().__next__)
+    indices = np.fromiter(map(numbers.__getitem__, items), np.int64)
+    return list(numbers), indices
+
+
+def groups_of(keys: Array) -> tuple[Array, Array]:
+    """The first element of each group of equal keys, and each element's group. The groups are in the keys' order."""
+    order = keys.argsort()
+    ordered, opens = keys[order], np.ones(len(keys), bool)
+    opens[1:] = ordered[1:] != ordered[:-1]
+    groups = np.empty(len(keys), np.int32)
+    groups[order] = opens.cumsum(dtype=np.int32) - 1
+    return np.minimum.reduceat(order, opens.nonzero()[0]), groups
+
+
+def groups_in_order(keys: Array) -> tuple[Array, Array]:
+    """The same, with the groups numbered as they first come."""
+    firsts, groups = groups_of(keys)
+    is_first = np.zeros(len(keys), bool)
+    is_first[firsts] = True
+    return is_first.nonzero()[0], (is_first.cumsum() - 1)[firsts][groups]
+
+
+def or_by(groups: Array, values: Array, count: int) -> Array:
+    """The bits that any value of each group has."""
+    combined = np.zeros(count, values.dtype)
+    np.bitwise_or.at(combined, groups, values)
+    return combined
 
 
 def probing_slots(sorted_homes: Array) -> Array:

@@ -6,7 +6,7 @@ from itertools import chain, islice, pairwise
 
 import numpy as np
 
-from indicmwe.core.arrays import Array, bounds_of, objects, ranges
+from indicmwe.core.arrays import Array, bounds_of, groups_of, objects, ranges
 from indicmwe.core.mwe import Label, MweTable
 from indicmwe.core.tagset import DEFAULT_COMPOUND
 from indicmwe.extraction.association import association_scores, look_up, row_hashes
@@ -34,11 +34,11 @@ class Candidates:
     def __init__(self, corpus: MatchedText, model: Model | None) -> None:
         self.corpus, self.model, seen = corpus, model, corpus.occurrences
         self._number_words()
-        firsts, variant_of = _groups(row_hashes(seen.words))
+        firsts, variant_of = groups_of(row_hashes(seen.words))
         self._variants, self._variant_counts = seen.words[firsts], np.bincount(variant_of)
         uninflected = (self._forms == self._lemmas)[self._variants].all(1)
         merit = self._variant_counts * np.where(uninflected, _UNINFLECTED_BONUS, 1)
-        _, groups = _groups(self._identities(self._variants))
+        _, groups = groups_of(self._identities(self._variants))
         heads = _best_of_each(groups, merit)
         rules = seen.rules[firsts[heads]]
         labels = self._commonest_labels(groups[variant_of], rules)
@@ -76,7 +76,7 @@ class Candidates:
         frequencies = np.bincount(self.corpus.tokens, minlength=len(own))
 
         def commonest(keys: Array) -> Array:
-            _, groups = _groups(keys)
+            _, groups = groups_of(keys)
             return _best_of_each(groups, frequencies)[groups]
 
         # A word that is tagged now as a name and now as a noun gets one lemma, that of its commonest reading.
@@ -217,16 +217,6 @@ class Candidates:
         words = objects(readings.vocabulary.words)[readings.types[self._variants[order[ranges(bounds[which], shown)]]]]
         texts = [" ".join(row).rstrip() for row in words.tolist()]
         return [list(dict.fromkeys(texts[start:end])) for start, end in pairwise(bounds_of(shown).tolist())]
-
-
-def _groups(keys: Array) -> tuple[Array, Array]:
-    """The first element of each group of equal keys, and each element's group."""
-    order = keys.argsort()
-    ordered = keys[order]
-    opens = np.append(True, ordered[1:] != ordered[:-1])
-    groups = np.empty(len(keys), np.int32)
-    groups[order] = opens.cumsum(dtype=np.int32) - 1
-    return np.minimum.reduceat(order, opens.nonzero()[0]), groups
 
 
 def _best_of_each(groups: Array, merit: Array) -> Array:

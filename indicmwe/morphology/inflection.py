@@ -49,8 +49,8 @@ class Inflection:
     def forms(self, lemma: str, word_class: str) -> list[str]:
         """The inflections of a word of this class; none if it has no dictionary form's ending."""
         for ending, after_consonant, forms in self._paradigms[word_class]:
-            stem = lemma[: len(lemma) - len(ending)]
-            if stem and lemma.endswith(ending) and (not after_consonant or stem[-1] in self.consonants):
+            if lemma.endswith(ending, 1) and (not after_consonant or lemma[-len(ending) - 1] in self.consonants):
+                stem = lemma.removesuffix(ending)
                 regular = [stem + form for form in forms]
                 if word_class != "verb":
                     return regular

@@ -57,9 +57,14 @@ def _counts_on(before: str, after: str) -> bool:
     return is_next or any((before, after) in pairwise(letters.split()) for letters in list_words()["alphabets"])
 
 
+def is_plain(cell: str) -> bool:
+    """Whether it has nothing that could part it, as most cells have not."""
+    return not _pattern("any_sign").search(cell)
+
+
 def parts_of(cell: str, *, may_hold_gloss: bool) -> CellParts:
     """In doubt the cell stays whole. Without `may_hold_gloss`, a comma or hyphen parts off only English."""
-    if not _pattern("any_sign").search(cell):
+    if is_plain(cell):
         return CellParts([cell])
     expression, gloss, doubt = _cut_gloss(cell, may_hold_gloss)
     synonyms = [part for part in map(str.strip, _pattern("between_synonyms").split(expression)) if part]

@@ -85,7 +85,7 @@ def _filled(rows: Iterator[NumberedRow], source: str) -> Iterator[NumberedRow]:
     for number, cells in rows:
         if number > MAX_ROWS:
             raise InputError(f"the list is over the limit of {MAX_ROWS:,} rows", source)
-        if any(cells := [cell.strip() for cell in cells]):
+        if any(cells := list(map(str.strip, cells))):
             yield number, cells
 
 

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 from functools import cache
-from itertools import chain
+from itertools import chain, pairwise
 
+from indicmwe.core.arrays import Array, bounds_of, lengths_of, numbered, objects, ranges
 from indicmwe.core.word_text import WordText
 from indicmwe.language.language import Language
 from indicmwe.tokens.fused import Cutter
@@ -24,22 +25,33 @@ def split_words(text: str, language: Language) -> list[str]:
 
 def split_texts(texts: Sequence[str], language: Language) -> list[list[str]]:
     """The words of each, cut and repaired as far as the language's data can. One call for many is far faster."""
+    distinct, words, bounds = numbered_words(texts, language)
+    flat = objects(distinct)[words].tolist()
+    return [flat[start:end] for start, end in pairwise(bounds.tolist())]
+
+
+def numbered_words(texts: Sequence[str], language: Language) -> tuple[list[str], Array, Array]:
+    """The same as the distinct words, the index among them of each word of each text, and the texts' bounds."""
     splitter, cutter, speller = _for_entries(language)
-    chunks_of = [text.split() for text in texts]
-    chunks = list(set(chain.from_iterable(chunks_of)))
+    chunks, chunk_ids = numbered(chain.from_iterable(map(str.split, texts)))
+    bounds = bounds_of([len(text.split()) for text in texts])
+
     starts, ends = splitter.split(joined := WordText.of(chunks))
-    tokens = joined.cut(starts, ends)
-    typed = list(set(tokens))
+    typed, token_ids = numbered(joined.cut(starts, ends))
+    token_ids, bounds = _expanded(chunk_ids, bounds, token_ids, starts.searchsorted(joined.bounds))
+
     repaired = speller.repair(WordText.of(typed))
-    fused = cutter.pieces(repaired, language.keys.spellings(repaired))
-    meant = {
-        word: [repaired[i][start:end] for start, end in fused[i]] if i in fused else [repaired[i]]
-        for i, word in enumerate(typed)
-    }
-    words_of: dict[str, list[str]] = {chunk: [] for chunk in chunks}
-    for owner, token in zip(joined.word_at(starts).tolist(), tokens, strict=True):
-        words_of[chunks[owner]] += meant[token]
-    return [[word for chunk in own for word in words_of[chunk]] for own in chunks_of]
+    meant = [[word] for word in repaired]
+    for i, pieces in cutter.pieces(repaired, language.keys.spellings(repaired)).items():
+        meant[i] = [repaired[i][start:end] for start, end in pieces]
+    words, word_ids = numbered(chain.from_iterable(meant))
+    return words, *_expanded(token_ids, bounds, word_ids, bounds_of(list(map(len, meant))))
+
+
+def _expanded(ids: Array, bounds: Array, parts: Array, part_bounds: Array) -> tuple[Array, Array]:
+    """Rows of ids, with each replaced by its own row of parts."""
+    sizes = lengths_of(part_bounds)[ids]
+    return parts[ranges(part_bounds[ids], sizes)], bounds_of(sizes)[bounds]
 
 
 def is_one_token(text: str, language: Language) -> bool:

@@ -38,7 +38,7 @@ def bundled_entries(language: Language) -> list["Entry"]:
         settings = finder_settings()[name]
         for entry in read_lexicon(path, settings.tag):
             check_choice("tag", entry.tag, mwe_tags(), entry.source, entry.line)
-            entries.append(entry._replace(kind=entry.kind or settings.kind, matching=settings.matching, finder=name))
+            entries.append(entry.matched_as(entry.tag, entry.kind or settings.kind, settings.matching, name))
     return entries
 
 

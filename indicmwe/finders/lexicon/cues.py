@@ -26,10 +26,10 @@ _PAIR = np.dtype([("key", np.int64), ("roles", np.int64)])  # `entry << 32 | wor
 
 def compile_cues(of_entries: Sequence[str], language: Language) -> tuple[Array, Array]:
     """From each entry's `cues`: the words as packed lines, numbered from 1, and a sorted _PAIR for each use."""
-    cues = [[cue.strip() for cue in text.split("|") if cue.strip()] for text in of_entries]
-    entries = [entry for entry, own in enumerate(cues) for _ in own]
+    cues = {i: [cue.strip() for cue in text.split("|") if cue.strip()] for i, text in enumerate(of_entries) if text}
+    entries = [entry for entry, own in cues.items() for _ in own]
     numbers, roles = {"": 0}, {0: 0}
-    for entry, key in zip(entries, language.fold(list(chain.from_iterable(cues))), strict=True):
+    for entry, key in zip(entries, language.fold(list(chain.from_iterable(cues.values()))), strict=True):
         mark = max(filter(key.startswith, _ROLE_OF_MARK), key=len)
         if word := key.removeprefix(mark):
             pair = entry << 32 | numbers.setdefault(word, len(numbers))

@@ -11,7 +11,7 @@ from indicmwe.core.errors import InputError, InputWarning
 from indicmwe.core.files import StrPath
 from indicmwe.language.language import Language
 from indicmwe.language.scripts import has_non_latin_letters
-from indicmwe.readers.list_cells import COMMA, parts_of, without_numbering
+from indicmwe.readers.list_cells import COMMA, is_plain, parts_of, without_numbering
 from indicmwe.readers.list_columns import (
     Roles,
     answers,
@@ -44,6 +44,12 @@ class Entry(NamedTuple):
     reviewed: bool = False  # its list has an `accept` column
     source: str = ""
     line: int = 0
+
+    def matched_as(self, tag: str, kind: str, matching: str, finder: str) -> "Entry":
+        """Twice as fast as `_replace`, which tells in a long list."""
+        expression, _, gloss, accept, variants, literal, cues, _, _, _, reviewed, source, line = self
+        cells = expression, tag, gloss, accept, variants, literal, cues, kind, matching, finder, reviewed, source, line
+        return Entry._make(cells)
 
 
 def read_lexicon(path: StrPath, default_tag: str = "", script: str = "", tags: Collection[str] = ()) -> list[Entry]:
@@ -93,6 +99,9 @@ def taken_apart(table: WordList, roles: Roles, default_tag: str) -> Iterator[Ent
     """One for each expression, without any gloss in its cell. Rows that may never match are named in a warning."""
     doubts: dict[str, list[int]] = {}
     for entry in entries_of(table, roles, default_tag):
+        if is_plain(entry.expression):
+            yield entry
+            continue
         expressions, gloss, doubt = parts_of(entry.expression, may_hold_gloss=not entry.gloss and not entry.reviewed)
         if doubt and entry.accept is not None and not (doubt == COMMA and entry.tag):
             doubts.setdefault(doubt, []).append(entry.line)

@@ -1,8 +1,12 @@
 """Gives a tag to the entries of a list that names none."""
 
-from collections.abc import Callable, Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from itertools import chain
 
+import numpy as np
+
+from indicmwe.core.arrays import Array, bounds_of, objects, row_of_each
 from indicmwe.core.mwe import Label
 from indicmwe.core.segment import Segment, in_batches
 from indicmwe.core.tagset import DEFAULT_COMPOUND, compound_tag, list_of_kind, mwe_tags
@@ -20,36 +24,48 @@ def with_tags(entries: Sequence[Entry], annotate: Callable[[list[Segment]], Batc
     tagged = list(entries)
     untagged = [i for i, entry in enumerate(entries) if not entry.tag and entry.accept is not None]
     batches = map(annotate, in_batches(Segment(entries[i].expression) for i in untagged))
-    for i, label in zip(untagged, (label for batch in batches for label in _labels(batch)), strict=True):
-        # A noun out of context is easily taken for a name, and must inflect all the same.
-        matching = "compound" if mwe_tags()[label.tag].matching == "exact" else ""
-        of_kind = list_of_kind(entries[i].kind)
-        tag = of_kind.tag if of_kind and (of_kind.tag != DEFAULT_COMPOUND or mwe_tags()[label.tag].kind) else label.tag
-        tagged[i] = entries[i]._replace(tag=tag, kind=entries[i].kind or label.kind, matching=matching)
+    for i, label in zip(untagged, chain.from_iterable(map(_labels, batches)), strict=True):
+        tagged[i] = entries[i].matched_as(*_settled(label, entries[i].kind), entries[i].finder)
     return tagged
 
 
-def _labels(batch: Batch) -> Iterator[Label]:
+@lru_cache(256)
+def _settled(label: Label, listed_kind: str) -> tuple[str, str, str]:
+    """The tag, kind and matching of an entry."""
+    found, of_kind = mwe_tags()[label.tag], list_of_kind(listed_kind)
+    tag = of_kind.tag if of_kind and (of_kind.tag != DEFAULT_COMPOUND or found.kind) else label.tag
+    # A noun out of context is easily taken for a name, and must inflect all the same.
+    return tag, listed_kind or label.kind, "compound" if found.matching == "exact" else ""
+
+
+def _labels(batch: Batch) -> list[Label]:
     """Of each segment: that of an MWE which covers it, or else what its parts of speech suggest."""
-    is_word, keys = (batch.flags & PUNCTUATION == 0).tolist(), batch.keys()
-    pos = [batch.language.pos.tags[i] for i in batch.pos.tolist()]
-    is_verb, is_infinitive = batch.has_pos("verb").tolist(), inflection(batch.language).is_infinitive
-    found = {
-        tuple(member for member in members if is_word[member]): label
-        for members, label in zip(batch.mwes.member_lists(), batch.mwes.labels.tolist(), strict=True)
-    }
-    for start, end in pairwise(batch.segment_bounds.tolist()):
-        words = tuple(i for i in range(start, end) if is_word[i])
-        known, first_pos = found.get(words), pos[words[0]] if words else ""
-        if known and (known.source in ("lexicon", "rule") or _is_name(known, [pos[i] for i in words])):
-            yield Label(known.tag, kind=known.kind)
-        elif len(words) < 2:
-            yield Label(compound_tag(first_pos), kind=_SINGLE_WORD_KIND)
-        else:
-            has_verb = any(is_verb[i] for i in words) or is_infinitive(keys[words[-1]])
-            is_phrase = len(words) > _LONGEST_VERBAL_COMPOUND or any(pos[i] == "PSP" for i in words[1:-1])
-            yield Label(IDIOM if has_verb and is_phrase else compound_tag(first_pos))
+    is_word, segments = batch.flags & PUNCTUATION == 0, len(batch.segments)
+    segment_of = row_of_each(batch.segment_bounds)
 
+    def words_in_each(mask: Array) -> Array:
+        return np.bincount(segment_of[mask & is_word], minlength=segments)
 
-def _is_name(label: Label, pos: list[str]) -> bool:
-    return mwe_tags()[label.tag].kind == "name" and set(pos) == {"NNP"}
+    words, sizes = is_word.nonzero()[0], words_in_each(is_word)
+    bounds = bounds_of(sizes)
+    firsts, lasts = words[bounds[:-1][sizes > 0]], words[bounds[1:][sizes > 0] - 1]
+    is_verb, is_link = batch.has_pos("verb"), batch.has_pos("PSP")
+    last_keys = map(batch.vocabulary.keys.__getitem__, batch.types[lasts].tolist())
+    is_verb[lasts] |= np.fromiter(map(inflection(batch.language).is_infinitive, last_keys), bool)
+    is_link[firsts] = is_link[lasts] = False
+    is_phrase = (sizes > _LONGEST_VERBAL_COMPOUND) | (words_in_each(is_link) > 0)
+
+    compounds = [Label(compound_tag(pos)) for pos in (*batch.language.pos.tags, "")]
+    single_words = [label._replace(kind=_SINGLE_WORD_KIND) for label in compounds]
+    first_pos = np.full(segments, -1)
+    first_pos[sizes > 0] = batch.pos[firsts]
+    labels = np.where(sizes < 2, objects(single_words)[first_pos], objects(compounds)[first_pos])
+    labels[is_phrase & (words_in_each(is_verb) > 0)] = objects([Label(IDIOM)])
+
+    mwes, owners = batch.mwes, segment_of[batch.mwes.firsts]
+    covers = np.diff(bounds_of(is_word[mwes.members])[mwes.bounds]) == sizes[owners]
+    is_all_names = words_in_each(batch.has_pos("NNP")) == sizes
+    for segment, known in dict(zip(owners[covers].tolist(), mwes.labels[covers].tolist(), strict=True)).items():
+        if known.source in ("lexicon", "rule") or (is_all_names[segment] and mwe_tags()[known.tag].kind == "name"):
+            labels[segment] = Label(known.tag, kind=known.kind)
+    return labels.tolist()

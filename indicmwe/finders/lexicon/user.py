@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -23,20 +24,17 @@ from indicmwe.tokens.entries import split_texts
 ACCEPTED, REJECTED = "user_lexicon", "rejected"  # as `tagsets/mwe.toml` names them
 
 
-def _as_its_kind(entry: Entry) -> Entry:
+def _as_decided(entry: Entry) -> Entry:
     """A row with the kind of one of our lists, such as `term`, matches as that list does."""
     settings = list_of_kind(entry.kind)
-    return entry._replace(matching=settings.matching) if settings else entry
+    matching = settings.matching if settings else entry.matching
+    return entry.matched_as(entry.tag, entry.kind, matching, ACCEPTED if entry.accept else REJECTED)
 
 
 def compile_user_entries(entries: Sequence[Entry], language: Language) -> dict[str, Array]:
     """All that a UserLexicon is made of, as arrays that a file can hold."""
     jit.expect(sum(len(entry.expression) for entry in entries) // 60)  # kernels do little here, so few need them
-    decided = [
-        _as_its_kind(entry)._replace(finder=ACCEPTED if entry.accept else REJECTED)
-        for entry in entries
-        if entry.accept is not None
-    ]
+    decided = [_as_decided(entry) for entry in entries if entry.accept is not None]
     blocked: dict[str, Entry] = {}
     if rejected := [entry for entry in decided if not entry.accept]:
         accepted = set(_keys([entry.expression for entry in decided if entry.accept], language))
@@ -44,7 +42,8 @@ def compile_user_entries(entries: Sequence[Entry], language: Language) -> dict[s
         blocked = {key: entry for key, entry in keyed if key not in accepted}
     samples = {(entry.tag, entry.kind, entry.accept): entry for entry in reversed(entries)}
     return compile_entries(decided, language)._asdict() | {
-        "decided": packed_json(decided),
+        # A column at a time, since the JSON of a whole long list would double the memory that it takes.
+        **{f"decided {name}": packed_json(list(map(attrgetter(name), decided))) for name in Entry._fields},
         "blocked": packed_json(blocked),
         "samples": packed_json(sorted(samples.values(), key=lambda entry: entry.line)),
     }
@@ -72,7 +71,7 @@ class UserLexicon:
     @cached_property
     def entries(self) -> list[Entry]:
         """Those that are accepted or rejected."""
-        return list(map(Entry._make, unpacked_json(self._arrays["decided"])))
+        return list(map(Entry, *(unpacked_json(self._arrays[f"decided {name}"]) for name in Entry._fields)))
 
     def find_by_list(self, batch: Batch, others: MweTable, trace: Trace) -> dict[str, MweTable]:
         return self._lexicon.find_by_list(batch, others, trace)

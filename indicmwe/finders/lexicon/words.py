@@ -1,8 +1,11 @@
 """Which words in a text can stand for a word of a lexicon entry."""
 
-from collections import defaultdict
+from itertools import chain
 from typing import NamedTuple
 
+import numpy as np
+
+from indicmwe.core.arrays import Array, bounds_of, groups_in_order, numbered, ranges, row_of_each
 from indicmwe.core.word_text import WordText
 from indicmwe.finders.lexicon.spellings import respell
 from indicmwe.language.language import Language
@@ -19,19 +22,44 @@ HEAD = 6  # takes a noun's endings, in either number
 POSSESSIVE = 7  # a genitive, for which a possessive that agrees with it stands: के in मेरे लिए
 
 
-class Symbol(NamedTuple):
-    key: str
-    inflects: int
-    is_no_verb: bool = False  # it matches no word that was tagged a verb
-    opens: str | None = None  # the list whose entries begin with it; so no list changes another's nodes
+class Symbols(NamedTuple):
+    """A symbol is a number for an entry's word and how it inflects. The arrays have an element for each."""
+
+    distinct_keys: list[str]  # as they first come
+    keys: Array  # into those
+    inflects: Array
+    is_no_verb: Array  # it matches no word that was tagged a verb
 
 
-class Symbols:
-    """A symbol is a number for an entry's word and how it inflects."""
+class Forms(NamedTuple):
+    """The keys in a text that stand for a symbol or more."""
 
+    keys: list[str]
+    symbols: Array  # form after form, the exact ones first
+    bounds: Array
+
+
+def forms_of(symbols: Symbols, language: Language) -> Forms:
+    # Symbols that differ in nothing else are inflected only once.
+    firsts, group_of_symbol = groups_in_order(symbols.keys << 8 | symbols.inflects)
+    keys = map(symbols.distinct_keys.__getitem__, symbols.keys[firsts].tolist())
+    of_groups = list(map(_Inflector(language).other_forms, keys, symbols.inflects[firsts].tolist()))
+    spellings, inflected = numbered(chain(symbols.distinct_keys, chain.from_iterable(of_groups)))
+    respelt, form_of_spelling = numbered(respell(language, WordText.of(spellings)))
+
+    # A pair is a spelling and a symbol that it stands for.
+    groups, sizes = row_of_each(bounds_of(list(map(len, of_groups)))), np.bincount(group_of_symbol)
+    members = group_of_symbol.argsort(kind="stable")[ranges(bounds_of(sizes)[groups], sizes[groups])]
+    pair_symbols = np.append(np.arange(len(symbols.keys)), members)
+    pair_spellings = np.append(symbols.keys, inflected[len(symbols.distinct_keys) :].repeat(sizes[groups]))
+    pair_forms = form_of_spelling[pair_spellings]
+    order = (pair_forms << 32 | pair_spellings).argsort(kind="stable")
+    return Forms(respelt, pair_symbols[order], bounds_of(np.bincount(pair_forms)))
+
+
+class _Inflector:
     def __init__(self, language: Language) -> None:
         self._language, self._inflection = language, inflection(language)
-        self.ids: dict[Symbol, int] = {}
         self._stand_ins = {key: [key] for key in language.words("postpositions")}
         for group in language.grammar["matching"]["equivalents"]:
             both_ways, _, in_text_only = group.partition(">")
@@ -40,24 +68,8 @@ class Symbols:
             )
         self._stand_ins |= dict.fromkeys(language.words("reflexives"), sorted(language.words("possessives")))
 
-    def id(self, symbol: Symbol) -> int:
-        return self.ids.setdefault(symbol, len(self.ids))
-
-    def of_form(self) -> dict[str, list[int]]:
-        """The symbols that each key can stand for, the exact ones first."""
-        symbols, alike = defaultdict(list), defaultdict(list)
-        for symbol, number in self.ids.items():
-            symbols[symbol.key].append(number)
-            alike[symbol.key, symbol.inflects].append(number)
-        for (key, inflects), numbers in alike.items():
-            for form in sorted(set(self._forms(key, inflects)) - {key}) if inflects else ():
-                symbols[form] += numbers
-        merged: dict[str, list[int]] = defaultdict(list)
-        for form, of_spelling in zip(
-            respell(self._language, WordText.of(list(symbols))), symbols.values(), strict=True
-        ):
-            merged[form] += of_spelling
-        return merged
+    def other_forms(self, key: str, inflects: int) -> list[str]:
+        return [] if inflects == FIXED else sorted(set(self._forms(key, inflects)) - {key})
 
     def _forms(self, key: str, inflects: int) -> list[str]:
         forms = self._inflection.forms
