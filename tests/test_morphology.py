@@ -15,7 +15,7 @@ from indicmwe.training.lemmas import learn_lemmas
 def lemma(language, word, pos, table=None):
     language = load_language(language)
     words = WordText.of(language.fold([word])), WordText.of([word])
-    return Lemmatiser(language, table or {}).lemmatise(*words, np.array([HI.pos.ids[pos]])).among([word])[0]
+    return Lemmatiser(language, table or {}).lemmatise(*words, np.array([HI.pos.ids[pos]])).spellings.among([word])[0]
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 import json
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import count, pairwise
 from typing import Any, TypeVar
 
@@ -12,6 +12,7 @@ import numpy.typing as npt
 
 Array = npt.NDArray[Any]
 T = TypeVar("T")
+Arrays = tuple[Array, ...]  # that a kernel takes as one argument
 HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 _LARGE_VOCABULARY = 160_000  # words
 
@@ -144,9 +145,19 @@ class Growing:
     def extend(self, rows: Array | Sequence[Any]) -> None:
         old, new = len(self.rows), len(self.rows) + len(rows)
         if new > len(self._buffer):
-            # Untouched pages cost no memory, so going straight to the size of a large vocabulary only saves copies.
-            capacity = max(2 * new, min(32 * new, self._large))
-            self._buffer = aligned_empty((capacity, *self.rows.shape[1:]), self.rows.dtype)
-            self._buffer[:old] = self.rows
+            self._enlarge(new)
         self._buffer[old:new] = rows
         self.rows = self._buffer[:new]
+
+    def fill_to(self, length: int, fill: Callable[[Array], None]) -> None:
+        """As `extend`, for wide rows that `fill` can write in their place."""
+        if length > len(self._buffer):
+            self._enlarge(length)
+        fill(self._buffer[len(self.rows) : length])
+        self.rows = self._buffer[:length]
+
+    def _enlarge(self, length: int) -> None:
+        # Untouched pages cost no memory, so going straight to the size of a large vocabulary only saves copies.
+        capacity = max(2 * length, min(32 * length, self._large))
+        self._buffer = aligned_empty((capacity, *self.rows.shape[1:]), self.rows.dtype)
+        self._buffer[: len(self.rows)] = self.rows

@@ -1,5 +1,6 @@
 """A word is known by a 64-bit hash of its code points. Stored models depend on how that is computed."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -24,6 +25,12 @@ def hash_on(so_far: Any, codes: Array, start: int, end: int) -> Any:
     for i in range(start, end):
         so_far = hash_step(so_far, codes[np.uint64(i)])
     return so_far
+
+
+def phrase_hashes(phrases: Iterable[Array]) -> Array:
+    """Of runs of words, from the hashes of those. Each is a `hash_on` over them, as if they were characters."""
+    with np.errstate(over="ignore"):
+        return np.array([hash_on(EMPTY_HASH, words, 0, len(words)) for words in phrases], np.uint64)
 
 
 def span_hashes(codes: Array, starts: Array, ends: Array) -> Array:

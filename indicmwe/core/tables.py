@@ -15,6 +15,9 @@ _ONE, _ROW_BITS = np.uint64(1), np.uint64(24)
 MAX_KEYS = (1 << 24) - 1
 _PLACE, _PLACE_BITS, _FILTER_SHIFT = np.uint64(63), np.uint64(6), np.uint64(12)  # two places in a word of a filter
 _ROW_MASK = np.uint64(MAX_KEYS)
+# The two tables as kernels take them.
+KeyArrays = tuple[Array, np.uint64]
+WordArrays = tuple[Array, np.uint64, Array]
 
 
 class KeyTable:
@@ -31,9 +34,12 @@ class KeyTable:
         self.slots = np.zeros(slots.max(initial=1 << bits) + 3, np.uint64)
         self.slots[slots] = (sorted_keys << _ROW_BITS) | np.arange(1, len(slots) + 1, dtype=np.uint64)
 
-    def rows(self, keys: Array, out: Array | None = None) -> Array:
-        """`out`, if given, is contiguous and of the keys' shape."""
-        rows = np.empty(keys.shape, np.uint32) if out is None else out
+    @property
+    def arrays(self) -> KeyArrays:
+        return self.slots, self.shift
+
+    def rows(self, keys: Array) -> Array:
+        rows = np.empty(keys.shape, np.uint32)
         _look_up(keys.ravel(), self.slots, self.shift, rows.ravel())
         return rows
 
@@ -62,6 +68,7 @@ class WordTable:
         """`of` makes these two arrays, which can be stored."""
         self.hashes, self.numbers = sorted_hashes, numbers
         self.keys = KeyTable(sorted_hashes)
+        self.arrays: WordArrays = self.keys.slots, self.keys.shift, numbers
 
     @classmethod
     def of(cls, numbers: Mapping[str, int], dtype: type = np.int64) -> Self:
@@ -82,6 +89,12 @@ def _look_up(keys: Array, slots: Array, shift: np.uint64, rows: Array) -> None:
     for i in range(len(keys)):
         expect_key(keys[np.uint64(min(i + KEYS_AHEAD, len(keys) - 1))], slots, shift)
         rows[i] = row_of(keys[i], slots, shift)
+
+
+@jit.part
+def number_of(key_hash: Any, table: WordArrays) -> Any:
+    """As `WordTable.get`, for one word."""
+    return table[2][row_of(key_hash, table[0], table[1])]
 
 
 @jit.part

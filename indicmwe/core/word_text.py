@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from indicmwe.core.arrays import Array, Growing, bounds_of, code_points
+from indicmwe.core import jit
+from indicmwe.core.arrays import Array, Arrays, Growing, bounds_of, code_points
 from indicmwe.core.errors import InputError
 from indicmwe.core.hashing import span_hashes
 from indicmwe.core.stretches import take_rows
@@ -114,11 +115,6 @@ class WordText(Sequence[str]):
             done = self.ends.item(index)
         return WordText.of_lines("".join([*pieces, text[done:]]))
 
-    def share_strings(self, others: "WordText") -> None:
-        """Where both have the same word, one string then serves for both, in memory and in cache."""
-        if others is not self:
-            self._words = [other if other == own else own for own, other in zip(self, others, strict=True)]
-
     def word(self, index: int) -> str:
         """Without making a string of each of the others."""
         return self.text[self.starts.item(index) : self.ends.item(index)]
@@ -144,9 +140,32 @@ class WordText(Sequence[str]):
         indices = self.word_at(offsets)
         return list(zip(indices.tolist(), (offsets - self.starts[indices]).tolist(), strict=True))
 
+    def end_in(self, endings: "WordText") -> Array:
+        """A mask of the words that have one of these endings."""
+        mask = np.zeros(len(self), bool)
+        _mark_endings(self.codes, self.bounds, endings.codes, endings.bounds, mask)
+        return mask
+
     def holding(self, pattern: re.Pattern[str]) -> list[int]:
         """The indices of the words with a match."""
         return list(dict.fromkeys(i for i, _ in self.matches(pattern)))
+
+
+@jit.kernel
+def _mark_endings(codes: Array, bounds: Array, letters: Array, ending_bounds: Array, mask: Array) -> None:
+    for i in range(len(mask)):
+        for k in range(len(ending_bounds) - 1):
+            mask[i] |= has_ending(
+                codes, bounds[i], bounds[i + 1] - 1, letters, ending_bounds[k], ending_bounds[k + 1] - 1
+            )
+
+
+@jit.part
+def has_ending(codes: Array, start: int, end: int, letters: Array, first: int, stop: int) -> bool:
+    """Whether `codes[start:end]` ends in `letters[first:stop]`."""
+    while stop > first and end > start and codes[np.uint64(end - 1)] == letters[np.uint64(stop - 1)]:
+        end, stop = end - 1, stop - 1
+    return stop == first
 
 
 def text_of(codes: Array) -> str:
@@ -154,29 +173,48 @@ def text_of(codes: Array) -> str:
 
 
 class WordStore:
-    """A growing list of words, as code points. It starts with the empty word."""
+    """A growing list of words, as code points. It starts with the empty word. Other threads may read it meanwhile."""
 
     def __init__(self) -> None:
         self._codes, self._bounds = Growing(np.array([LINE_END], np.uint32), 10), Growing(np.array([0, 1]))
-        self._latest = WordText.of([""])
+        self._latest = 0, WordText.of([""])  # with the id of the first
+        self._strings = [""]
 
     def __len__(self) -> int:
         return len(self._bounds.rows) - 1
 
     def extend(self, words: WordText) -> None:
-        self._bounds.extend(words.bounds[1:] + len(self._codes.rows))
+        start, bounds = len(self), words.bounds[1:] + len(self._codes.rows)
         self._codes.extend(words.codes)
-        self._latest = words
+        self._bounds.extend(bounds)
+        self._latest = start, words
 
     def since(self, start: int) -> WordText:
-        if start == len(self) - len(self._latest):  # the usual case, and it may have its strings and hashes already
-            return self._latest
+        first, latest = self._latest
+        if start == first:  # the usual case, and it may have its strings and hashes already
+            return latest
         bounds = self._bounds.rows[start:]
-        return WordText(self._codes.rows[bounds[0] :], bounds - bounds[0])
+        return WordText(self._codes.rows[bounds[0] : bounds[-1]], bounds - bounds[0])
 
     def take(self, ids: Array, hashes: Array | None = None) -> WordText:
         bounds = self._bounds.rows
         return WordText(*take_rows(self._codes.rows, bounds[ids], bounds[1:][ids]), hashes)
+
+    @property
+    def arrays(self) -> Arrays:
+        """The code points and bounds, for a kernel."""
+        return self._codes.rows, self._bounds.rows
+
+    def word(self, index: int) -> str:
+        bounds = self._bounds.rows
+        return text_of(self._codes.rows[bounds.item(index) : bounds.item(index + 1) - 1])
+
+    def strings(self) -> list[str]:
+        """All of them. Tagging itself needs only a few, for which there are `take` and `word`."""
+        if (start := len(self._strings)) < len(self._bounds.rows) - 1:
+            words = self.since(start).words
+            self._strings[start : start + len(words)] = words
+        return self._strings
 
 
 class CharacterTable:

@@ -16,15 +16,15 @@ from indicmwe.crf.features import (
     BEYOND,
     SMALL_NUMBERS,
     STRING_ATTRIBUTES,
+    hash_strings,
     sentence_margins,
-    string_attributes,
 )
 from indicmwe.crf.templates import Template
 from indicmwe.crf.word_facts import FACTS, WordFacts
 from indicmwe.language.flags import HYPHEN
 from indicmwe.language.language import Language
 from indicmwe.tokens.batch import Batch
-from indicmwe.tokens.vocabulary import EDGE, Inventory
+from indicmwe.tokens.vocabulary import EDGE, Inventory, Vocabulary
 
 OF_WORD = (*STRING_ATTRIBUTES, "shape", *FACTS)
 OF_READING = (*OF_WORD, "pos", "lemma", "frame")
@@ -42,38 +42,51 @@ class Observations(NamedTuple):
 
     inventory: Inventory
     ids: Array  # (tokens,) entries of the inventory
-    entry_values: Callable[[int], Array]  # (the entries from this id on, the attributes of an entry)
+    entry_values: Callable[[int], Array]  # (the attributes of an entry, the entries from this id on)
     columns: Callable[[tuple[str, ...]], Array]  # (the attributes from `columns_for`, tokens)
     margins: Array  # see `sentence_margins`
     pos: Array | None  # (tokens,) once they are known
 
 
-def _word_values(keys: WordText, shapes: Array, facts: WordFacts) -> list[Array]:
-    strings = string_attributes(keys)
-    return [strings, SMALL_NUMBERS[shapes, None], facts.values(keys, strings[:, 0])]
+def _small_facts(vocabulary: Vocabulary, language: Language, facts: WordFacts) -> Array:
+    """(word types, the shape and FACTS) of numbers."""
+
+    def describe(start: int) -> Array:
+        shapes = language.shapes[vocabulary.flags[start:], None].astype(np.uint16)
+        return np.concatenate([shapes, facts.numbers(vocabulary.folded.since(start))], 1)
+
+    return vocabulary.facts(facts, describe)
+
+
+def _word_values(keys: WordText, small_facts: Array, attributes: tuple[str, ...]) -> Array:
+    """(attributes, words), of which those beyond OF_WORD are left to the caller."""
+    values = np.empty((len(attributes), len(keys)), np.uint64)
+    hash_strings(keys.codes, keys.bounds, SMALL_NUMBERS, values)
+    SMALL_NUMBERS.take(small_facts.T, out=values[len(STRING_ATTRIBUTES) : len(OF_WORD)], mode="clip")
+    return values
 
 
 def observe_words(batch: Batch, facts: WordFacts) -> Observations:
     vocabulary = batch.vocabulary
 
-    def describe(start: int) -> list[Array]:
-        return _word_values(vocabulary.folded.since(start), batch.language.shapes[vocabulary.flags[start:]], facts)
+    def describe(start: int) -> Array:
+        small_facts = _small_facts(vocabulary, batch.language, facts)[start:]
+        return _word_values(vocabulary.folded.since(start), small_facts, OF_WORD)
 
     return _observe(batch, vocabulary, batch.types, facts, describe, {})
 
 
 def observe_readings(batch: Batch, facts: WordFacts, more: Mapping[str, Array]) -> Observations:
     """`more` has the values, token by token, of any further attributes."""
-    readings, vocabulary = batch.readings, batch.vocabulary
+    readings, language = batch.readings, batch.language
     assert readings is not None
 
-    def describe(start: int) -> list[Array]:
-        types, pos = readings.types[start:], readings.pos[start:, None]
-        shapes = batch.language.shapes[vocabulary.flags[types]]
-        words = _word_values(readings.folded.since(start), shapes, facts)
-        lemmas = readings.lemma_hashes[start:, None]
-        frames = np.where(batch.language.pos.mask(*_FUNCTION_WORDS)[pos], lemmas, SMALL_NUMBERS[pos])
-        return [*words, SMALL_NUMBERS[pos], lemmas, frames]
+    def describe(start: int) -> Array:
+        small_facts = _small_facts(batch.vocabulary, language, facts).take(readings.types[start:], 0)
+        values, pos = _word_values(readings.keys_since(start), small_facts, OF_READING), readings.pos[start:]
+        tags, lemmas = SMALL_NUMBERS[pos], readings.lemma_hashes[start:]
+        values[len(OF_WORD) :] = tags, lemmas, np.where(language.pos.mask(*_FUNCTION_WORDS)[pos], lemmas, tags)
+        return values
 
     return _observe(batch, readings, batch.reading_ids, facts, describe, more)
 
@@ -83,22 +96,22 @@ def _observe(
     inventory: Inventory,
     ids: Array,
     facts: WordFacts,
-    describe: Callable[[int], list[Array]],
+    describe: Callable[[int], Array],
     more: Mapping[str, Array],
 ) -> Observations:
     margins, described = sentence_margins(batch.sentence_bounds), {}
 
     def entry_values(start: int) -> Array:
         if start not in described:
-            described[start] = np.concatenate(describe(start), 1)
+            described[start] = describe(start)
             if start == EDGE:
-                described[start][EDGE] = BEYOND
+                described[start][:, EDGE] = BEYOND
         return described[start]
 
     def columns(names: tuple[str, ...]) -> Array:
         # Only what is read for every token is kept, which saves memory and cache misses.
         kept = _entry_columns(names)
-        values = inventory.facts((facts, names), lambda start: entry_values(start).take(kept, 1))
+        values = inventory.facts((facts, names), lambda start: entry_values(start).take(kept, 0).T.copy())
         out = np.empty((len(names), len(ids)), np.uint64)
         _gather(values.ravel(), len(kept), ids, out)
         if "repeat" in names:

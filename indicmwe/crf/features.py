@@ -21,7 +21,7 @@ STRING_ATTRIBUTES = (
 BEYOND = np.uint64(0)  # every attribute's value beyond the ends of a sentence
 NO_FEATURE = np.uint64(0)
 BEFORE, AFTER = range(2)  # the rows of `sentence_margins`
-_WORD, _LENGTH, _FIRST_PREFIX, _FIRST_SUFFIX = 0, 1, 2, 2 + PREFIXES  # columns of `string_attributes`
+_WORD, _LENGTH, _FIRST_PREFIX, _FIRST_SUFFIX = 0, 1, 2, 2 + PREFIXES  # among STRING_ATTRIBUTES
 _COLUMN, _OFFSET, _ROTATION = range(3)  # what is known of each item of a template
 _TURN = 21  # bits that a key is rotated by before each of its values is mixed in
 NO_POS = np.zeros(0, np.int64)  # with which every template holds everywhere
@@ -37,9 +37,9 @@ SMALL_NUMBERS = np.array([name_hash(str(n)) for n in range(1024)], np.uint64)  #
 
 def string_attributes(strings: Sequence[str]) -> Array:
     """(strings, STRING_ATTRIBUTES) of hashes."""
-    words, values = WordText.of(strings), np.empty((len(strings), len(STRING_ATTRIBUTES)), np.uint64)
-    _hash_strings(words.codes, words.bounds, SMALL_NUMBERS, values)
-    return values
+    words, values = WordText.of(strings), np.empty((len(STRING_ATTRIBUTES), len(strings)), np.uint64)
+    hash_strings(words.codes, words.bounds, SMALL_NUMBERS, values)
+    return values.T
 
 
 def string_hashes(strings: Sequence[str]) -> Array:
@@ -47,9 +47,12 @@ def string_hashes(strings: Sequence[str]) -> Array:
 
 
 @jit.kernel
-def _hash_strings(codes: Array, bounds: Array, numbers: Array, values: Array) -> None:
-    """Hash each string from both ends at once. The hashes on the way are those of its prefixes and suffixes."""
-    for i in range(len(values)):
+def hash_strings(codes: Array, bounds: Array, numbers: Array, values: Array) -> None:
+    """Hash each string from both ends at once. The hashes on the way are those of its prefixes and suffixes.
+
+    `values` has a row for each of STRING_ATTRIBUTES.
+    """
+    for i in range(len(bounds) - 1):
         length = bounds[i + 1] - 1 - bounds[i]
         forward = backward = EMPTY_HASH
         for n in range(max(length, SUFFIXES)):
@@ -57,11 +60,11 @@ def _hash_strings(codes: Array, bounds: Array, numbers: Array, values: Array) ->
                 forward = hash_step(forward, codes[bounds[i] + n])
                 backward = hash_step(backward, codes[bounds[i] + length - 1 - n])
             if n < PREFIXES:
-                values[i, _FIRST_PREFIX + n] = forward
+                values[_FIRST_PREFIX + n, i] = forward
             if n < SUFFIXES:
-                values[i, _FIRST_SUFFIX + n] = backward
-        values[i, _WORD] = forward
-        values[i, _LENGTH] = numbers[min(length, len(numbers) - 1)]
+                values[_FIRST_SUFFIX + n, i] = backward
+        values[_WORD, i] = forward
+        values[_LENGTH, i] = numbers[min(length, len(numbers) - 1)]
 
 
 class Features:
@@ -108,9 +111,9 @@ def sentence_margins(sentence_bounds: Array) -> Array:
 @jit.kernel
 def _measure_margins(bounds: Array, margins: Array) -> None:
     for sentence in range(len(bounds) - 1):
-        for i in range(bounds[sentence], bounds[sentence + 1]):
-            margins[BEFORE, i] = min(i - bounds[sentence], 127)
-            margins[AFTER, i] = min(bounds[sentence + 1] - 1 - i, 127)
+        start, end = bounds[sentence], bounds[sentence + 1]
+        for i in range(start, end):
+            margins[BEFORE, np.uint64(i)], margins[AFTER, np.uint64(i)] = min(i - start, 127), min(end - 1 - i, 127)
 
 
 @jit.kernel

@@ -1,6 +1,7 @@
 """Gives every token of a batch its score for each label of a trained CRF."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
@@ -37,6 +38,7 @@ class Scorer:
             else:
                 by_token.append(template)
         self._offsets = np.array(list(by_offset))
+        self._no_entries = np.zeros((0, len(by_offset), self._width), np.int16)
         self._entry_features = Features(sum(by_offset.values(), []), entry_attributes, in_place=True)
         # Where each template's weights go, among the sums of an entry or of a token.
         self._entry_places = self._width * row_of_each(bounds_of([len(group) for group in by_offset.values()]))
@@ -46,19 +48,18 @@ class Scorer:
 
     def scores(self, seen: Observations) -> Array:
         """(tokens, labels of all chains) int16."""
-        by_entry = seen.inventory.facts(self, lambda start: self._entry_sums(seen.entry_values(start)))
+        by_entry = seen.inventory.wide_facts(self, self._no_entries, partial(self._sum_entries, seen))
         sums = aligned_empty((len(seen.ids), self._width), np.int16)
         _sum_neighbours(by_entry.ravel(), self._width, seen.ids, self._offsets, seen.margins, sums.ravel())
         columns, pos = seen.columns(self._token_attributes), NO_POS if seen.pos is None else seen.pos
         self._add(self._token_features, self._token_places, columns, seen.margins, pos, sums)
         return sums
 
-    def _entry_sums(self, values: Array) -> Array:
-        """(entries, offsets, labels)."""
-        sums = np.zeros((len(values), len(self._offsets), self._width), np.int16)
-        columns, margins = np.ascontiguousarray(values.T), np.zeros((2, len(values)), np.int8)
-        self._add(self._entry_features, self._entry_places, columns, margins, NO_POS, sums)
-        return sums
+    def _sum_entries(self, seen: Observations, start: int, sums: Array) -> None:
+        """`sums` is (the entries from `start` on, offsets, labels)."""
+        sums.fill(0)
+        margins = np.zeros((2, len(sums)), np.int8)
+        self._add(self._entry_features, self._entry_places, seen.entry_values(start), margins, NO_POS, sums)
 
     def _add(self, features: Features, places: Array, columns: Array, margins: Array, pos: Array, sums: Array) -> None:
         work = np.empty((2, (len(places) + 1) * min(len(sums), _TOKENS_AT_ONCE) + KEYS_AHEAD), np.uint64)

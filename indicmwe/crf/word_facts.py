@@ -8,7 +8,7 @@ import numpy as np
 from indicmwe.core.arrays import Array
 from indicmwe.core.tables import KeyTable
 from indicmwe.core.word_text import WordText
-from indicmwe.crf.features import SMALL_NUMBERS, string_hashes
+from indicmwe.crf.features import string_hashes
 from indicmwe.crf.looks import guess_looks
 
 COUNT = "count"  # a further column: how often the word was seen
@@ -42,10 +42,10 @@ class WordFacts:
         rows = self._lookup[0].rows(word_hashes)
         return self.columns[COUNT][rows].astype(np.int64) if COUNT in self.columns else UNCOUNTED * (rows > 0)
 
-    def values(self, words: WordText, word_hashes: Array) -> Array:
-        """(words, FACTS) of attribute values."""
+    def numbers(self, keys: WordText) -> Array:
+        """(words, FACTS)."""
         table, stored = self._lookup
-        numbers = stored[table.rows(word_hashes)]
+        numbers = stored.take(table.rows(keys.hashes), 0)
         if self.looks is not None:
-            numbers[:, len(_STORED)] = guess_looks(words, self.looks)
-        return SMALL_NUMBERS[numbers]
+            numbers[:, len(_STORED)] = guess_looks(keys, self.looks)
+        return numbers

@@ -42,4 +42,4 @@ class English:
 
     def lemmatise(self, keys: WordText, spellings: WordText, pos: Array) -> Lemmas:
         lemmas = list(map(self._lemmas.get, zip(keys, pos.tolist(), strict=True), spellings))
-        return Lemmas(list(range(len(lemmas))), lemmas, self.language.fold(lemmas))
+        return Lemmas.of(lemmas, self.language.fold(lemmas))

@@ -2,11 +2,16 @@
 
 import re
 from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from indicmwe.core import jit
 from indicmwe.core.arrays import Array, objects
+from indicmwe.core.hashing import EMPTY_HASH, hash_step
 from indicmwe.core.mwe import NO_MWES, Label, MweTable
+from indicmwe.core.tables import WordArrays, number_of
+from indicmwe.finders.token_columns import TokenColumns, key_hash, token_columns
 from indicmwe.finders.word_lists import KeyList
 from indicmwe.language.flags import DOTTED
 from indicmwe.language.language import Language
@@ -16,6 +21,15 @@ from indicmwe.tokens.vocabulary import Vocabulary
 _LABEL = Label("MWE_A", "rule", "abbreviation")
 # What a word can be in an abbreviation, as bits.
 _LETTER, _LAST_PART, _DOTTED, _WHOLE, _TITLE = 1, 2, 4, 8, 16
+_POSTPOSITION, _EVERYDAY = 1, 2  # what else it may be
+_ALWAYS, _NEVER = 1, 2  # what the lists say of a run of words
+
+
+class _Knowledge(NamedTuple):
+    uses: WordArrays
+    runs: WordArrays
+    owns: Array  # of each POS: it may precede के
+    is_name: Array
 
 
 class AbbreviationFinder:
@@ -28,42 +42,26 @@ class AbbreviationFinder:
         self._is_one_token = re.compile(
             rf"(?:[A-Za-z]\.)+[A-Za-z]\.?|(?:{letter}{{1,6}}{mark})+{letter}{{1,4}}{mark}?"
         ).fullmatch
-        self._always, self._never = (frozenset(fold(tables[name])) for name in ("always", "never"))
         titles, last_parts = (fold(tables["words"][name].split()) for name in ("titles", "last_parts"))
         roles = {
             **dict.fromkeys(titles, _TITLE),
             **dict.fromkeys(last_parts, _LAST_PART),
             **dict.fromkeys(language.words("letter_names"), _LETTER),
         }
-        self._listed = KeyList.of(roles, np.int8)
-        self._everyday = language.words("common_letter_names")
-        self._postpositions = language.words("postpositions")
-        self._owns = pos_mask("noun", "pronoun", "verb", "adjective", "adverb", "quantifier")  # may precede के
-        self._is_name = pos_mask("NNP")
+        self._listed = KeyList.of(roles, np.uint8)
+        uses = {_POSTPOSITION: language.words("postpositions"), _EVERYDAY: language.words("common_letter_names")}
+        runs = dict.fromkeys(fold(tables["never"]), _NEVER) | dict.fromkeys(fold(tables["always"]), _ALWAYS)
+        owns = pos_mask("noun", "pronoun", "verb", "adjective", "adverb", "quantifier")
+        self._knowledge = _Knowledge(
+            KeyList.of_roles(uses).arrays, KeyList.of_phrases(runs).arrays, owns, pos_mask("NNP")
+        )
 
     def find(self, batch: Batch) -> MweTable:
-        roles = batch.vocabulary.facts(self, partial(self._roles_of, batch.vocabulary)).take(batch.types)
-        found = roles == _WHOLE
-        found[:-1] |= (roles[:-1] & (_LETTER | _DOTTED) != 0) & (roles[1:] != 0)
-        candidates = found.nonzero()[0]
-        if not len(candidates):
+        vocabulary, spans = batch.vocabulary, np.empty((2, len(batch)), np.int64)
+        roles = vocabulary.facts(self, partial(self._roles_of, vocabulary)).take(batch.types)
+        if not (count := _find_runs(token_columns(batch), roles, self._knowledge, spans)):
             return NO_MWES
-        spans, last = [], -1
-        for first, start, stop in zip(candidates.tolist(), *batch.sentences_round(candidates), strict=True):
-            if first <= last:
-                continue
-            last = first
-            if roles[first] & _WHOLE:
-                spans.append((first, last))
-                continue
-            while last + 1 < stop and _continues(batch, roles, last):
-                last += 1
-            if last > first and (span := self._trimmed(batch, first, last, start, stop)):
-                spans.append(span)
-        if not spans:
-            return NO_MWES
-        firsts, lasts = np.array(spans).T
-        return MweTable.of_ranges(firsts, lasts, objects([_LABEL] * len(spans)))
+        return MweTable.of_ranges(spans[0, :count], spans[1, :count], objects([_LABEL] * count))
 
     def _roles_of(self, vocabulary: Vocabulary, start: int) -> Array:
         keys, spellings = vocabulary.folded.since(start), vocabulary.spelt.since(start)
@@ -75,35 +73,82 @@ class AbbreviationFinder:
         roles[roles & _TITLE != 0] = 0
         return roles
 
-    def _trimmed(self, batch: Batch, first: int, last: int, start: int, stop: int) -> tuple[int, int] | None:
-        """The run without a के that is a postposition; None if what is left may be everyday words."""
-        keys = batch.vocabulary.keys
-        words = [keys[i] for i in batch.types[first : last + 1].tolist()]
-        dotted = [flags & DOTTED for flags in batch.flags[first : last + 1].tolist()]
-        owned = first > start and self._owns[batch.pos[first - 1]]
-        if owned and words[0] in self._postpositions and not dotted[0] and " ".join(words) not in self._always:
-            first, words, dotted = first + 1, words[1:], dotted[1:]
-        if words[-1] in self._postpositions and not dotted[-1] and " ".join(words) not in self._always:
-            touches = batch.ends[last - 1] == batch.starts[last]
-            governed = last + 1 < stop and keys[batch.types[last + 1]] in self._postpositions
-            initials = len(words) == 2 and last + 1 < stop and self._is_name[batch.pos[last + 1]]  # एस के शर्मा
-            if not (touches or governed or initials):
-                last, words = last - 1, words[:-1]
-        spelt = " ".join(words)
-        if len(words) < 2:
-            return None
-        if any(dotted) or spelt in self._always:
-            return first, last
-        return None if spelt in self._never or (len(words) == 2 and self._everyday.issuperset(words)) else (first, last)
+
+@jit.kernel
+def _find_runs(tokens: TokenColumns, roles: Array, knowledge: _Knowledge, spans: Array) -> int:
+    """List the first and last token of each abbreviation, and count them."""
+    count, bounds = 0, tokens.sentence_bounds
+    for sentence in range(len(bounds) - 1):
+        start, stop, taken = bounds[sentence], bounds[sentence + 1], -1
+        for opening in range(start, stop):
+            if not roles[np.uint64(opening)] or opening <= taken:
+                continue
+            taken = opening
+            while taken + 1 < stop and _continues(tokens, roles, taken):
+                taken += 1
+            first, last = opening, taken
+            if last > first:
+                first, last = _trimmed(tokens, knowledge, first, last, start, stop)
+            if roles[opening] & _WHOLE or (last > first and _is_sure(tokens, knowledge, first, last)):
+                spans[0, count], spans[1, count] = first, last
+                count += 1
+    return count
 
 
-def _continues(batch: Batch, roles: Array, at: int) -> bool:
+@jit.part
+def _continues(tokens: TokenColumns, roles: Array, at: int) -> Any:
     """Whether the token after `at` is part of the same abbreviation."""
-    role, following = roles.item(at), roles.item(at + 1)
-    if role & _DOTTED and batch.ends[at] == batch.starts[at + 1]:
-        return bool(following & (_LETTER | _LAST_PART | _DOTTED))
+    role, following = roles[at], roles[at + 1]
+    if role & _DOTTED and tokens.ends[at] == tokens.starts[at + 1]:
+        return following & (_LETTER | _LAST_PART | _DOTTED) != 0
     if role & following & _DOTTED:
-        return bool(role & _LETTER == following & _LETTER or following & _LAST_PART)
-    if role & _DOTTED and at and batch.ends[at - 1] == batch.starts[at] and roles[at - 1]:
+        return role & _LETTER == following & _LETTER or following & _LAST_PART != 0
+    if role & _DOTTED and at and tokens.ends[at - 1] == tokens.starts[at] and roles[at - 1]:
         return False  # टी.वी. is complete, so a सी or आई after it is a word
-    return bool(role & following & _LETTER)
+    return role & following & _LETTER != 0
+
+
+@jit.part
+def _trimmed(
+    tokens: TokenColumns, knowledge: _Knowledge, first: int, last: int, start: int, stop: int
+) -> tuple[int, int]:
+    """The run without a के at either end that is a postposition. `start` and `stop` are those of its sentence."""
+    if first > start and knowledge.owns[tokens.pos[first - 1]] and _may_trim(tokens, knowledge, first, first, last):
+        first += 1
+    if _may_trim(tokens, knowledge, last, first, last):
+        touches = tokens.ends[last - 1] == tokens.starts[last]
+        governed = last + 1 < stop and _uses(tokens, knowledge, last + 1) & _POSTPOSITION != 0
+        initials = last == first + 1 and last + 1 < stop and knowledge.is_name[tokens.pos[last + 1]]  # एस के शर्मा
+        last -= not (touches or governed or initials)
+    return first, last
+
+
+@jit.part
+def _may_trim(tokens: TokenColumns, knowledge: _Knowledge, at: int, first: int, last: int) -> Any:
+    is_postposition = _uses(tokens, knowledge, at) & _POSTPOSITION != 0 and not tokens.flags[at] & DOTTED
+    return is_postposition and _verdict(tokens, knowledge, first, last) != _ALWAYS
+
+
+@jit.part
+def _is_sure(tokens: TokenColumns, knowledge: _Knowledge, first: int, last: int) -> Any:
+    """Not so if the run may be everyday words."""
+    for at in range(first, last + 1):
+        if tokens.flags[at] & DOTTED:
+            return True
+    verdict = _verdict(tokens, knowledge, first, last)
+    if verdict:
+        return verdict == _ALWAYS
+    return last > first + 1 or not _uses(tokens, knowledge, first) & _uses(tokens, knowledge, last) & _EVERYDAY
+
+
+@jit.part
+def _uses(tokens: TokenColumns, knowledge: _Knowledge, at: int) -> Any:
+    return number_of(key_hash(tokens, at), knowledge.uses)
+
+
+@jit.part
+def _verdict(tokens: TokenColumns, knowledge: _Knowledge, first: int, last: int) -> Any:
+    run = EMPTY_HASH
+    for at in range(first, last + 1):
+        run = hash_step(run, key_hash(tokens, at))
+    return number_of(run, knowledge.runs)

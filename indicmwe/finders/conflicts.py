@@ -10,7 +10,7 @@ trust, and an MWE is dropped if
 So MWEs of different finders may nest and overlap: a light verb inside an idiom, an abbreviation inside a name.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
@@ -18,13 +18,14 @@ import numpy as np
 
 from indicmwe.core import jit
 from indicmwe.core.arrays import Array
-from indicmwe.core.mwe import MweTable
+from indicmwe.core.mwe import MweTable, tag_code
 from indicmwe.core.tagset import FinderSettings, mwe_tags
 from indicmwe.finders.learned.layers import LAYERS, layer_of
 from indicmwe.language.flags import HYPHEN
 from indicmwe.tokens.batch import Batch
 
-_NONE = -1
+_NONE = _ANY_TAG = -1
+_GOES_BACK, _GOES_ON = 1, 2
 _ONE_WORD = 1  # the `words` of an MWE that is a single word
 
 # What is known of each MWE. Those that stand and start at one token form a list, linked by `previous_here`.
@@ -43,33 +44,37 @@ class Claim(NamedTuple):
 
 def give_way(batch: Batch, found: dict[str, MweTable], finders: Mapping[str, FinderSettings]) -> None:
     """The most trusted finder goes first, and what it gives up hides nothing later."""
-    tagged: dict[tuple[str, str], MweTable] = {}
-
-    def with_tag(tag: str) -> list[MweTable]:
-        # Lists that yield are left out: a chance match in one must not hide anything.
-        names = [name for name in found if not (finders[name].yields_to and finders[name].method == "lexicon")]
-        for name in names:
-            if (name, tag) not in tagged:
-                tagged[name, tag] = found[name].take(found[name].tagged(tag))
-        return [tagged[name, tag] for name in names]
-
     for name, settings in finders.items():
         if name not in found or not settings.yields_to:
             continue
-        rivals = [found[rival] for rival in settings.yields_to if rival in found]
-        rivals += [table for rival in settings.yields_to if rival in mwe_tags() for table in with_tag(rival)]
-        if len(all_rivals := MweTable.concatenate(rivals)):
-            found[name] = found[name].take(~_is_outrun(batch, found[name], all_rivals))
+        links = np.zeros(len(batch), np.uint8)
+        for rivals, code in _rivals(settings, found, finders):
+            _mark_links(rivals.members, rivals.bounds, rivals.tag_codes, code, links)
+        mwes = found[name]
+        found[name] = mwes.take(links[mwes.firsts] & _GOES_BACK | links[mwes.lasts] & _GOES_ON == 0)
 
 
-def _is_outrun(batch: Batch, mwes: MweTable, rivals: MweTable) -> Array:
-    """Whether a rival holds the first word and goes on before it, or holds the last and goes on after it."""
-    goes_back, goes_on = np.zeros((2, len(batch)), bool)
-    is_inner_step = np.ones(len(rivals.members) - 1, bool)  # from one member to the next, within a rival
-    is_inner_step[rivals.bounds[1:-1] - 1] = False
-    goes_back[rivals.members[1:][is_inner_step]] = True
-    goes_on[rivals.members[:-1][is_inner_step]] = True
-    return goes_back[mwes.firsts] | goes_on[mwes.lasts]
+def _rivals(
+    settings: FinderSettings, found: dict[str, MweTable], finders: Mapping[str, FinderSettings]
+) -> Iterator[tuple[MweTable, int]]:
+    """Each table with the code of the tag that counts in it."""
+    for rival in settings.yields_to:
+        if rival in found:
+            yield found[rival], _ANY_TAG
+        elif rival in mwe_tags():
+            # Lists that yield are left out: a chance match in one must not hide anything.
+            names = (name for name in found if not (finders[name].yields_to and finders[name].method == "lexicon"))
+            yield from ((found[name], tag_code(rival)) for name in names)
+
+
+@jit.kernel
+def _mark_links(members: Array, bounds: Array, tag_codes: Array, wanted: int, links: Array) -> None:
+    """Note at each member whether its MWE has another before it, and after it."""
+    for mwe in range(len(tag_codes)):
+        if wanted == _ANY_TAG or tag_codes[mwe] == wanted:
+            for k in range(bounds[mwe] + 1, bounds[mwe + 1]):
+                links[members[k - 1]] |= _GOES_ON
+                links[members[k]] |= _GOES_BACK
 
 
 def claims_of(batch: Batch, found: MweTable, overlap: str) -> list[Claim]:

@@ -3,25 +3,28 @@
 Such sentences are rare, so a model misses many. It does know which hosts it has seen with which verbs.
 """
 
-from functools import cache, partial
+from functools import cache
 
 import numpy as np
 
+from indicmwe.core import jit
 from indicmwe.core.arrays import Array
 from indicmwe.core.mwe import NO_MWES, Label, MweTable
+from indicmwe.core.tables import WordArrays, number_of
 from indicmwe.core.tagset import compound_tag
 from indicmwe.crf.features import string_hashes
 from indicmwe.finders.kinds import LIGHT_VERB
+from indicmwe.finders.token_columns import TokenColumns, key_hash, token_columns
 from indicmwe.finders.word_lists import KeyList
 from indicmwe.language.flags import HYPHEN, PUNCTUATION
 from indicmwe.language.language import Language
 from indicmwe.morphology.inflection import inflection
 from indicmwe.morphology.lemmatiser import dictionary_of
+from indicmwe.morphology.listed import ListedArrays, is_listed
 from indicmwe.tokens.batch import Batch
-from indicmwe.tokens.vocabulary import Readings
 
 _REACH = 5  # tokens from the verb to its host
-# What a reading can be, as bits.
+# What a token can be, as bits.
 _VERB, _LIGHT, _ERGATIVE, _BETWEEN, _HOST = 1, 2, 4, 8, 16
 
 
@@ -40,10 +43,10 @@ def with_headlines_named(batch: Batch, learned: MweTable) -> MweTable:
         return learned
     labels, vocabulary = learned.labels.copy(), batch.vocabulary
     for i in turned.tolist():
-        verb = verb_of.get(vocabulary.keys[batch.types[learned.firsts[i]]])
+        verb = verb_of.get(vocabulary.folded.word(batch.types[learned.firsts[i]]))
         if verb and labels[i].tag in (compound_tag("NN"), compound_tag("JJ")):
             members = learned.members[learned.bounds[i] + 1 : learned.bounds[i + 1]]
-            host = (vocabulary.spellings[batch.types[m]] for m in members if not batch.flags[m] & HYPHEN)
+            host = (vocabulary.spelt.word(batch.types[m]) for m in members if not batch.flags[m] & HYPHEN)
             labels[i] = labels[i]._replace(kind=LIGHT_VERB, lemma=" ".join([*host, verb]))
     return MweTable(learned.members, learned.bounds, labels, learned.tag_codes)
 
@@ -59,52 +62,45 @@ class HeadlineFinder:
         self._roles_of_pos = (_VERB * mask("verb") | _BETWEEN * is_between | _HOST * mask("NN", "JJ")).astype(np.uint8)
 
     def find(self, batch: Batch) -> MweTable:
-        pairs = self._pairs(batch)
-        if not pairs or not len(self._seen):
+        assert batch.readings is not None
+        pairs, known_words = np.empty((len(batch), 2), np.int64), dictionary_of(batch.readings, self._language).listed
+        count = _find_pairs(token_columns(batch), self._roles_of_pos, self._listed.arrays, known_words.arrays, pairs)
+        if not len(pairs := pairs[:count]) or not len(self._seen):
             return NO_MWES
-        keys, spellings = batch.vocabulary.keys, batch.vocabulary.spellings
-        verbs, hosts = batch.types[np.array(pairs)].T.tolist()
-        forms = [f"{spellings[host]} {self._verb_of[keys[verb]]}" for verb, host in zip(verbs, hosts, strict=True)]
+        verbs, hosts = batch.types[pairs].T
+        words = zip(batch.vocabulary.spelt.take(hosts), batch.vocabulary.folded.take(verbs), strict=True)
+        forms = [f"{host} {self._verb_of[verb]}" for host, verb in words]
         hashes = string_hashes(self._language.fold(forms))
         known = (self._seen.take(self._seen.searchsorted(hashes), mode="clip") == hashes).nonzero()[0].tolist()
         tags = {
-            i: compound_tag("JJ" if batch.pos[pairs[i][1]] == self._language.pos.ids["JJ"] else "NN") for i in known
+            i: compound_tag("JJ" if batch.pos[pairs[i, 1]] == self._language.pos.ids["JJ"] else "NN") for i in known
         }
-        return MweTable.of([pairs[i] for i in known], [Label(tags[i], "rule", LIGHT_VERB, forms[i]) for i in known])
+        return MweTable.of(pairs[known].tolist(), [Label(tags[i], "rule", LIGHT_VERB, forms[i]) for i in known])
 
-    def _pairs(self, batch: Batch) -> list[tuple[int, int]]:
-        """Each light verb that has a subject and opens the group before a phrase; and the host that ends the clause."""
-        assert batch.readings is not None
-        roles = batch.readings.facts(self, partial(self._roles, batch.readings))
-        ends_clause = np.empty(len(batch), bool)
-        ends_clause[:-1] = batch.flags[1:] & (PUNCTUATION | HYPHEN) == PUNCTUATION
-        ends_clause[batch.sentence_bounds[1:] - 1] = True
-        hosts = ends_clause.nonzero()[0]
-        hosts = hosts[roles[batch.reading_ids[hosts]] & _HOST > 0]
-        if not len(hosts):
-            return []
-        # A column for each host, and a row for each step back from it.
-        tokens = hosts - np.arange(1, _REACH + 3)[:, None]
-        before = roles[batch.reading_ids.take(tokens, mode="clip")]
-        # In ने की कार्रवाई the tagger takes की for the genitive, which cannot stand there.
-        is_light = before & _LIGHT > 0
-        is_verb = before & _VERB > 0
-        is_verb[:-1] |= is_light[:-1] & (before[1:] & _ERGATIVE > 0)
-        near = np.logical_or.reduce((is_verb & is_light)[:_REACH]).nonzero()[0]
-        if not len(near):
-            return []
-        hosts, tokens, before, is_verb = hosts[near], tokens[:, near], before[:, near], is_verb[:, near]
-        is_within = tokens > np.maximum(tokens[-1], batch.sentence_bounds[batch.sentence_of(hosts)])
-        is_verb &= is_within
-        past_phrase = np.logical_or.accumulate(is_verb | ~is_within | (before & _BETWEEN == 0))
-        in_group = past_phrase & ~np.logical_or.accumulate(past_phrase & ~is_verb)
-        steps, columns = (in_group[:-1] & ~in_group[1:] & is_light[:-1, near]).T.nonzero()[::-1]
-        return list(zip(tokens[steps, columns].tolist(), hosts[columns].tolist(), strict=True))
 
-    def _roles(self, readings: Readings, start: int) -> Array:
-        roles = self._roles_of_pos[readings.pos[start:]] | self._listed.of_readings(readings, start)
-        # The tagger expects a verb at the end of a clause, and so may take a host for one.
-        verbs, listed = (roles & _VERB).nonzero()[0], dictionary_of(readings, self._language).listed
-        hashes = readings.vocabulary.key_hashes[readings.types[start:][verbs]]
-        roles[verbs[~listed.has(hashes, readings.pos[start:][verbs])]] |= _HOST
-        return roles
+@jit.kernel
+def _find_pairs(tokens: TokenColumns, of_pos: Array, of_words: WordArrays, known: ListedArrays, pairs: Array) -> int:
+    """List each light verb that has a subject and opens the group before a phrase, with the clause's last word."""
+    count, bounds = 0, tokens.sentence_bounds
+    for sentence in range(len(bounds) - 1):
+        start, stop = bounds[sentence], bounds[sentence + 1]
+        for host in range(start, stop):
+            if host + 1 < stop and tokens.flags[np.uint64(host + 1)] & (PUNCTUATION | HYPHEN) != PUNCTUATION:
+                continue
+            # The tagger expects a verb at the end of a clause, and so may take a host for one.
+            pos = tokens.pos[host]
+            if not (of_pos[pos] & _HOST or (of_pos[pos] & _VERB and not is_listed(key_hash(tokens, host), pos, known))):
+                continue
+            limit, verb, is_light, is_near = max(start, host - _REACH - 2), -1, False, False
+            for at in range(host - 1, limit, -1):
+                roles = of_pos[tokens.pos[at]] | number_of(key_hash(tokens, at), of_words)
+                # In ने की कार्रवाई the tagger takes की for the genitive, which cannot stand there.
+                if roles & _VERB or (roles & _LIGHT and number_of(key_hash(tokens, at - 1), of_words) & _ERGATIVE):
+                    verb, is_light = at, roles & _LIGHT != 0
+                    is_near |= is_light and host - at <= _REACH
+                elif verb >= 0 or not roles & _BETWEEN:
+                    break
+            if is_near and is_light:
+                pairs[count, 0], pairs[count, 1] = verb, host
+                count += 1
+    return count

@@ -18,7 +18,7 @@ def without_chance_neighbours(batch: Batch, mwes: MweTable) -> MweTable:
     firsts, lasts = mwes.firsts, mwes.lasts
     for i in (places.searchsorted(firsts) < places.searchsorted(lasts)).nonzero()[0].tolist():
         is_verbal = batch.language.pos.class_of[batch.pos[lasts[i]]] == "verb"
-        has_host = batch.vocabulary.keys[batch.types[firsts[i]]] not in adverbs
+        has_host = batch.vocabulary.folded.word(batch.types[firsts[i]]) not in adverbs
         keep[i] = bool(mwes.labels[i].finder) or (is_verbal and has_host)
     return mwes.take(keep)
 

@@ -5,19 +5,23 @@ Each template has an anchor, a word that few tokens are, and only the words roun
 """
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache, partial
-from itertools import compress
+from itertools import repeat
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from indicmwe.core.arrays import Array, bounds_of, objects
+from indicmwe.core import jit
+from indicmwe.core.arrays import Array, Arrays, bounds_of, joined_rows, objects
 from indicmwe.core.data import over_defaults, read_toml
 from indicmwe.core.errors import InputError, check_choice
-from indicmwe.core.hashing import span_hashes
 from indicmwe.core.mwe import NO_MWES, Label, MweTable
+from indicmwe.core.stretches import row_around
 from indicmwe.core.tagset import FinderSettings, compound_tag
+from indicmwe.core.word_text import has_ending
+from indicmwe.finders.token_columns import TokenColumns, token_columns
 from indicmwe.finders.word_lists import KeyList
 from indicmwe.language.flags import NUMBER, PUNCTUATION
 from indicmwe.language.language import Language
@@ -26,7 +30,14 @@ from indicmwe.tokens.batch import Batch
 from indicmwe.tokens.vocabulary import Vocabulary
 
 _DEFAULTS = {"templates": {}, "words": {}, "numbers": {}, "pos": {}, "tag_by_pos": False}
-_MOST_CLASSES = 63  # each is a bit
+_MOST_CLASSES = _MOST_TEMPLATES = 63  # each is a bit
+_ITEM = np.dtype(
+    [
+        ("offset", np.int64),  # from the anchor
+        ("class", np.int64),  # the bit that its token must have, or 0
+        ("twin", np.int64),  # the offset of an earlier item that stands for the same word, or else its own
+    ]
+)
 _DIGITS = re.compile(r"(\d{1,4})(\D*)")
 
 
@@ -56,18 +67,12 @@ class TemplateFinder:
             ]
             self._bits_of_pos[language.pos.mask(*names)] |= self._bit(name)
         self._shapes = [self._shape(text, gloss) for text, gloss in tables["templates"].items()]
+        if len(self._shapes) > _MOST_TEMPLATES:
+            raise InputError(f"expected at most {_MOST_TEMPLATES} templates", path)
         self._anchors = sum({self._bits[shape.items[-shape.offsets.start]] for shape in self._shapes})
-        offsets = [0, *(offset for shape in self._shapes for offset in shape.offsets)]
-        self._window = np.arange(min(offsets), max(offsets) + 1)[:, None]
-        # (shapes, window, 1): the class that each token must be in, or 0.
-        self._wanted = np.zeros((len(self._shapes), len(self._window), 1), np.int64)
-        for wanted, shape in zip(self._wanted, self._shapes, strict=True):
-            places = np.array(shape.offsets) - min(offsets)
-            wanted[places, 0] = [self._bits[item] for item in shape.items]
-            # A later twin's class is enough, and the tagger is surer of that.
-            wanted[places[[first for first, _ in shape.twins]]] = 0
-        self._anchors_by_pos = self._bits_of_pos & self._anchors != 0
-        self._has_pos_anchors = bool(self._anchors_by_pos.any())
+        self._items = np.array([item for shape in self._shapes for item in self._items_of(shape)], _ITEM)
+        self._item_bounds = bounds_of([len(shape.items) for shape in self._shapes])
+        self._number_endings = {"", *language.words("number_endings")}
         self._listed = KeyList.of(self._bits_of_key)
         self._gloss = lru_cache(1 << 12)(self._gloss_of)
 
@@ -100,35 +105,31 @@ class TemplateFinder:
         twins = [(items.index(item), i) for i, item in enumerate(items) if items.index(item) < i]
         return _Shape(text, items, range(-anchors[0], len(items) - anchors[0]), twins, gloss)
 
+    def _items_of(self, shape: _Shape) -> Iterator[tuple[int, int, int]]:
+        """A later twin's class is enough, and the tagger is surer of that."""
+        first_twin_of = {later: first for first, later in shape.twins}
+        for i, (item, offset) in enumerate(zip(shape.items, shape.offsets, strict=True)):
+            yield offset, 0 if i in first_twin_of.values() else self._bits[item], shape.offsets[first_twin_of.get(i, i)]
+
     def find(self, batch: Batch) -> MweTable:
         return MweTable.concatenate(list(self.find_by_template(batch).values()))
 
     def find_by_template(self, batch: Batch) -> dict[str, MweTable]:
-        vocabulary = batch.vocabulary
-        bits = vocabulary.facts(self, partial(self._classify, vocabulary))
-        is_anchor = vocabulary.facts((self, "anchors"), lambda start: bits[start:] & self._anchors != 0).take(
-            batch.types
-        )
-        if self._has_pos_anchors:
-            is_anchor |= self._anchors_by_pos[batch.pos]
-        anchors = is_anchor.nonzero()[0]
-        if not len(anchors):
+        vocabulary, found = batch.vocabulary, np.empty((2, len(batch)), np.int64)
+        classes = vocabulary.facts(self, partial(self._classify, vocabulary)), self._bits_of_pos
+        shapes = self._anchors, self._items, self._item_bounds
+        if not (count := _find_shapes(token_columns(batch), classes, vocabulary.folded.arrays, shapes, found)):
             return {}
-        tokens = anchors + self._window
-        near = bits[batch.types.take(tokens, mode="clip")] | self._bits_of_pos[batch.pos.take(tokens, mode="clip")]
-        fits = np.logical_and.reduce(near & self._wanted == self._wanted, 1)
-        shapes = np.logical_or.reduce(fits, 1).nonzero()[0].tolist()
-        return {self._shapes[index].text: self._matches(batch, anchors[fits[index]], index) for index in shapes}
+        anchors, fitting = found[:, :count]
+        present = [index for index in range(len(self._shapes)) if (fitting >> index & 1).any()]
+        return {self._shapes[i].text: self._matches(batch, anchors[fitting >> i & 1 > 0], i) for i in present}
 
     def _matches(self, batch: Batch, anchors: Array, index: int) -> MweTable:
-        """Round these anchors, each token is in the class that the shape with this index asks for."""
-        shape, keys, spellings = self._shapes[index], batch.vocabulary.keys, batch.vocabulary.spellings
-        rows = anchors[:, None] + shape.offsets
-        rows = rows[batch.sentence_of(rows[:, 0]) == batch.sentence_of(rows[:, -1])]
+        """The shape with this index fits round these anchors, if its twins are the same word."""
+        shape, keys = self._shapes[index], batch.vocabulary.folded
+        rows: Array = anchors[:, None] + shape.offsets
         for twins in shape.twins:
-            stems = batch.vocabulary.facts(_stems, partial(_stems, batch.vocabulary))[batch.types[rows[:, twins]]]
-            rows = rows[stems[:, 0] == stems[:, 1]]
-            firsts, seconds = (map(keys.__getitem__, column) for column in batch.types[rows[:, twins]].T.tolist())
+            firsts, seconds = map(keys.take, batch.types[rows[:, twins]].T)
             rows = rows[np.fromiter(map(self._is_same_word, firsts, seconds), bool, len(rows))]
         if not len(rows):
             return NO_MWES
@@ -136,12 +137,11 @@ class TemplateFinder:
         tags = [self._settings.tag] * len(rows)
         if self._tags_by_pos:
             tags = [compound_tag(self._language.pos.tags[pos]) for pos in batch.pos[rows[:, -1]].tolist()]
-        labels = []
-        for tag, types, are_words in zip(tags, batch.types[rows].tolist(), is_word.tolist(), strict=True):
-            lemma = " ".join(map(spellings.__getitem__, compress(types, are_words)))
-            gloss = self._gloss(index, *map(keys.__getitem__, types))
-            labels.append(Label(tag, "rule", self._settings.kind, lemma, gloss))
-        return MweTable(rows[is_word], bounds_of(is_word.sum(1)), objects(labels))
+        types, bounds = batch.types[rows], bounds_of(is_word.sum(1))
+        lemmas = joined_rows(batch.vocabulary.spelt.take(types[is_word]).words, bounds)
+        glosses = map(self._gloss, repeat(index), *map(keys.take, types.T))
+        labels = list(map(Label, tags, repeat("rule"), repeat(self._settings.kind), lemmas, glosses))
+        return MweTable(rows[is_word], bounds, objects(labels))
 
     def _is_same_word(self, first: str, second: str) -> bool:
         """The first may be oblique: मोटे से मोटा."""
@@ -156,15 +156,49 @@ class TemplateFinder:
 
     def _classify(self, vocabulary: Vocabulary, start: int) -> Array:
         """The bits of the classes that each word from `start` on is in, whatever its part of speech."""
-        keys, bits = vocabulary.keys, self._listed.of_types(vocabulary, start)
-        endings = {"", *self._language.words("number_endings")}
+        keys, bits = vocabulary.folded.since(start), self._listed.of_types(vocabulary, start)
         for i in (vocabulary.flags[start:] & NUMBER).nonzero()[0].tolist() if self._numbers else ():
-            if (digits := _DIGITS.fullmatch(keys[start + i])) and digits[2] in endings:
+            if (digits := _DIGITS.fullmatch(keys.word(i))) and digits[2] in self._number_endings:
                 bits[i] |= sum(bit for bit, numbers in self._numbers.items() if int(digits[1]) in numbers)
         return bits
 
 
-def _stems(vocabulary: Vocabulary, start: int) -> Array:
-    """A hash of each key without its last letter."""
-    keys = vocabulary.folded.since(start)
-    return span_hashes(keys.codes, keys.starts, keys.ends - 1)
+@jit.kernel
+def _find_shapes(
+    tokens: TokenColumns, classes: Arrays, keys: Arrays, shapes: tuple[int, Array, Array], found: Array
+) -> int:
+    """List the anchors that any shape fits round, with a bit for each of those, and count them."""
+    (of_type, of_pos), (anchors, items, item_bounds) = classes, shapes
+    count, types, pos = 0, tokens.types, tokens.pos
+    for anchor in range(len(types)):
+        if not (of_type[np.uint64(types[anchor])] | of_pos[np.uint64(pos[anchor])]) & anchors:
+            continue
+        fitting = 0
+        for shape in range(len(item_bounds) - 1):
+            own = items[item_bounds[shape] : item_bounds[shape + 1]]
+            first, last = anchor + own[0]["offset"], anchor + own[-1]["offset"]
+            if first >= 0 and last < len(types) and _fits(tokens, classes, keys, own, anchor):
+                fitting |= (last < row_around(tokens.sentence_bounds, first)[1]) << shape
+        found[0, count], found[1, count] = anchor, fitting
+        count += fitting != 0
+    return count
+
+
+@jit.part
+def _fits(tokens: TokenColumns, classes: Arrays, keys: Arrays, items: Array, anchor: int) -> bool:
+    (of_type, of_pos), types = classes, tokens.types
+    for k in range(len(items)):
+        at, twin, wanted = anchor + items[k]["offset"], anchor + items[k]["twin"], items[k]["class"]
+        if (of_type[types[at]] | of_pos[tokens.pos[at]]) & wanted != wanted:
+            return False
+        if twin != at and not _have_one_stem(keys, types[at], types[twin]):
+            return False
+    return True
+
+
+@jit.part
+def _have_one_stem(keys: Arrays, one: int, other: int) -> bool:
+    """Whether the keys of two types differ in their last letter at most."""
+    codes, bounds = keys
+    start, end, first, stop = bounds[one], bounds[one + 1] - 2, bounds[other], bounds[other + 1] - 2
+    return end - start == stop - first and has_ending(codes, start, end, codes, first, stop)

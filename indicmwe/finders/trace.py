@@ -29,7 +29,7 @@ class Trace:
     def cued(
         self, matches: MweTable, allowed: Array, near: tuple[Array, Array], cues: Array, usable: Array, vetoes: Array
     ) -> None:
-        """`near` is a match and a token for each word that some entry names; the last three pick from those."""
+        """`near` is a match and a token for each word that its entry names; the last three pick from those."""
 
     def matched(self, matches: MweTable, entries: Array, kept: Array) -> None:
         """What that walk found, and a mask of what the lexicon proposes."""

@@ -1,11 +1,14 @@
 """Looks a vocabulary's words up in a list."""
 
 from collections.abc import Iterable, Mapping
+from itertools import chain, pairwise
 
 import numpy as np
 
-from indicmwe.core.arrays import Array
+from indicmwe.core.arrays import Array, bounds_of
+from indicmwe.core.hashing import phrase_hashes
 from indicmwe.core.tables import WordTable
+from indicmwe.core.word_text import WordText
 from indicmwe.tokens.vocabulary import Readings, Vocabulary
 
 
@@ -19,6 +22,14 @@ class KeyList(WordTable):
         for bit, keys in lists.items():
             roles |= {key: roles.get(key, 0) | bit for key in keys}
         return cls.of(roles, np.uint8)
+
+    @classmethod
+    def of_phrases(cls, numbers: Mapping[str, int]) -> "KeyList":
+        """Each is keys with spaces between them, and is looked up by `hash_on` over the hashes of those."""
+        phrases = [phrase.split(" ") for phrase in numbers]
+        words, bounds = WordText.of(list(chain.from_iterable(phrases))), bounds_of(list(map(len, phrases)))
+        hashes = phrase_hashes(words.hashes[start:end] for start, end in pairwise(bounds))
+        return cls.of_hashes(hashes, np.array(list(numbers.values()), np.uint8))
 
     def of_types(self, vocabulary: Vocabulary, start: int) -> Array:
         """For each word type from `start` on."""

@@ -46,7 +46,7 @@ def _codes_of_segments(batch: Batch) -> dict[int, str]:
     if not len(foreign):
         return {}
     types, which = np.unique(batch.types[foreign], return_inverse=True)
-    of_words = objects([_code_of_word(batch.vocabulary.words[i]) for i in types.tolist()])[which]
+    of_words = objects(list(map(_code_of_word, batch.vocabulary.typed.take(types))))[which]
     segments, firsts = np.unique(batch.segment_of(foreign), return_index=True)
     has_native = np.diff(bounds_of(batch.flags & NATIVE > 0)[batch.segment_bounds])[segments] > 0
     differs = np.append(False, of_words[1:] != of_words[:-1])

@@ -11,7 +11,7 @@ from functools import cache, partial
 import numpy as np
 from indicnlp.normalize import indic_normalize
 
-from indicmwe.core.arrays import Array, code_points
+from indicmwe.core.arrays import Array
 from indicmwe.core.data import Tables, data_pattern
 from indicmwe.core.errors import InputError
 from indicmwe.core.word_text import CharacterTable, WordText, word_lines
@@ -37,7 +37,7 @@ class Keys:
 
         marks = tables["marks"]
         self.abbreviation_marks = tuple(marks["abbreviation"])
-        self._mark_codes = code_points("".join(self.abbreviation_marks))[:, None]
+        self._marks = WordText.of(self.abbreviation_marks)
         self._flags_of_mark = (
             {"-": HYPHEN} | dict.fromkeys(marks["stops"], STOP) | dict.fromkeys(marks["closers"], CLOSER)
         )
@@ -60,40 +60,46 @@ class Keys:
         return words.rewritten(self._clean_lines(words.words) + "\n") if words else words
 
     def fold(self, words: Sequence[str]) -> list[str]:
-        return self._keys(words, self._clean_lines(words))
+        return list(map(self._punctuation.get, words, self._key_lines(self._clean_lines(words)).split("\n")))
 
     def analyse(self, words: Sequence[str]) -> tuple[WordText, WordText, Array]:
         """The clean spelling, key and flags of each word."""
         typed = WordText.of(words)
         spellings = self.spellings(typed)
-        keys = WordText.of(self._keys(typed.words, spellings.text[:-1]))
-        spellings.share_strings(typed)
-        keys.share_strings(typed)
+        keys = self.of_spellings(typed, spellings)
         return spellings, keys, self._flags(typed, keys)
 
-    def _keys(self, words: Sequence[str], spelt: str) -> list[str]:
-        """`spelt` has a line for each word."""
+    def of_spellings(self, typed: WordText, spellings: WordText) -> WordText:
+        """As `fold`, without a string for each key."""
+        keys = spellings.rewritten(self._key_lines(spellings.text[:-1])) if typed else typed
+        marks = self._punctuation.keys() & typed.words
+        return keys.replaced(
+            {i: self._punctuation[word] for i, word in enumerate(typed) if word in marks} if marks else {}
+        )
+
+    def _key_lines(self, spelt: str) -> str:
+        """`spelt` has a line for each word, and no end to the last."""
         text = self._normalise(spelt.lower()) + "\n"
+        lines = text.count("\n")
         for pattern, replacement in self._respellings:
             text = pattern.sub(replacement, text)
-        *keys, _ = _OTHER_DIGIT.sub(lambda match: str(int(match[0])), text).split("\n")
-        if len(keys) < len(words):
+        if text.count("\n") < lines:
             raise InputError("a pattern removes the line end that follows each word", self._source)
-        return list(map(self._punctuation.get, words, keys))
+        return _OTHER_DIGIT.sub(lambda match: str(int(match[0])), text)
 
     def are_dotted(self, words: WordText) -> Array:
         """Whether each ends in an abbreviation's mark."""
-        return np.logical_or.reduce(words.codes[words.ends - 1] == self._mark_codes)
+        return words.end_in(self._marks)
 
     def _flags(self, typed: WordText, folded: WordText) -> Array:
         """A word is of the kind of its first letter or digit."""
-        keys = folded.words
         flags = self._flags_of_characters.of(folded.codes[folded.starts]).astype(np.int32)
         marks = (flags == PUNCTUATION).nonzero()[0].tolist()
         flags[self.are_dotted(typed)] |= DOTTED
         for i in marks:
-            others = (flag for flag in map(self._flag_of_character, keys[i]) if flag != PUNCTUATION)
-            flags[i] = next(others, PUNCTUATION | self._flags_of_mark.get(keys[i], 0)) & ~FRAGMENT
+            key = folded.word(i)
+            others = (flag for flag in map(self._flag_of_character, key) if flag != PUNCTUATION)
+            flags[i] = next(others, PUNCTUATION | self._flags_of_mark.get(key, 0)) & ~FRAGMENT
         return flags
 
     def _classify(self, character: str) -> int:

@@ -5,19 +5,20 @@ from functools import cache
 import numpy as np
 
 from indicmwe.core import jit
-from indicmwe.core.arrays import Array, code_points
+from indicmwe.core.arrays import Array, Arrays, code_points
 from indicmwe.core.hashing import EMPTY_HASH, hash_on
-from indicmwe.core.tables import row_of
-from indicmwe.core.word_text import WordText
+from indicmwe.core.stretches import copy_row
+from indicmwe.core.tables import KeyArrays, row_of
+from indicmwe.core.word_text import LINE_END, WordText, has_ending
 from indicmwe.crf.word_facts import WordFacts
 from indicmwe.language.language import Language
 from indicmwe.model.file import LemmaTable
 from indicmwe.morphology.dictionary import Dictionary
 from indicmwe.morphology.inflection import Ending
 from indicmwe.morphology.listed import IRREGULAR_FORMS, KNOWN_VERBS, in_class
-from indicmwe.tokens.vocabulary import Lemmas, Readings
+from indicmwe.tokens.vocabulary import Lemmas, Readings, Replacements
 
-_NONE = -1
+_NO_LEMMAS = Lemmas.of([], [])
 # How the words of one POS are treated. The classes are those of `ListedLemmas`.
 _METHOD = np.dtype(
     [
@@ -39,6 +40,13 @@ _ENDING = np.dtype(
         ("merit", np.int64),  # of changing it though that gives no known word; 0: never
     ]
 )
+_CHOICE = np.dtype(
+    [
+        ("word", np.int64),
+        ("listed", np.int64),  # the number of its lemma; if 0, the ending is changed
+        ("ending", np.int64),
+    ]
+)
 
 
 class Lemmatiser:
@@ -46,15 +54,18 @@ class Lemmatiser:
         self.dictionary = Dictionary(language, table, facts or WordFacts())
         self._keys, self._inflection, self._listed = language.keys, self.dictionary.inflection, self.dictionary.listed
         self._is_consonant = np.bincount(code_points("".join(self._inflection.consonants)), minlength=1) > 0
-        self._endings: list[Ending] = []
+        all_endings: list[Ending] = []
         merits, stretches = [], {}
         for word_class, endings in self._inflection.endings.items():
-            stretches[word_class] = len(self._endings), len(self._endings) + len(endings)
-            self._endings += endings
+            stretches[word_class] = len(all_endings), len(all_endings) + len(endings)
+            all_endings += endings
             merits += self._merits(endings, word_class)
-        self._letters = code_points("".join(ending.old + ending.new for ending in self._endings))
+        self._letters = code_points("".join(ending.old + ending.new for ending in all_endings))
+        self._longest_ending = max((len(ending.new) for ending in all_endings), default=0)
+        signs = "".join(map(chr, range(max(self._inflection.alike, default=0) + 1)))
+        self._alike = code_points("".join(sign.translate(self._inflection.alike)[:1] or sign for sign in signs))
         self._ending_rows, at = np.zeros(len(merits), _ENDING), 0
-        for index, (old, new, *contexts) in enumerate(self._endings):
+        for index, (old, new, *contexts) in enumerate(all_endings):
             self._ending_rows[index] = at, at + len(old), at + len(old + new), *contexts, merits[index]
             at += len(old + new)
 
@@ -74,74 +85,102 @@ class Lemmatiser:
         return [len(plurals) - plurals.index(ending) if ending in plurals else 0 for ending in endings]
 
     def lemmatise(self, keys: WordText, spellings: WordText, pos: Array) -> Lemmas:
-        listed, endings = np.empty(len(keys), np.int64), np.empty(len(keys), np.int64)
-        is_dotted, table = self._keys.are_dotted(spellings), self._listed.table
+        table, choices = self._listed, np.empty(len(keys), _CHOICE)
         grammar = self._methods, self._ending_rows, self._letters, self._is_consonant
-        _analyse(keys.codes, keys.bounds, pos, is_dotted, grammar, table.slots, table.shift, listed, endings)
+        is_dotted, lookup = self._keys.are_dotted(spellings), table.table.arrays
+        if not (count := _choose(keys.codes, keys.bounds, pos, is_dotted, grammar, lookup, choices)):
+            return _NO_LEMMAS
 
-        known, guessed = listed.nonzero()[0], (endings != _NONE).nonzero()[0]
-        if not len(places := np.concatenate([known, guessed])):
-            return Lemmas([], [], [])
-        lemmas, lemma_keys = self._listed.lemmas(listed[known]), keys.take(places).words
-        if len(guessed):
-            changes = map(self._endings.__getitem__, endings[guessed].tolist())
-            lemmas += map(self._change_ending, lemma_keys[len(known) :], spellings.take(guessed), changes)
-        if changed := [i for i, lemma in enumerate(lemmas) if lemma != lemma_keys[i]]:
-            for i, key in zip(changed, self._keys.fold([lemmas[i] for i in changed]), strict=True):
-                lemma_keys[i] = key
-        return Lemmas(places.tolist(), lemmas, lemma_keys)
+        choices = choices[:count]
+        most = (table.ends[choices["listed"]] - table.starts[choices["listed"]]).sum()
+        most += len(keys.codes) + len(spellings.codes) + count * self._longest_ending
+        codes, bounds, is_key = np.empty(most, np.uint32), np.zeros(count + 1, np.int64), np.empty(count, bool)
+        words, listed = (
+            (keys.codes, keys.bounds, spellings.codes, spellings.bounds),
+            (table.codes, table.starts, table.ends),
+        )
+        _spell(choices, words, listed, (self._ending_rows, self._letters, self._alike), (codes, bounds, is_key))
 
-    def _change_ending(self, key: str, spelling: str, ending: Ending) -> str:
-        """Keep the user's spelling of the stem, nuktas and all, where the ending can be found in it."""
-        old, new = ending[:2]
-        cut = len(spelling) - len(old)
-        is_spelt_so = spelling[cut:].translate(self._inflection.alike) == old
-        return (spelling[:cut] if is_spelt_so else key.removesuffix(old)) + new
+        lemmas = Replacements(choices["word"].copy(), WordText(codes[: bounds[-1]].copy(), bounds))
+        if not len(others := (~is_key).nonzero()[0]):
+            return Lemmas(lemmas, _NO_LEMMAS.keys)
+        unfolded = lemmas.words.take(others)
+        folded = self._keys.of_spellings(unfolded, self._keys.spellings(unfolded))
+        return Lemmas(lemmas, Replacements(lemmas.places[others], folded))
 
 
 @jit.kernel
-def _analyse(
+def _choose(
     codes: Array,
     bounds: Array,
     pos: Array,
     is_dotted: Array,
     grammar: tuple[Array, Array, Array, Array],
-    slots: Array,
-    shift: np.uint64,
-    listed: Array,
-    changed_endings: Array,
-) -> None:
-    """Give each key the number of its listed lemma, or else the ending to change, or neither."""
-    methods, endings, letters, is_consonant = grammar
+    lookup: KeyArrays,
+    choices: Array,
+) -> int:
+    """Make a _CHOICE for each key that has a listed lemma or an ending to change, and count them."""
+    (methods, endings, letters, is_consonant), (slots, shift), count = grammar, lookup, 0
     for i in range(len(pos)):
         start, end, method = bounds[i], bounds[i + 1] - 1, methods[pos[i]]
         whole = hash_on(EMPTY_HASH, codes, start, end)
-        listed[i], changed_endings[i] = row_of(in_class(whole, method["own_class"]), slots, shift), _NONE
-        if listed[i]:
-            listed[i] *= not is_dotted[i]  # an abbreviation keeps its mark
+        listed = row_of(in_class(whole, method["own_class"]), slots, shift)
+        if listed and is_dotted[i]:  # an abbreviation keeps its mark
             continue
-        listed[i] = row_of(in_class(whole, method["irregular_class"]), slots, shift)
-        best_merit = 0
-        for index in range(method["first_ending"], 0 if listed[i] else method["end_ending"]):
+        if not listed:
+            listed = row_of(in_class(whole, method["irregular_class"]), slots, shift)
+        best_merit, best_ending = 0, 0
+        for index in range(method["first_ending"], 0 if listed else method["end_ending"]):
             ending = endings[index]
-            cut, letter = end, ending["new"]
-            while letter > ending["old"] and cut > start and codes[cut - 1] == letters[letter - 1]:
-                cut, letter = cut - 1, letter - 1
-            if letter > ending["old"] or cut == start:
+            if not has_ending(codes, start + 1, end, letters, ending["old"], ending["new"]) or start == end:
                 continue
+            cut = end - (ending["new"] - ending["old"])
             follows_consonant = codes[cut - 1] < len(is_consonant) and is_consonant[codes[cut - 1]]
             if not (ending["after_consonant"] if follows_consonant else ending["after_other"]):
                 continue
             guess = hash_on(hash_on(EMPTY_HASH, codes, start, cut), letters, ending["new"], ending["end"])
             number = row_of(in_class(guess, method["guessed_class"]), slots, shift)
-            if number and (method["is_verb"] or not listed[i]):  # a verb's shortest ending wins, and else the longest
-                listed[i] = number
+            if number and (method["is_verb"] or not listed):  # a verb's shortest ending wins, and else the longest
+                listed = number
             # A stem of one letter is a last resort, and only for a verb.
             merit = ending["merit"] * (len(endings) + 1 if cut > start + 1 else method["is_verb"])
             if merit > best_merit:
-                best_merit, changed_endings[i] = merit, index
-        if listed[i]:
-            changed_endings[i] = _NONE
+                best_merit, best_ending = merit, index
+        if listed or best_merit:
+            choice = choices[count]
+            choice["word"], choice["listed"], choice["ending"] = i, listed, best_ending
+            count += 1
+    return count
+
+
+@jit.kernel
+def _spell(choices: Array, words: Arrays, listed: Arrays, grammar: Arrays, out: Arrays) -> None:
+    """Write the lemma of each choice as a line, and note whether that is just the word's key."""
+    (keys, key_bounds, spellings, spelling_bounds), (lemmas, lemma_starts, lemma_ends) = words, listed
+    (endings, letters, alike), (codes, bounds, is_key) = grammar, out
+    for i in range(len(choices)):
+        word, number = choices[i]["word"], choices[i]["listed"]
+        key_start, key_end = key_bounds[word], key_bounds[word + 1] - 1
+        if number:
+            end = copy_row(lemmas, lemma_starts[number], lemma_ends[number], codes, bounds[i])
+        else:
+            # The user's spelling of the stem is kept, nuktas and all, where the ending can be found in it.
+            ending = endings[choices[i]["ending"]]
+            length = ending["new"] - ending["old"]
+            start, cut = spelling_bounds[word], spelling_bounds[word + 1] - 1 - length
+            is_spelt_so = cut >= start
+            for k in range(length if is_spelt_so else 0):
+                sign = spellings[cut + k]
+                is_spelt_so &= (alike[sign] if sign < len(alike) else sign) == letters[ending["old"] + k]
+            if is_spelt_so:
+                end = copy_row(spellings, start, cut, codes, bounds[i])
+            else:
+                end = copy_row(keys, key_start, key_end - length, codes, bounds[i])
+            end = copy_row(letters, ending["new"], ending["end"], codes, end)
+        is_key[i] = end - bounds[i] == key_end - key_start and has_ending(
+            codes, bounds[i], end, keys, key_start, key_end
+        )
+        codes[end], bounds[i + 1] = LINE_END, end + 1
 
 
 def dictionary_of(readings: Readings, language: Language) -> Dictionary:

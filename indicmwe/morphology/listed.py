@@ -8,13 +8,14 @@ import numpy as np
 from indicmwe.core import jit
 from indicmwe.core.arrays import Array
 from indicmwe.core.hashing import hash_step
-from indicmwe.core.tables import KeyTable
+from indicmwe.core.tables import KeyTable, row_of
 from indicmwe.core.word_text import WordText
 from indicmwe.language.language import Language
 from indicmwe.model.file import LemmaTable
 
 # Two further classes, for verbs that the model has not met: its verbs by their own keys, and the irregular forms.
 KNOWN_VERBS, IRREGULAR_FORMS = "known verbs", "irregular forms"
+ListedArrays = tuple[Array, np.uint64, Array]  # what `is_listed` takes
 
 
 class ListedLemmas:
@@ -28,12 +29,15 @@ class ListedLemmas:
         self._classes = list(table)
         self._class_of_pos = np.array(list(map(self.class_id, language.pos.class_of)))
 
-        self._keys = list(chain.from_iterable(table.values()))
-        self._lemmas = list(chain.from_iterable(map(dict.values, table.values())))
+        keys = list(chain.from_iterable(table.values()))
         class_ids = np.arange(len(table)).repeat(list(map(len, table.values())))
-        hashes = in_class(WordText.of(self._keys).hashes, class_ids)
-        self._order = hashes.argsort()
-        self.table = KeyTable(hashes[self._order])
+        hashes = in_class(WordText.of(keys).hashes, class_ids)
+        order = hashes.argsort()
+        self.table = KeyTable(hashes[order])
+        self.arrays: ListedArrays = *self.table.arrays, self._class_of_pos
+        lemmas = WordText.of(["", *(lemma or key for own in table.values() for key, lemma in own.items())])
+        order = np.append(0, order + 1)
+        self.codes, self.starts, self.ends = lemmas.codes, lemmas.starts[order], lemmas.ends[order]  # by number
 
     def class_id(self, word_class: str) -> int:
         return [*self._classes, word_class].index(word_class)
@@ -42,8 +46,12 @@ class ListedLemmas:
         """Whether each word is listed in the class of its POS."""
         return self.table.rows(in_class(key_hashes, self._class_of_pos[pos])) > 0
 
-    def lemmas(self, numbers: Array) -> list[str]:
-        return [self._lemmas[i] or self._keys[i] for i in self._order[numbers - 1].tolist()]
+
+@jit.part
+def is_listed(key_hash: Any, pos: int, listed: ListedArrays) -> Any:
+    """As `ListedLemmas.has`, for one word."""
+    slots, shift, class_of_pos = listed
+    return row_of(in_class(key_hash, class_of_pos[pos]), slots, shift) != 0
 
 
 @jit.part

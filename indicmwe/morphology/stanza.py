@@ -107,9 +107,9 @@ class _GivenLemmas:
         self._suffix, self._defective = language.lemma_rules["infinitive"], language.words("defective_verbs")
 
     def lemmatise(self, keys: WordText, spellings: WordText, pos: Array) -> Lemmas:
-        own = self._own.lemmatise(keys, spellings, pos).among(spellings)
+        own = self._own.lemmatise(keys, spellings, pos).spellings.among(spellings)
         lemmas = list(map(self._lemma, spellings, pos.tolist(), own))
-        return Lemmas(list(range(len(lemmas))), lemmas, self._language.fold(lemmas))
+        return Lemmas.of(lemmas, self._language.fold(lemmas))
 
     def _lemma(self, spelling: str, pos: int, own: str) -> str:
         lemma = self._given.get((spelling, pos), own)

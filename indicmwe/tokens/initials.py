@@ -9,32 +9,28 @@ from indicmwe.language.language import Language
 from indicmwe.tokens.batch import Tokens
 from indicmwe.tokens.vocabulary import Vocabulary
 
-_LETTER, _DOT = 1, 2
-
 
 class Initials:
     def __init__(self, language: Language, vocabulary: Vocabulary) -> None:
         self._language, self._vocabulary = language, vocabulary
         self._letters = language.words("letter_names")
-        self._letter_roles = WordTable.of(dict.fromkeys(self._letters, _LETTER), np.int8)
+        self._letter_table = WordTable.of(dict.fromkeys(self._letters, True), bool)
         tables = language.tables("spelling.toml")["initials"]
         self._sentence_ends = set(language.fold(tables["sentence_ends"].split()))
         self._titles = tuple(language.fold(tables["titles"].split())) + tuple(language.words("postpositions"))
 
-    def _roles(self, start: int) -> Array:
-        flags, words = self._vocabulary.flags[start:], self._vocabulary.typed.since(start)
-        roles = self._letter_roles.get(self._vocabulary.key_hashes[start:]) * (flags & DOTTED == 0)
-        for i in (flags & PUNCTUATION).nonzero()[0].tolist():
-            if words[i] in self._language.keys.abbreviation_marks:
-                roles[i] = _DOT
-        return roles
+    def _are_letters(self, start: int) -> Array:
+        return self._letter_table.get(self._vocabulary.key_hashes[start:])
 
     def join(self, text: str, tokens: Tokens) -> Tokens:
         """The tokens, with each initial and its dot as one."""
         types, starts, ends = tokens
-        roles = self._vocabulary.facts(Initials, self._roles).take(types)
-        pairs = ((roles[:-1] == _LETTER) & (roles[1:] == _DOT)).nonzero()[0]
-        pairs = pairs[ends[pairs] == starts[pairs + 1]].tolist()
+        letters = self._vocabulary.facts(Initials, self._are_letters).take(types[:-1]).nonzero()[0]
+        if not len(letters := letters[ends[letters] == starts[letters + 1]]):
+            return tokens
+        letters = letters[self._vocabulary.flags[types[letters]] & DOTTED == 0]
+        following = zip(letters.tolist(), starts[letters + 1].tolist(), ends[letters + 1].tolist(), strict=True)
+        pairs = [at for at, start, end in following if text[start:end] in self._language.keys.abbreviation_marks]
         with_dot = set(pairs)
         initials = np.array([at for at in pairs if self._is_initial(text, tokens, at, with_dot)], np.int64)
         if not len(initials):
@@ -44,9 +40,9 @@ class Initials:
         return Tokens(*(np.delete(column, initials + 1) for column in tokens))
 
     def _is_initial(self, text: str, tokens: Tokens, at: int, with_dot: set[int]) -> bool:
-        keys, flags, listed = self._vocabulary.keys, self._vocabulary.flags, self._language.words
+        key, flags, listed = self._vocabulary.folded.word, self._vocabulary.flags, self._language.words
         before, after = self._neighbour(text, tokens, at, -1), self._neighbour(text, tokens, at + 1, 1)
-        word, previous, following = (keys[tokens.types[i]] if i is not None else "" for i in (at, before, after))
+        word, previous, following = (key(tokens.types[i]) if i is not None else "" for i in (at, before, after))
 
         def is_dotted(i: int | None) -> bool:
             return i is not None and (i in with_dot or i - 1 in with_dot or bool(flags[tokens.types[i]] & DOTTED))

@@ -95,7 +95,7 @@ def _protect_fragments(batch: Batch) -> None:
     signs = (batch.flags & FRAGMENT).nonzero()[0]
     if not len(signs):
         return
-    words = [batch.vocabulary.words[i] for i in batch.types[signs].tolist()]
+    words = batch.vocabulary.typed.take(batch.types[signs])
     links = signs[[unicodedata.combining(word[-1]) in (VIRAMA_CLASS, NUKTA_CLASS) for word in words]]
     for own, fragments in ((signs, signs), (signs, signs - 1), (links, links + 1)):
         fragments = fragments[batch.segment_of(fragments) == batch.segment_of(own)]

@@ -71,7 +71,7 @@ def peeled_marks(batch: Batch) -> Array:
 
 def in_group(batch: Batch, tokens: Array, group: str) -> Array:
     """Which of these tokens are protected spans of that group."""
-    return np.array([group_of(batch.vocabulary.words[i]) == group for i in batch.types[tokens].tolist()], bool)
+    return np.array([group_of(word) == group for word in batch.vocabulary.typed.take(batch.types[tokens])], bool)
 
 
 def share_analysis(batch: Batch) -> None:

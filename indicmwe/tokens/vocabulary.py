@@ -1,6 +1,7 @@
 """Word types, interned once, so that whatever depends on the word alone is also worked out once."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import partial
 from threading import RLock
 from typing import Any, NamedTuple, Protocol
 
@@ -38,6 +39,14 @@ class Inventory:
                 table.extend(describe(len(table.rows)))
             return table.rows
 
+    def wide_facts(self, owner: Hashable, none: Array, fill: Callable[[int, Array], None]) -> Array:
+        """The same without a copy: `fill(start, rows)` writes them. `none` is a table of no rows."""
+        with GROWTH:
+            table = self._facts.get(owner) or self._facts.setdefault(owner, Growing(none))
+            if (start := len(table.rows)) < len(self):
+                table.fill_to(len(self), partial(fill, start))
+            return table.rows
+
     def on_demand(
         self, owner: Hashable, ids: Array, describe: Callable[[Array], Any], dtype: type = object, ways: int = 1
     ) -> Array:
@@ -61,15 +70,26 @@ class Vocabulary(Inventory):
         super().__init__()
         self._analyse, self._ids = analyse, Numbering()
         self._ids.number(np.array([EMPTY_HASH]))
-        self.typed, self.spelt, self.folded = WordStore(), WordStore(), WordStore()
-        self.words = [""]  # as the user typed them
-        self.spellings = [""]  # without invisible marks and look-alike letters
-        self.keys = [""]  # folded for lookup
+        self.typed = WordStore()  # as the user typed them
+        self.spelt = WordStore()  # without invisible marks and look-alike letters
+        self.folded = WordStore()  # the keys, for lookup
         self._key_hashes = Growing(np.array([EMPTY_HASH]))
         self._flags = Growing(np.array([PUNCTUATION], np.int32))
 
     def __len__(self) -> int:
         return len(self._flags.rows)
+
+    @property
+    def words(self) -> list[str]:
+        return self.typed.strings()
+
+    @property
+    def spellings(self) -> list[str]:
+        return self.spelt.strings()
+
+    @property
+    def keys(self) -> list[str]:
+        return self.folded.strings()
 
     @property
     def key_hashes(self) -> Array:
@@ -91,27 +111,35 @@ class Vocabulary(Inventory):
             self.typed.extend(words)
             self.spelt.extend(spellings)
             self.folded.extend(keys)
-            self.words += words.words
-            self.spellings += spellings.words
-            self.keys += keys.words
             self._key_hashes.extend(keys.hashes)
             self._flags.extend(flags)
         return types
 
 
+class Replacements(NamedTuple):
+    """For some of a list of words."""
+
+    places: Array
+    words: WordText
+
+    def among(self, words: Iterable[str]) -> list[str]:
+        """The whole list."""
+        replaced = list(words)
+        for place, word in zip(self.places.tolist(), self.words, strict=True):
+            replaced[place] = word
+        return replaced
+
+
 class Lemmas(NamedTuple):
-    """Of some of the words that were asked about. Each of the others is its own lemma."""
+    """Most words are their own lemmas."""
 
-    places: list[int]
-    spellings: list[str]
-    keys: list[str]
+    spellings: Replacements
+    keys: Replacements
 
-    def among(self, words: Iterable[str], *, as_keys: bool = False) -> list[str]:
-        """The lemmas of all the words, or their keys."""
-        lemmas = list(words)
-        for place, lemma in zip(self.places, self.keys if as_keys else self.spellings, strict=True):
-            lemmas[place] = lemma
-        return lemmas
+    @classmethod
+    def of(cls, spellings: list[str], keys: list[str]) -> "Lemmas":
+        """From those of all the words."""
+        return cls(*(Replacements(np.arange(len(words)), WordText.of(words)) for words in (spellings, keys)))
 
 
 class LemmaSource(Protocol):
@@ -126,7 +154,7 @@ class Readings(Inventory):
         self.vocabulary, self.lemmatiser, self._pos_count = vocabulary, lemmatiser, pos_count
         self._types, self._pos, self._ids = Growing(np.array([EDGE])), Growing(np.array([0])), Numbering()
         self._ids.number(np.array([EMPTY_HASH]))
-        self.folded = WordStore()  # the key of each
+        self._latest_keys = EDGE, WordText.of([""])  # with the id of the first
         self._lemmas, self._lemma_keys = [""], [""]
         self._unlisted: list[tuple[Array, Lemmas]] = []  # the types and lemmas that those two lists do not have yet
         self._lemma_hashes = Growing(np.array([EMPTY_HASH]))
@@ -158,8 +186,8 @@ class Readings(Inventory):
             return
         with GROWTH:
             for types, found in self._unlisted:
-                self._lemmas += found.among(map(self.vocabulary.spellings.__getitem__, types.tolist()))
-                self._lemma_keys += found.among(map(self.vocabulary.keys.__getitem__, types.tolist()), as_keys=True)
+                self._lemmas += found.spellings.among(map(self.vocabulary.spellings.__getitem__, types.tolist()))
+                self._lemma_keys += found.keys.among(map(self.vocabulary.keys.__getitem__, types.tolist()))
             self._unlisted.clear()
 
     @property
@@ -167,16 +195,24 @@ class Readings(Inventory):
         """Of their keys."""
         return self._lemma_hashes.rows
 
+    def keys_since(self, start: int) -> WordText:
+        """Of the words of the readings from this id on."""
+        first, latest = self._latest_keys
+        return latest if start == first and len(latest) == len(self) - start else self._keys_of(self.types[start:])
+
+    def _keys_of(self, types: Array) -> WordText:
+        return self.vocabulary.folded.take(types, self.vocabulary.key_hashes[types])
+
     def intern(self, types: Array, pos: Array) -> Array:
         pairs = types * self._pos_count + pos + 2  # so that none hashes to 0, or as the edge does
         ids, firsts = self._ids.number(pairs.view(np.uint64) * HASH_MULTIPLIER)
         if len(firsts):
-            types, pos, vocabulary = types[firsts], pos[firsts], self.vocabulary
-            keys = vocabulary.folded.take(types, vocabulary.key_hashes[types])
-            found, hashes = self.lemmatiser.lemmatise(keys, vocabulary.spelt.take(types), pos), keys.hashes.copy()
-            if found.places:
-                hashes[found.places] = WordText.of(found.keys).hashes
-            self.folded.extend(keys)
+            types, pos = types[firsts], pos[firsts]
+            keys = self._keys_of(types)
+            found, hashes = self.lemmatiser.lemmatise(keys, self.vocabulary.spelt.take(types), pos), keys.hashes.copy()
+            if found.keys.words:
+                hashes[found.keys.places] = found.keys.words.hashes
+            self._latest_keys = len(self), keys
             self._unlisted.append((types, found))
             self._lemma_hashes.extend(hashes)
             self._pos.extend(pos)

@@ -67,8 +67,8 @@ class CompiledEntries(NamedTuple):
     entry_bounds: Array  # (entries + 1,) into that
     has_cues: Array  # (entries,)
     needs_cue: Array
-    cue_words: Array  # with the next, as `compile_cues` gives them
-    cue_pairs: Array
+    cue_hashes: Array  # with the next, as `compile_cues` gives them
+    cue_roles: Array
     list_of_entry: Array  # (entries,) into the next
     list_names: Array  # the entries' `finder`s
 

@@ -1,62 +1,61 @@
 """Tells by the words around a match whether it has its entry's sense."""
 
 from collections.abc import Sequence
-from functools import cached_property, partial
-from itertools import chain, count
+from typing import Any
 
 import numpy as np
 
-from indicmwe.core.arrays import Array, packed_lines, ranges, unpacked_lines
-from indicmwe.core.hashing import EMPTY_HASH, hash_step
+from indicmwe.core import jit
+from indicmwe.core.arrays import Array, Arrays
+from indicmwe.core.hashing import hash_step
 from indicmwe.core.mwe import MweTable
-from indicmwe.core.tables import WordTable
+from indicmwe.core.stretches import row_around
+from indicmwe.core.tables import WordArrays, WordTable, number_of
+from indicmwe.core.word_text import WordText
+from indicmwe.finders.token_columns import TokenColumns, key_hash, token_columns
 from indicmwe.finders.trace import Trace
-from indicmwe.finders.word_lists import KeyList
 from indicmwe.language.language import Language
 from indicmwe.tokens.batch import Batch
-from indicmwe.tokens.vocabulary import Readings
 
 CUE_REACH = 12  # tokens to either side, within the clause
 
 # What a word is to an entry, as bits, and how a list marks that. The last two count only just before or after a match.
 _CUE, _VETO, _VETO_BEFORE, _VETO_AFTER = 1, 2, 4, 8
 _ROLE_OF_MARK = {"": _CUE, "!": _VETO, "!<": _VETO_BEFORE, "!>": _VETO_AFTER}
-_PAIR = np.dtype([("key", np.int64), ("roles", np.int64)])  # `entry << 32 | word`
 
 
 def compile_cues(of_entries: Sequence[str], language: Language) -> tuple[Array, Array]:
-    """From each entry's `cues`: the words as packed lines, numbered from 1, and a sorted _PAIR for each use."""
-    cues = {i: [cue.strip() for cue in text.split("|") if cue.strip()] for i, text in enumerate(of_entries) if text}
-    entries = [entry for entry, own in cues.items() for _ in own]
-    numbers, roles = {"": 0}, {0: 0}
-    for entry, key in zip(entries, language.fold(list(chain.from_iterable(cues.values()))), strict=True):
+    """From each entry's `cues`, the arrays of a WordTable that gives the roles of each `_use`."""
+    cues = [(entry, cue.strip()) for entry, text in enumerate(of_entries) if text for cue in text.split("|")]
+    roles: dict[tuple[int, str], int] = {}
+    for (entry, _), key in zip(cues, language.fold([cue for _, cue in cues]), strict=True):
         mark = max(filter(key.startswith, _ROLE_OF_MARK), key=len)
         if word := key.removeprefix(mark):
-            pair = entry << 32 | numbers.setdefault(word, len(numbers))
-            roles[pair] = roles.get(pair, 0) | _ROLE_OF_MARK[mark]
-    return packed_lines(numbers), np.array(sorted(roles.items()), _PAIR)
+            roles[entry, word] = roles.get((entry, word), 0) | _ROLE_OF_MARK[mark]
+    entries, words = np.array([entry for entry, _ in roles], np.int64), WordText.of([word for _, word in roles])
+    table = WordTable.of_hashes(_use(entries, words.hashes), np.array(list(roles.values()), np.uint8))
+    return table.hashes, table.numbers
+
+
+@jit.part
+def _use(entry: Any, word_hash: Any) -> Any:
+    return hash_step(word_hash, entry)
 
 
 class Cues:
-    def __init__(self, words: Array, pairs: Array, are_needed: Array) -> None:
-        """The first two are from `compile_cues`; the last is a mask of the entries."""
-        self._words, self._are_needed = words, are_needed
-        self._roles = WordTable.of_hashes(_hashes(pairs["key"]), pairs["roles"])
+    def __init__(self, roles: WordTable, are_needed: Array) -> None:
+        """The first is from `compile_cues`; the last is a mask of the entries."""
+        self._roles, self._are_needed = roles, are_needed
 
     def allow(self, batch: Batch, matches: MweTable, entries: Array, others: Sequence[MweTable], trace: Trace) -> Array:
         """A mask of the matches that have no veto near them, and a cue if they need one."""
         assert batch.readings is not None
-        firsts, lasts, clauses = matches.firsts, matches.lasts, _clause_bounds(batch)
-        starts = np.maximum(firsts - CUE_REACH, clauses[clauses.searchsorted(firsts, "right") - 1])
-        sizes = np.minimum(lasts + CUE_REACH + 1, clauses[clauses.searchsorted(lasts, "right")]) - starts
-        # A row for each token round each match.
-        tokens, match = ranges(starts, sizes), np.arange(len(matches)).repeat(sizes)
-        words = batch.readings.facts(self, partial(self._numbers_of, batch.readings)).take(batch.reading_ids[tokens], 0)
-        own = (sizes.cumsum() - sizes - starts).repeat(matches.sizes) + matches.members
-        words[own] = 0  # an entry's own words are no cues
-        rows, columns = np.divmod((words.ravel() != 0).nonzero()[0], 2)
-        tokens, match = tokens[rows], match[rows]
-        roles = self._roles.get(_hashes(entries[match] << 32 | words[rows, columns]))
+        firsts, lasts, mask = matches.firsts, matches.lasts, batch.language.pos.mask
+        near = np.empty((3, (lasts - firsts + 2 * CUE_REACH).sum()), np.int64)
+        lemmas, clauses = (batch.reading_ids, batch.readings.lemma_hashes), (mask("verb", "SYM"), mask("CC"))
+        own = matches.members, matches.bounds, entries
+        count = _find_near(token_columns(batch), lemmas, clauses, own, self._roles.arrays, near)
+        match, tokens, roles = near[:, :count]
 
         vetoes = _VETO | _VETO_BEFORE * (tokens == firsts[match] - 1) | _VETO_AFTER * (tokens == lasts[match] + 1)
         allowed = ~self._are_needed[entries]
@@ -69,17 +68,37 @@ class Cues:
         trace.cued(matches, allowed, (match, tokens), cues, usable, is_veto)
         return allowed
 
-    @cached_property
-    def _list(self) -> KeyList:
-        return KeyList.of(dict(zip(unpacked_lines(self._words), count())), np.int32)
 
-    def _numbers_of(self, readings: Readings, start: int) -> Array:
-        """Of the key and of the lemma of each reading from `start` on; 0 for a word that no entry names."""
-        return np.stack([self._list.of_readings(readings, start), self._list.of_lemmas(readings, start)], 1)
+@jit.kernel
+def _find_near(
+    tokens: TokenColumns, lemmas: Arrays, clauses: Arrays, matches: Arrays, table: WordArrays, near: Array
+) -> int:
+    """List the match, the token and the roles of each word that an entry names, by its key or its lemma."""
+    (reading_ids, lemma_hashes), (members, bounds, entries), count = lemmas, matches, 0
+    for match in range(len(entries)):
+        member, first, last = bounds[match], members[bounds[match]], members[bounds[match + 1] - 1]
+        sentence_start, sentence_stop = row_around(tokens.sentence_bounds, first)
+        start, stop = first, last + 1
+        while start > max(sentence_start, first - CUE_REACH) and not _opens_clause(tokens.pos, clauses, start):
+            start -= 1
+        while stop < min(sentence_stop, last + 1 + CUE_REACH) and not _opens_clause(tokens.pos, clauses, stop):
+            stop += 1
+        for at in range(start, stop):
+            if at <= last and at == members[member]:  # an entry's own words are no cues
+                member += 1
+                continue
+            roles = number_of(_use(entries[match], key_hash(tokens, at)), table)
+            roles |= number_of(_use(entries[match], lemma_hashes[reading_ids[at]]), table)
+            near[0, count], near[1, count], near[2, count] = match, at, roles
+            count += roles != 0
+    return count
 
 
-def _hashes(pair_keys: Array) -> Array:
-    return hash_step(EMPTY_HASH, pair_keys)
+@jit.part
+def _opens_clause(pos: Array, clauses: Arrays, at: int) -> Any:
+    """A conjunction does so after a verb or a comma."""
+    may_end, is_conjunction = clauses
+    return is_conjunction[pos[at]] and may_end[pos[at - 1]]
 
 
 def _buried(batch: Batch, mwes: MweTable, matches: MweTable) -> Array:
@@ -94,10 +113,3 @@ def _buried(batch: Batch, mwes: MweTable, matches: MweTable) -> Array:
         heads = heads[~mask("noun")[batch.pos[heads - 1]]]
     buried[heads] = False
     return buried
-
-
-def _clause_bounds(batch: Batch) -> Array:
-    """A clause ends with its sentence, or at a conjunction after a verb or a comma."""
-    before = (batch.pos[1:] == batch.language.pos.ids["CC"]).nonzero()[0]
-    joins = before[batch.language.pos.mask("verb", "SYM")[batch.pos[before]]] + 1
-    return np.sort(np.concatenate([batch.sentence_bounds, joins]), kind="stable")

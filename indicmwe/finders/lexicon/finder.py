@@ -7,6 +7,7 @@ import numpy as np
 from indicmwe.core.arrays import Array
 from indicmwe.core.mwe import NO_MWES, MweTable, tag_code
 from indicmwe.core.tables import WordTable
+from indicmwe.core.word_text import WordText
 from indicmwe.finders.hosts import starts_within_word
 from indicmwe.finders.lexicon.compiled import ADVERB, COMMA, MODIFIER, NOMINAL, PARTICLE, CompiledEntries
 from indicmwe.finders.lexicon.cues import Cues
@@ -29,11 +30,11 @@ class Lexicon:
     def __init__(self, compiled: CompiledEntries, language: Language) -> None:
         self._compiled, self._language = compiled, language
         self._form_ids = WordTable(compiled.form_hashes, compiled.form_numbers)
-        self._verb_endings = tuple(language.grammar["matching"]["clear_verb_endings"].split())
-        self._is_infinitive = inflection(language).is_infinitive
+        self._verb_endings = WordText.of(language.grammar["matching"]["clear_verb_endings"].split())
+        self._infinitive = WordText.of(inflection(language).infinitive.split())
         self._roles, self._words_of_pos = _roles(language), _words_of_pos(language)
         self._joins = Joins(language, self._form_ids)
-        self._cues = Cues(compiled.cue_words, compiled.cue_pairs, compiled.needs_cue)
+        self._cues = Cues(WordTable(compiled.cue_hashes, compiled.cue_roles), compiled.needs_cue)
         self._list_names = compiled.list_names.tolist()
         # Of each entry that has matched so far.
         self._labels = np.empty(len(compiled.has_cues), object)
@@ -69,7 +70,7 @@ class Lexicon:
     def _describe(self, readings: Readings, start: int) -> Array:
         """A WORD for each reading from `start` on."""
         vocabulary, types, pos = readings.vocabulary, readings.types[start:], readings.pos[start:]
-        typed_keys = readings.folded.since(start)
+        typed_keys = readings.keys_since(start)
         keys = respell(self._language, typed_keys)
         words = self._words_of_pos.take(pos)
         words["form"] = forms = self._form_ids.get(keys.hashes)
@@ -89,14 +90,11 @@ class Lexicon:
         # The tagger only guesses at a word that it lacks.
         is_listed = dictionary_of(readings, self._language).listed.has(typed_keys.hashes, pos)
         words["is_verb"] = known & is_listed & is_tagged_verb
-        may_be_verb = is_tagged_verb | known & ~is_listed
-        for i in (known & ~may_be_verb).nonzero()[0].tolist():
-            may_be_verb[i] = self._ends_like_verb(typed_keys.word(i))
-        words["may_be_verb"] = may_be_verb
+        words["may_be_verb"] |= known & (~is_listed | self._end_like_verbs(typed_keys))
         return words
 
-    def _ends_like_verb(self, key: str) -> bool:
-        return (len(key) > 3 and key.endswith(self._verb_endings)) or self._is_infinitive(key)
+    def _end_like_verbs(self, keys: WordText) -> Array:
+        return (keys.ends - keys.starts > 3) & keys.end_in(self._verb_endings) | keys.end_in(self._infinitive)
 
 
 @cache

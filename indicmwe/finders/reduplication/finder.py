@@ -70,7 +70,7 @@ class ReduplicationFinder:
         firsts, lasts = found - rows["has_dash"][batch.reading_ids[found]], found + 1
         is_possible = (firsts >= 0) & (batch.sentence_of(firsts) == batch.sentence_of(lasts))
         for i in ((firsts < found) & (batch.flags[found] & HYPHEN == 0)).nonzero()[0].tolist():
-            parts = DASH.split(batch.vocabulary.keys[batch.types[found[i]]])
+            parts = DASH.split(batch.vocabulary.folded.word(batch.types[found[i]]))
             if any(parts):
                 firsts[i], lasts[i], is_possible[i] = found[i], found[i], len(parts) == 2
             elif is_possible[i]:  # a long dash, which mostly parts clauses
@@ -78,7 +78,7 @@ class ReduplicationFinder:
         return _Pairs(firsts, lasts).take(is_possible)
 
     def _describe(self, readings: Readings, start: int) -> Array:
-        rows, masks = self._pairs.signatures(readings.folded.since(start)), self._pairs.lexicon.masks(readings, start)
+        rows, masks = self._pairs.signatures(readings.keys_since(start)), self._pairs.lexicon.masks(readings, start)
         rows["as_first"], rows["as_second"] = masks[:, AS_FIRST], masks[:, AS_SECOND]
         return rows
 
@@ -147,7 +147,7 @@ class ReduplicationFinder:
 
 
 def _keys(batch: Batch, tokens: Array) -> list[str]:
-    return list(map(batch.vocabulary.keys.__getitem__, batch.types[tokens].tolist()))
+    return batch.vocabulary.folded.take(batch.types[tokens]).words
 
 
 def _are_words(batch: Batch, pairs: _Pairs) -> Array:
