@@ -19,6 +19,7 @@ class Format(NamedTuple):
     read_as: str = ""  # the format whose reader serves it
     needs_analysis: bool = False  # it cannot be written without POS or lemmas
     sums_up: bool = False  # it lists the MWEs of the whole input, and has none of its lines
+    in_passages: bool = False  # its reader takes texts of many lines, and gives many segments at a time
     unit_end: bytes = b"\n"  # follows each segment that it writes; a blank line follows each sentence
 
     @property
@@ -47,11 +48,11 @@ FORMATS = {
     "tsv": Format(".tsv", CONTAINER, "tsv:read_tsv"),
     "csv": Format(".csv", CONTAINER, "csv_rows:read_csv"),
     "tmx": Format(".tmx", CONTAINER, "tmx:read_tmx"),
-    "ssf": Format(".ssf", TOKEN_ROWS, "ssf:read_ssf"),
+    "ssf": Format(".ssf", TOKEN_ROWS, "ssf:read_ssf", in_passages=True),
     "jsonl": Format(".jsonl", CONTAINER, "json_fields:read_field", "jsonl:write_jsonl", needs_analysis=True),
     "doccano": Format(".jsonl", REGIONS, "doccano:read_doccano", "annotation_tools:write_doccano"),
     "label-studio": Format(".json", REGIONS, "label_studio:read_label_studio", "annotation_tools:LabelStudioWriter"),
-    "cupt": Format(".cupt", TOKEN_ROWS, "conll:read_conll", "cupt:CuptWriter", unit_end=BLANK_LINE),
+    "cupt": Format(".cupt", TOKEN_ROWS, "conll:read_conll", "cupt:CuptWriter", in_passages=True, unit_end=BLANK_LINE),
     "conllu": Format(".conllu", writer="cupt:ConlluWriter", read_as="cupt", unit_end=BLANK_LINE),
     "conll": Format(".conll", read_as="cupt"),
     "bio": Format(".bio", writer="columns:write_bio", read_as="columns", unit_end=BLANK_LINE),
@@ -61,6 +62,7 @@ FORMATS = {
         "columns:read_columns",
         "columns:write_columns",
         needs_analysis=True,
+        in_passages=True,
         unit_end=BLANK_LINE,
     ),
     "type1": _training_columns(".type1"),

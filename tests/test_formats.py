@@ -324,7 +324,7 @@ def test_bad_input_names_its_place_and_cause(save, content, options, message):
 
 def test_limits(save, monkeypatch):
     monkeypatch.setattr("indicmwe.readers.chunks.MAX_INFLATED_BYTES", 1_000_000)
-    monkeypatch.setattr("indicmwe.readers.input_file.MAX_SENTENCE_ROWS", 100)
+    monkeypatch.setattr("indicmwe.readers.passages.MAX_SENTENCE_ROWS", 100)
     for content, message in [
         (gzip.compress(b"\n" * 2_000_000), "data unpacks"),
         ("a" * (MAX_LINE_CHARACTERS + 1), "line is over the limit"),

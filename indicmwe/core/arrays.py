@@ -14,6 +14,7 @@ Array = npt.NDArray[Any]
 T = TypeVar("T")
 Arrays = tuple[Array, ...]  # that a kernel takes as one argument
 HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+IS_SPACE = np.strings.isspace(np.arange(0x3002, dtype=np.uint32).view("U1"))  # there is none above U+3000
 _LARGE_VOCABULARY = 160_000  # words
 
 
@@ -94,8 +95,24 @@ def joined_rows(parts: list[str], bounds: Array, separator: str = " ") -> list[s
     return [separator.join(parts[start:end]) for start, end in pairwise(bounds.tolist())]
 
 
+def joined_runs(text: str, starts: Array, ends: Array, members: Array, bounds: Array, separator: str) -> list[str]:
+    """For each row of `members`, which are pieces of a text: its text, with the separator in place of each gap."""
+    opens = np.ones(len(members) + 1, bool)
+    opens[1:-1] = members[1:] != members[:-1] + 1
+    opens[bounds] = True
+    cuts = opens.nonzero()[0]
+    spans = zip(starts[members[cuts[:-1]]].tolist(), ends[members[cuts[1:] - 1]].tolist(), strict=True)
+    runs = [text[start:end] for start, end in spans]
+    return runs if len(cuts) == len(bounds) else joined_rows(runs, cuts.searchsorted(bounds), separator)
+
+
 def code_points(text: str) -> Array:
     return np.array([text]).view(np.uint32)[: len(text)]
+
+
+def count_lines(text: str) -> int:
+    """Several times as fast as `str.count` on a long text."""
+    return int(np.count_nonzero(code_points(text) == ord("\n")))
 
 
 def line_bounds(text: str) -> Array:

@@ -1,14 +1,14 @@
-"""Lines of running text in bulk, so that the plain path needs no object for each."""
+"""Lines of running text in bulk, as the one string that they were read as."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cached_property
-from itertools import pairwise
 from typing import Any
 
-from indicmwe.core.arrays import Array, line_bounds
-from indicmwe.core.segment import CHARACTERS_PER_SEGMENT, Segment
+import numpy as np
 
-_BATCH_CHARACTERS = 450_000  # more than of segments, since these take less memory
+from indicmwe.core.arrays import Array, count_lines, line_bounds
+from indicmwe.core.bulk import BULK_CHARACTERS, Bulk, SegmentTable
+from indicmwe.core.segment import CHARACTERS_PER_SEGMENT, Segment
 
 
 def text_segments(lines: Iterable[str], first_number: int = 1, after_blank: bool = False) -> Iterator[Segment]:
@@ -19,71 +19,45 @@ def text_segments(lines: Iterable[str], first_number: int = 1, after_blank: bool
         after_blank = blank
 
 
-class TextLines(Sequence[Segment]):
-    """Each line of `text` has its line end. It becomes a Segment only for whoever asks."""
+class TextLines(Bulk):
+    """Each line of `text` has its line end."""
 
-    def __init__(self, text: str, first_number: int, after_blank: bool) -> None:
-        self.text, self.first_number, self._after_blank = text, first_number, after_blank
+    def __init__(self, text: str, lines: range, after_blank: bool) -> None:
+        self.text, self.lines, self._after_blank = text, lines, after_blank
+        self.file_contexts = [None] * len(lines)
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Pickle's own UTF-8 would take as long as reading the file did, twice over.
-        return _from_utf_16, (self.text.encode("utf-16"), self.first_number, self._after_blank)
+        return _from_utf_16, (self.text.encode("utf-16"), self.lines, self._after_blank)
 
     @cached_property
-    def offsets(self) -> Array:
+    def offsets(self) -> Array:  # type: ignore[override]
         return line_bounds(self.text)
 
     @cached_property
-    def _segments(self) -> list[Segment]:
-        return list(text_segments(self.texts(), self.first_number, self._after_blank))
-
-    def texts(self) -> list[str]:
+    def texts(self) -> list[str]:  # type: ignore[override]
         return self.text.split("\n")[:-1]
 
-    def __bool__(self) -> bool:
-        return bool(self.text)
-
-    def __len__(self) -> int:
-        return len(self.offsets) - 1
-
-    def __iter__(self) -> Iterator[Segment]:
-        return iter(self._segments)
-
-    def __getitem__(self, index: Any) -> Any:
-        if isinstance(index, slice) or not 0 < index < len(self):
-            return self._segments[index]
-        before, line = (self.text[start : stop - 1] for start, stop in pairwise(self.offsets[index - 1 : index + 2]))
-        return next(text_segments([line], self.first_number + int(index), not before.strip()))
+    def take(self, places: Array) -> SegmentTable:
+        is_blank = np.array([self._after_blank, *(not text or text.isspace() for text in self.texts)])
+        texts, lines = list(map(self.texts.__getitem__, places.tolist())), (places + self.lines[0]).tolist()
+        return SegmentTable(texts, lines, [None] * len(places), (is_blank[places] > is_blank[places + 1]).tolist())
 
 
-def _from_utf_16(data: bytes, first_number: int, after_blank: bool) -> TextLines:
-    return TextLines(data.decode("utf-16"), first_number, after_blank)
+def _from_utf_16(data: bytes, lines: range, after_blank: bool) -> TextLines:
+    return TextLines(data.decode("utf-16"), lines, after_blank)
 
 
-def in_text_batches(blocks: Iterable[tuple[str, int]], characters: int = _BATCH_CHARACTERS) -> Iterator[TextLines]:
+def in_text_batches(blocks: Iterable[tuple[str, int]], characters: int = BULK_CHARACTERS) -> Iterator[TextLines]:
     """As `in_batches`, for blocks of whole lines and their counts."""
     held, held_lines, first_number, after_blank = "", 0, 1, False
     for text, count in blocks:
         held, held_lines = held + text, held_lines + count
         while (size := len(held) + CHARACTERS_PER_SEGMENT * held_lines) >= characters:
             end = held.index("\n", len(held) * (characters - 1) // size) + 1
-            yield TextLines(held[:end], first_number, after_blank)
-            after_blank, left = held[held.rfind("\n", 0, end - 1) + 1 : end].isspace(), held.count("\n", end)
+            left = count_lines(held[end:])
+            yield TextLines(held[:end], range(first_number, first_number + held_lines - left), after_blank)
+            after_blank = held[held.rfind("\n", 0, end - 1) + 1 : end].isspace()
             held, held_lines, first_number = held[end:], left, first_number + held_lines - left
     if held:
-        yield TextLines(held, first_number, after_blank)
-
-
-def line_texts(segments: Sequence[Segment]) -> list[str]:
-    return segments.texts() if isinstance(segments, TextLines) else [segment.text for segment in segments]
-
-
-def line_numbers(segments: Sequence[Segment]) -> Sequence[int]:
-    if isinstance(segments, TextLines):
-        return range(segments.first_number, segments.first_number + len(segments))
-    return [segment.line for segment in segments]
-
-
-def detailed(segments: Sequence[Segment]) -> Sequence[Segment]:
-    """For asking whether any has tokens, tags or a context: the segments, or none if they are known to be bare."""
-    return () if type(segments) is TextLines else segments
+        yield TextLines(held, range(first_number, first_number + held_lines), after_blank)

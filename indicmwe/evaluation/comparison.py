@@ -19,7 +19,7 @@ from indicmwe.model.file import Model
 from indicmwe.readers.source import Source
 from indicmwe.tokens.batch import Batch
 
-MakeBatch = Callable[[list[Segment]], Batch]
+MakeBatch = Callable[[Sequence[Segment]], Batch]
 
 
 @dataclass

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indicmwe.core.arrays import Array, joined_rows, lengths_of, objects
+from indicmwe.core.arrays import Array, joined_rows, joined_runs, lengths_of, objects
 from indicmwe.core.mwe import MWE, MweTable
 from indicmwe.core.tagged_line import TaggedLine
 from indicmwe.finders.kinds import is_izafat, kind_of_tag, kinds_of
@@ -64,13 +64,7 @@ def _one_by_one(batch: Batch, table: MweTable) -> Iterator[MWE]:
 
 def _texts(batch: Batch, table: MweTable) -> list[str]:
     """The user's own characters, with a space in place of each gap."""
-    members, text = table.members, batch.text
-    opens = np.ones(len(members) + 1, bool)
-    opens[1:-1] = members[1:] != members[:-1] + 1
-    opens[table.bounds] = True
-    cuts = opens.nonzero()[0]
-    runs = zip(batch.starts[members[cuts[:-1]]].tolist(), batch.ends[members[cuts[1:] - 1]].tolist(), strict=True)
-    return joined_rows([text[start:end] for start, end in runs], cuts.searchsorted(table.bounds))
+    return joined_runs(batch.text, batch.starts, batch.ends, table.members, table.bounds, " ")
 
 
 def citation_forms(batch: Batch, table: MweTable) -> list[str]:

@@ -6,19 +6,18 @@ from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
+from indicmwe.core.bulk import Bulk
 from indicmwe.core.errors import InputError
 from indicmwe.core.files import compression_of
 from indicmwe.core.progress import Progress
 from indicmwe.core.segment import Segment, in_batches
-from indicmwe.core.text_lines import TextLines
 from indicmwe.jobs.job import Job, models_of
 from indicmwe.jobs.report import Report
 from indicmwe.language.recognition import bundled_languages
 from indicmwe.language.scripts import main_script
 from indicmwe.model.choice import ModelChoice
-from indicmwe.readers.lines import is_stream
 from indicmwe.readers.sample import FILE_CHARACTERS, first_segments
-from indicmwe.readers.source import Source, bare_batches, open_source
+from indicmwe.readers.source import Source, bulk_batches, open_source
 from indicmwe.writers.containers import reframed
 
 _COLUMNS = [attrgetter(column.name) for column in fields(Segment)]
@@ -36,7 +35,7 @@ class Block:
     awaited: bool = False  # the input has paused after it, perhaps for its answer
 
     def __reduce__(self) -> tuple[Any, ...]:
-        if isinstance(self.segments, TextLines):
+        if isinstance(self.segments, Bulk):
             return Block, (self.file, self.name, self.language, self.report, self.segments, self.awaited)
         # A list of lines and lists of mostly None pickle many times as fast as Segment objects.
         columns = [list(map(column, self.segments)) for column in _COLUMNS]
@@ -64,13 +63,13 @@ def read_blocks(job: Job, file: int, path: Path) -> Iterator[Block]:
         language = _FileLanguage(models, source, warnings.append)
         bytes_per_character = _bytes_per_character(source, path)
         batches: Iterator[Sequence[Segment]]
-        if source.is_bare and not job.write.container and not is_stream(path):
+        if source.in_bulk and not job.write.container:
             del warnings[:read_so_far]  # the second reading gives them again
-            batches = bare_batches(path, job.read, warnings.append)
+            batches = bulk_batches(source, path, warnings.append)
         else:
             batches = in_batches(reframed(source.segments, job.write.container, source.name), paused=source.paused)
         for segments, awaited, is_last in _with_prospects(batches, source):
-            estimate = int(bytes_per_character * _characters(segments))
+            estimate = int(bytes_per_character and bytes_per_character * _characters(segments))
             size = size_left if is_last else min(size_left, estimate)
             code = language.of(segments, is_last)
             report = Report(files=int(is_last), size=size, warnings=warnings[:])
@@ -84,7 +83,7 @@ def read_blocks(job: Job, file: int, path: Path) -> Iterator[Block]:
 
 
 def _characters(segments: Sequence[Segment]) -> int:
-    return len(segments.text) if isinstance(segments, TextLines) else sum(map(len, map(attrgetter("text"), segments)))
+    return len(segments.text) if isinstance(segments, Bulk) else sum(map(len, map(attrgetter("text"), segments)))
 
 
 def _with_prospects(

@@ -1,6 +1,6 @@
 """Lines of several languages in one block: each language is annotated in bulk, and all come out in their order."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from copy import copy
 from dataclasses import fields
 from functools import lru_cache
@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from indicmwe.core.arrays import Array, bounds_of, lengths_of, objects, ranges
+from indicmwe.core.bulk import file_contexts, line_texts, segments_at
 from indicmwe.core.segment import Segment
 from indicmwe.formats import BLANK_LINE, FORMATS
 from indicmwe.language.flags import FOREIGN, NATIVE
@@ -26,7 +27,7 @@ def whole(batch: Batch) -> list[Part]:
     return [(np.arange(len(batch.segments)), batch)]
 
 
-def by_language(batch: Batch, annotator: Callable[[str], Callable[[list[Segment]], Batch]]) -> list[Part]:
+def by_language(batch: Batch, annotator: Callable[[str], Callable[[Sequence[Segment]], Batch]]) -> list[Part]:
     """`batch` has taken all its segments to be of one language; those that are not go to their `annotator`."""
     own, codes = batch.language.code, _codes_of_segments(batch)
     if not codes:
@@ -35,7 +36,7 @@ def by_language(batch: Batch, annotator: Callable[[str], Callable[[list[Segment]
     of_each[list(codes)] = list(codes.values())
     places = {code: np.flatnonzero(of_each == code) for code in dict.fromkeys(of_each.tolist())}
     return [
-        (at, select(batch, at) if code == own else annotator(code)([batch.segments[i] for i in at.tolist()]))
+        (at, select(batch, at) if code == own else annotator(code)(segments_at(batch.segments, at)))
         for code, at in places.items()
     ]
 
@@ -53,7 +54,7 @@ def _codes_of_segments(batch: Batch) -> dict[int, str]:
     differs[firsts] = False
     # Letters are counted only in a line whose words disagree.
     codes, mixed = of_words[firsts], has_native | np.logical_or.reduceat(differs, firsts)
-    codes[mixed] = objects([language_of_text(batch.segments[i].text).code for i in segments[mixed].tolist()])
+    codes[mixed] = objects([language_of_text(batch.text_of(i)).code for i in segments[mixed].tolist()])
     others = set(bundled_codes()) - {batch.language.code}
     return {i: code for i, code in zip(segments.tolist(), codes.tolist(), strict=True) if code in others}
 
@@ -72,8 +73,8 @@ def select(batch: Batch, places: Array) -> Batch:
     for name in _fields_per_token():
         if isinstance(values := getattr(batch, name, None), np.ndarray):
             setattr(part, name, values[tokens])
-    part.segments = [batch.segments[i] for i in places.tolist()]
-    part.text = "\n".join([*(segment.text for segment in part.segments), ""])
+    part.segments = segments_at(batch.segments, places)
+    part.text = "\n".join([*line_texts(part.segments), ""])
     part.offsets, part.segment_bounds = bounds_of(batch.offsets[places + 1] - batch.offsets[places]), bounds_of(counts)
     shift = (part.offsets[:-1] - batch.offsets[places]).repeat(counts)
     part.starts, part.ends = part.starts + shift, part.ends + shift
@@ -120,7 +121,7 @@ def _dealt(parts: list[Part], render: Callable[[Batch], Any], end: bytes) -> tup
         counts = np.ones_like(places)
         if end == BLANK_LINE:
             counts = lengths_of(batch.sentence_bounds.searchsorted(batch.segment_bounds))
-        if not all(map(_writes_its_end, batch.segments, counts.tolist(), [end] * len(counts))):
+        if not all(map(_writes_its_end, file_contexts(batch.segments), counts.tolist(), [end] * len(counts))):
             return None
         written, lost = render(batch)
         *units, tail = written.split(end)
@@ -133,8 +134,8 @@ def _dealt(parts: list[Part], render: Callable[[Batch], Any], end: bytes) -> tup
     return b"".join(pieces), dropped
 
 
-def _writes_its_end(segment: Segment, count: int, end: bytes) -> bool:
+def _writes_its_end(frame: object, count: int, end: bytes) -> bool:
     """Not so a part of a line, or comments that have no sentence."""
-    if isinstance(frame := segment.file_context, Frame):
+    if isinstance(frame, Frame):
         return end != b"\n" or frame.after.endswith("\n")
     return bool(count) or frame is None

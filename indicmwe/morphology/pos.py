@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from indicmwe.core.arrays import Array, lengths_of
+from indicmwe.core.bulk import SegmentTable, has_tags
 from indicmwe.core.segment import UNTAGGED
-from indicmwe.core.text_lines import detailed
 from indicmwe.crf.attributes import FOR_POS, OF_WORD, observe_words
 from indicmwe.crf.decoder import Decoder
 from indicmwe.crf.scorer import Scorer
@@ -32,7 +32,7 @@ class PosTagger:
 
     def tag(self, batch: Batch, *, use_given: bool = True) -> Array:
         scores = self._scorer.scores(observe_words(batch, self._facts))
-        if use_given and any(segment.tags for segment in detailed(batch.segments)):
+        if use_given and has_tags(batch.segments):
             np.copyto(scores[:, : len(batch.language.pos)], _RULED_OUT, where=~given_pos(batch).possible)
         pos = self._decoder.best_labels(scores, batch.sentence_bounds)[0]
         # A corpus holds few of the marks that exist.
@@ -54,7 +54,16 @@ def _choices(pos: PosTagset, tagset: str | None, tag: str) -> tuple[int, int]:
 
 def given_pos(batch: Batch) -> GivenPos:
     """What the segments' own tags say of each token."""
-    pos = batch.language.pos
+    pos, (tags, which) = batch.language.pos, _numbered_tags(batch)
+    likeliest, bits = np.array([_choices(pos, *tag) for tag in tags], np.int64).reshape(-1, 2).T
+    return GivenPos(likeliest[which], (bits[:, None] >> np.arange(len(pos)) & 1 > 0).take(which, 0))
+
+
+def _numbered_tags(batch: Batch) -> tuple[list[tuple[str | None, str]], Array]:
+    """Pairs of a tagset and a tag, and the place of each token's among them."""
+    if isinstance(table := batch.segments, SegmentTable) and table.tokens and (own := table.tokens.tags):
+        tagset = table.tagset or recognise_pos_tagset(own.strings())
+        return [(tagset, tag) for tag in own.names], own.numbers
     unnamed = recognise_pos_tagset(chain.from_iterable(s.tags or () for s in batch.segments if not s.tagset))
     # Each distinct tag of each tagset gets the next number by being looked up.
     next_number, numbers = count().__next__, []
@@ -62,6 +71,5 @@ def given_pos(batch: Batch) -> GivenPos:
     for segment, length in zip(batch.segments, lengths_of(batch.segment_bounds).tolist(), strict=True):
         numbers.append(map(of_tagset[segment.tagset or unnamed].__getitem__, segment.tags or [UNTAGGED] * length))
     which = np.fromiter(chain.from_iterable(numbers), np.int64, len(batch))
-    choices = {n: _choices(pos, tagset, tag) for tagset, tags in of_tagset.items() for tag, n in tags.items()}
-    likeliest, bits = np.array([choices[n] for n in range(len(choices))], np.int64).reshape(-1, 2).T
-    return GivenPos(likeliest[which], (bits[:, None] >> np.arange(len(pos)) & 1 > 0).take(which, 0))
+    named = {n: (tagset, tag) for tagset, tags in of_tagset.items() for tag, n in tags.items()}
+    return [named[n] for n in range(len(named))], which

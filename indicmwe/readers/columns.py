@@ -6,17 +6,23 @@ The label is BIO, or else bare or the paper's `NN/MWE_C_N`, in which neighbourin
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
-from itertools import accumulate, pairwise
+from functools import partial
+from itertools import islice, pairwise
+from typing import NamedTuple
 from unicodedata import category
 
+import numpy as np
+
+from indicmwe.core.arrays import IS_SPACE, Array
+from indicmwe.core.bulk import Categories, SegmentTable
 from indicmwe.core.segment import UNTAGGED, Segment
 from indicmwe.language.scripts import has_non_latin_letters
-from indicmwe.readers.contexts import ColumnLayout, Original, place_mwes
-from indicmwe.readers.inline import parse_inline
-from indicmwe.readers.input_file import InputFile, sentence_lines, split_rows
+from indicmwe.readers.cells import CellSpans, Grid, sentences_of
+from indicmwe.readers.contexts import ColumnLayout, place_mwes
+from indicmwe.readers.input_file import InputFile
 from indicmwe.readers.labels import labelled_mwes
 from indicmwe.readers.list_columns import list_words
+from indicmwe.readers.passages import Passage, passages, up_to_fault
 from indicmwe.readers.tagged import known_tags
 
 BIO = re.compile(r"O|[BI]|[BIESLU][-_]\S[^\t]*")
@@ -28,9 +34,7 @@ _PAPER = re.compile(r"[^\s/]+/MWE\w*|MWE\w*")
 _OUR_LABEL = re.compile(r"(?:[BI]-|[A-Z_]+/)MWE\w*")
 _POS = re.compile(r"[A-Z][A-Z_$-]*(/\S+)?")
 _NO_TOKEN = re.compile(r"</?\w[^\t]*>\s*$|# [^\t]*=|# id\s|# ?[A-Za-z][a-z][^\t]*$|#[^\t]*$(?<=[a-z])|-DOCSTART-")
-_UNUSUAL = ("<", "#", '"', "-DOCSTART-")
-# By delimiter, signs that a sentence may hold more than rows of bare cells.
-_UNTIDY = {"\t": (*_UNUSUAL, " "), None: (*_UNUSUAL, "\t", "  ")}
+_UNUSUAL = '<#"'  # signs that a row may be no token, or be quoted
 _QUOTED = re.compile(r'^"(?:([^"]+)|(")")"$')  # by a spreadsheet
 _COMMA_SEPARATED = re.compile(r"\S+[;,]" + _OUR_LABEL.pattern)
 _BRACKET_WORD = re.compile(r"⟦(?!\S)")
@@ -157,7 +161,7 @@ def find_layout(head: list[str]) -> ColumnLayout:
     return ColumnLayout(delimiter, len(columns), word, pos, any("MWE" in cell for cell in columns[last]), bio)
 
 
-def read_columns(lines: Iterable[str], file: InputFile) -> Iterator[Segment]:
+def read_columns(texts: Iterable[str], file: InputFile) -> Iterator[Sequence[Segment]]:
     layout = find_layout(file.head)
     for number, row in enumerate(file.head, 1):
         if _COMMA_SEPARATED.fullmatch(row):
@@ -166,11 +170,9 @@ def read_columns(lines: Iterable[str], file: InputFile) -> Iterator[Segment]:
             raise file.error("the MWE labels must be the last column", number)
     if file.annotated and layout.bio:  # of any inventory; else labels that are not ours pass through
         layout = layout._replace(labelled=True)
-    for line, block in sentence_lines(lines, file):
-        text = "\n".join(block)
-        marked = parse_inline(text, line, file) if file.annotated and _has_marks(text) else None
-        segment = _sentence(marked.text.split("\n") if marked else block, line, layout, file)
-        yield place_mwes(segment, marked.mwes or []) if marked else segment
+    read = partial(_annotated if file.annotated else _table, layout=layout, file=file)
+    for passage in passages(texts, file):
+        yield from up_to_fault(read, passage)
 
 
 def _has_marks(text: str) -> bool:
@@ -178,35 +180,74 @@ def _has_marks(text: str) -> bool:
     return "⟦" in text and "⟦" in _BRACKET_WORD.sub("", text)
 
 
-def _sentence(block: list[str], line: int, layout: ColumnLayout, file: InputFile) -> Segment:
-    text = "\n".join(block)
-    starts = [0, *accumulate([len(row) + 1 for row in block])]
-    numbers: Sequence[int] = range(len(block) - (not block[-1].strip()))
-    tidy = line > 1 and not layout.word and not any(sign in text for sign in _UNTIDY[layout.delimiter])
-    columns = split_rows(block[: len(numbers)], layout.width, layout.delimiter or " ") if tidy else None
-    if columns and "" not in columns[0] and "" not in columns[-1]:
-        del starts[len(numbers) :]
-    else:
-        numbers = [i for i in numbers if _is_token(block[i]) and not (line + i == 1 and _is_header(block[i]))]
-        rows = [_checked(block[i], line + i, layout, file) for i in numbers]
-        columns = [[row[i] for row in rows] for i in range(layout.width)]
-        skips = (starts[i] + len(row[0]) * layout.word for i, row in zip(numbers, rows, strict=True))
-        starts = list(map(text.index, columns[layout.word], skips))
-    segment = Segment.of_words(columns[layout.word], line)
-    segment.file_context = Original(text, starts, columns=layout)
-    segment.new_document = "-DOCSTART-" in text or "# newdoc" in text
-    if layout.pos is not None:
-        segment.tags = list(map(_pos, columns[layout.pos]))
-    if file.annotated:
-        has_labels = layout.bio or layout.labelled or layout.pos == layout.width - 1
-        cells = columns[-1] if has_labels else []
-        labels = {cell: _as_bio(cell, layout) for cell in dict.fromkeys(cells)}
-        for cell, label in labels.items():
-            if not BIO.fullmatch(label):
-                cause = f"expected O, B-TAG or I-TAG in the last column, found {cell!r}"
-                raise file.error(cause, line + numbers[cells.index(cell)])
-        segment.mwes = labelled_mwes(segment, list(map(labels.__getitem__, cells)))
-    return segment
+class _TokenRows(NamedTuple):
+    lines: Array  # in their passage
+    word_starts: Array
+    columns: dict[int, CellSpans]  # the word's, the POS and the last
+
+
+def _token_rows(passage: Passage, layout: ColumnLayout, file: InputFile) -> _TokenRows:
+    """All are cut at once at each delimiter, and then the odd ones again, one by one."""
+    lines = passage.where(~passage.are_blank())
+    grid = Grid(passage.lines.take(lines), layout.delimiter or " ")
+    columns = {index: grid.column(index) for index in {layout.word, layout.pos or layout.word, layout.width - 1}}
+    starts, is_kept = columns[layout.word].starts.copy(), np.ones(len(lines), bool)
+    odd, rows = _are_odd(passage, lines, grid, layout).nonzero()[0], []
+    for index, line in zip(odd.tolist(), lines[odd].tolist(), strict=True):
+        row, number = passage.line(line), passage.first_number + line
+        if _is_token(row) and not (number == 1 and _is_header(row)):
+            rows.append(cells := _checked(row, number, layout, file))
+            starts[index] = passage.text.index(cells[layout.word], passage.bounds[line] + len(cells[0]) * layout.word)
+        else:
+            is_kept[index] = False
+    odd, kept = odd[is_kept[odd]], is_kept.nonzero()[0]
+    columns = {i: column.replaced(odd, [cells[i] for cells in rows]).take(kept) for i, column in columns.items()}
+    return _TokenRows(lines[kept], starts[kept], columns)
+
+
+def _are_odd(passage: Passage, lines: Array, grid: Grid, layout: ColumnLayout) -> Array:
+    """A mask of the rows that may be more than bare cells. Rare spaces count only in an untidy sentence."""
+    codes, delimiter = passage.codes, layout.delimiter or " "
+    signs = np.logical_or.reduce([codes == ord(sign) for sign in _UNUSUAL + (" " if layout.delimiter else "\t")])
+    is_odd = passage.lines_at(signs.nonzero()[0]) | passage.hold("-DOCSTART-", *([] if layout.delimiter else ["  "]))
+    is_odd = is_odd[lines] | (grid.widths != layout.width) | (lines + passage.first_number == 1)
+    for index in {0, layout.word, layout.width - 1}:
+        is_odd |= grid.column(index).are_empty()
+    spaces = IS_SPACE.take(codes, mode="clip") & (codes != ord(delimiter)) & (codes != ord("\n"))
+    if len(offsets := spaces.nonzero()[0]):
+        is_untidy = (passage.counts(lines[is_odd]) > 0) | bool(layout.word)
+        is_odd |= passage.lines_at(offsets)[lines] & is_untidy[passage.sentence_of(lines)]
+    return is_odd
+
+
+def _table(passage: Passage, layout: ColumnLayout, file: InputFile, rows: _TokenRows | None = None) -> SegmentTable:
+    lines, word_starts, columns = rows or _token_rows(passage, layout, file)
+    counts, tags = passage.counts(lines), None if layout.pos is None else columns[layout.pos].numbered()
+    texts, tokens = sentences_of(columns[layout.word], counts, tags and tags._replace(names=[*map(_pos, tags.names)]))
+    numbers, originals = passage.sentences[:-1] + passage.first_number, passage.originals(word_starts, counts, layout)
+    are_new = passage.counts(passage.where(passage.hold("-DOCSTART-", "# newdoc"))) > 0
+    return SegmentTable(texts, numbers.tolist(), originals, are_new.tolist(), len(passage.text), tokens)
+
+
+def _annotated(passage: Passage, layout: ColumnLayout, file: InputFile) -> list[Segment]:
+    passage, marked = passage.unmarked(file, _has_marks)
+    rows = _token_rows(passage, layout, file)
+    has_labels = layout.bio or layout.labelled or layout.pos == layout.width - 1
+    labels = iter(_labels(passage, rows, layout, file) if has_labels else ())
+    segments = _table(passage, layout, file, rows).segments()
+    for segment in segments:
+        segment.mwes = labelled_mwes(segment, list(islice(labels, len(segment.words or ()))))
+    return list(map(place_mwes, segments, marked))
+
+
+def _labels(passage: Passage, rows: _TokenRows, layout: ColumnLayout, file: InputFile) -> list[str]:
+    cells, numbers = rows.columns[layout.width - 1].numbered()
+    labels = [_as_bio(cell, layout) for cell in cells]
+    for number, label in enumerate(labels):
+        if not BIO.fullmatch(label):
+            cause = f"expected O, B-TAG or I-TAG in the last column, found {cells[number]!r}"
+            raise file.error(cause, passage.first_number + int(rows.lines[numbers == number][0]))
+    return Categories(labels, numbers).strings()
 
 
 def _is_header(row: str) -> bool:
@@ -224,7 +265,6 @@ def _checked(row: str, line: int, layout: ColumnLayout, file: InputFile) -> list
     return cells
 
 
-@lru_cache(1 << 12)
 def _pos(cell: str) -> str:
     return cell.partition("/")[0] or UNTAGGED
 

@@ -1,12 +1,19 @@
 """Reads CoNLL-X, CoNLL-U and PARSEME's .cupt, which is CoNLL-U with a column of MWEs."""
 
 import re
-from collections.abc import Iterable, Iterator
-from itertools import compress
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, pairwise, repeat
+from operator import itemgetter
+from typing import NamedTuple
 
+import numpy as np
+
+from indicmwe.core.arrays import Array, bounds_of, joined_runs, lengths_of
+from indicmwe.core.bulk import Categories, GivenTokens, SegmentTable
 from indicmwe.core.mwe import MWE
 from indicmwe.core.segment import UNTAGGED, Segment
 from indicmwe.language.pos import pos_map, pos_map_names
+from indicmwe.readers.cells import Grid, sentences_of
 from indicmwe.readers.conll_rows import (
     COLUMNS,
     CONLLU_COLUMNS,
@@ -22,7 +29,8 @@ from indicmwe.readers.conll_rows import (
     XPOS,
     Rows,
 )
-from indicmwe.readers.input_file import InputFile, sentence_lines, split_rows
+from indicmwe.readers.input_file import InputFile
+from indicmwe.readers.passages import Passage, passages, up_to_fault
 
 _MOST_UNKNOWN_XPOS = 0.02
 _DECLARATION = "# global.columns"
@@ -41,26 +49,103 @@ def looks_like_conll(head: list[str]) -> bool:
     return 3 * sum(1 for row in rows if _ROW.match(row)) > len(rows) or bool(rows and _SPACED_ROW.fullmatch(rows[0]))
 
 
-def read_conll(lines: Iterable[str], file: InputFile) -> Iterator[Segment]:
+def read_conll(texts: Iterable[str], file: InputFile) -> Iterator[Sequence[Segment]]:
     """Read for its MWEs, a file with no column for them is a treebank."""
-    columns, pos_column, start = _declared(file.head), None, 1
-    comments: list[str] = []
-    for start, block in sentence_lines(lines, file):
-        notes = [line.rstrip("\t") for line in block if line and line[0] == "#"]
-        rows = block[len(notes) : len(block) - (not block[-1].strip())]
-        if block[: len(notes)] != notes:
-            rows = [line for line in block if line.strip() and line[0] != "#"]
-        columns = _declared(notes) or columns
-        comments += [note for note in notes if not note.startswith(_DECLARATION)]
-        if not rows:
-            continue
-        columns = columns or _usual_columns(file.head + rows)
-        pos_column = pos_column or _pos_column(file, columns)
-        rows, cells = _table(rows, columns, start + len(notes), file)
-        yield _sentence(Rows(comments, rows, len(cells) > MARKS), cells, start + len(notes), pos_column, file)
-        comments = []
-    if comments:
-        yield Segment("", start, [], [], file_context=Rows(comments, [], True))
+    reader, last_line = _ConllReader(file), 1
+    for passage in passages(texts, file):
+        for part in reader.of_like_columns(passage):
+            yield from up_to_fault(reader.read, part)
+        last_line = passage.first_number + int(passage.sentences[-2])
+    if reader.comments:
+        nothing = np.zeros(0, np.int64)
+        tokens = GivenTokens(np.zeros(1, np.int64), nothing, nothing, Categories([], nothing), _lemmas)
+        yield SegmentTable([""], [last_line], [Rows(reader.comments, "", True)], [False], tokens=tokens)
+
+
+class _ConllReader:
+    """It knows what earlier passages have left."""
+
+    def __init__(self, file: InputFile) -> None:
+        self._file, self._columns = file, _declared(file.head)
+        self._pos_column: int | None = None
+        self.comments: list[str] = []  # that no rows have followed yet
+
+    def of_like_columns(self, passage: Passage) -> Iterator[Passage]:
+        """Its parts. Each must be read before the next is asked for, which may declare other columns."""
+        lines, first = passage.where(passage.lines.start_with(_DECLARATION)), 0
+        declarations = zip(passage.sentence_of(lines).tolist(), passage.line_texts(lines), strict=True)
+        for sentence, own in groupby(declarations, itemgetter(0)):
+            if (columns := _declared([line for _, line in own])) and columns != self._columns:
+                if sentence:
+                    yield passage.part(first, sentence)
+                first, self._columns = sentence, columns
+        yield passage.part(first, len(passage))
+
+    def read(self, passage: Passage) -> Sequence[Segment]:
+        is_comment, file = passage.lines.start_with("#"), self._file
+        rows, notes = passage.where(~is_comment & ~passage.are_blank()), passage.where(is_comment)
+        row_counts = passage.counts(rows)
+        filled = row_counts.nonzero()[0]  # the others are only comments or blank lines
+        *comments, left = _comments_up_to(passage, notes, passage.sentences[filled + 1])
+        if not comments:
+            self.comments += left
+            return []
+        comments[0][:0] = self.comments
+        lines = (passage.sentences[:-1] + passage.counts(notes) + passage.first_number)[filled]
+        table = self._table(passage, _RowsAt(rows, bounds_of(row_counts[filled]), lines), comments)
+        segments = [_with_mwes(segment, file) for segment in table] if file.annotated else table
+        self.comments = left  # only now, since a faulty passage is read again
+        return segments
+
+    def _table(self, passage: Passage, rows: "_RowsAt", comments: list[list[str]]) -> SegmentTable:
+        file = self._file
+        self._columns = self._columns or _usual_columns(file.head + passage.line_texts(rows.lines[: rows.bounds[1]]))
+        self._pos_column = self._pos_column or _pos_column(file, self._columns)
+        passage, grid = _in_usual_columns(passage, rows, self._columns, file)
+        tokens = _token_rows(grid, rows, file)
+        tags = grid.column(self._pos_column)
+        tags = tags.or_else(grid.column(UPOS), tags.equal(UNTAGGED)).take(tokens)
+        counts, own_texts = lengths_of(tokens.searchsorted(rows.bounds)), list(map(_text_among, comments))
+        texts, given = sentences_of(grid.column(FORM).take(tokens), counts, tags.numbered(), own_texts)
+        bodies = joined_runs(passage.text, passage.bounds[:-1], passage.bounds[1:], rows.lines, rows.bounds, "")
+        contexts = list(map(Rows, comments, bodies, repeat(COLUMNS[MARKS] in self._columns)))
+        are_new = ["\n# newdoc" in "\n".join(["", *own]) for own in comments]
+        given = given._replace(lemmas_in=_lemmas)
+        return SegmentTable(texts, rows.numbers.tolist(), contexts, are_new, len(passage.text), given)
+
+
+class _RowsAt(NamedTuple):
+    """Where the rows of some sentences are."""
+
+    lines: Array  # in their passage
+    bounds: Array  # (sentences + 1,) into `lines`
+    numbers: Array  # in the file, of each sentence's first
+
+    def in_sentences_with(self, mask: Array) -> Array:
+        """A mask of the rows that share a sentence with any under this one."""
+        return np.logical_or.reduceat(mask, self.bounds[:-1]).repeat(lengths_of(self.bounds))
+
+    def number_of(self, row: int) -> int:
+        sentence = self.bounds.searchsorted(row, "right") - 1
+        return int(self.numbers[sentence] + row - self.bounds[sentence])
+
+
+def _comments_up_to(passage: Passage, notes: Array, stops: Array) -> list[list[str]]:
+    """Those before each of these lines, and then the rest."""
+    notes = notes[~passage.lines.take(notes).start_with(_DECLARATION)]
+    texts = [text.rstrip("\t") for text in passage.line_texts(notes)]
+    return [texts[first:stop] for first, stop in pairwise([0, *notes.searchsorted(stops).tolist(), len(texts)])]
+
+
+def _lemmas(rows: Rows) -> list[str]:
+    return rows.token_cells(LEMMA)
+
+
+def _text_among(comments: list[str]) -> str | None:
+    for comment in comments:
+        if match := _TEXT.match(comment):
+            return match[1]
+    return None
 
 
 def _declared(lines: list[str]) -> list[str] | None:
@@ -73,23 +158,30 @@ def _usual_columns(lines: list[str]) -> list[str]:
     return COLUMNS if 2 * tabs.count(MARKS) > len(tabs) else CONLLU_COLUMNS
 
 
-def _table(rows: list[str], columns: list[str], line: int, file: InputFile) -> tuple[list[str], list[list[str]]]:
-    """The rows, and the cells column by column, both in the order of COLUMNS."""
-    cells = split_rows(rows, len(columns))
-    if cells is None:  # a spreadsheet pads rows with tabs
-        rows = [row.rstrip("\t ") for row in rows]
-        cells = split_rows(rows, len(columns))
-    if cells is None:
-        widths = (row.count("\t") + 1 for row in rows)
-        number, width = next(pair for pair in enumerate(widths, line) if pair[1] != len(columns))
-        raise file.error(f"expected {len(columns)} tab-separated columns, found {width}", number)
+def _in_usual_columns(passage: Passage, rows: _RowsAt, columns: list[str], file: InputFile) -> tuple[Passage, Grid]:
+    """With its rows in the order of COLUMNS, and their cells."""
+
+    def with_rows(lines: Array, texts: Iterable[str]) -> tuple[Passage, Grid]:
+        rewritten = passage.rewritten(dict(zip(lines.tolist(), texts, strict=True)))
+        return rewritten, Grid(rewritten.lines.take(rows.lines))
+
+    grid = Grid(passage.lines.take(rows.lines))
+    if (misfits := grid.widths != len(columns)).any():  # a spreadsheet pads rows with tabs
+        padded = rows.lines[rows.in_sentences_with(misfits)]
+        passage, grid = with_rows(padded, (row.rstrip("\t ") for row in passage.line_texts(padded)))
+        for row in (grid.widths != len(columns)).nonzero()[0][:1]:
+            cause = f"expected {len(columns)} tab-separated columns, found {grid.widths[row]}"
+            raise file.error(cause, rows.number_of(row))
     if columns in (COLUMNS, CONLLU_COLUMNS):
-        return rows, cells
+        return passage, grid
     if "FORM" not in columns:
         raise file.error(f"{_DECLARATION} names no FORM column", 1)
-    named = {"ID": [str(n) for n in range(1, len(rows) + 1)], **dict(zip(columns, cells, strict=True))}
-    cells = [named.get(name, ["_"] * len(rows)) for name in (COLUMNS if COLUMNS[MARKS] in named else CONLLU_COLUMNS)]
-    return list(map("\t".join, zip(*cells, strict=True))), cells
+    named = {name: grid.column(index).strings() for index, name in enumerate(columns)}
+    if "ID" not in named:
+        named["ID"] = [str(number + 1) for count in lengths_of(rows.bounds).tolist() for number in range(count)]
+    blank = ["_"] * len(rows.lines)
+    cells = [named.get(name, blank) for name in (COLUMNS if COLUMNS[MARKS] in named else CONLLU_COLUMNS)]
+    return with_rows(rows.lines, map("\t".join, zip(*cells, strict=True)))
 
 
 def _pos_column(file: InputFile, columns: list[str]) -> int:
@@ -104,23 +196,24 @@ def _pos_column(file: InputFile, columns: list[str]) -> int:
     return UPOS if unknown > _MOST_UNKNOWN_XPOS * len(tags) else XPOS
 
 
-def _sentence(file_context: Rows, cells: list[list[str]], line: int, pos_column: int, file: InputFile) -> Segment:
-    if not all(map(str.isdigit, cells[ID])) or "" in cells[FORM]:
-        cells = _token_cells(cells, line, file)
-    text = next((match[1] for match in map(_TEXT.match, file_context.comments) if match), None)
-    segment = Segment.of_words(cells[FORM], line, text)
-    tags, lemmas = cells[pos_column], cells[LEMMA]
-    if UNTAGGED in tags:
-        tags = [tag if tag != UNTAGGED else other for tag, other in zip(tags, cells[UPOS], strict=True)]
-    segment.tags, segment.lemmas = tags, lemmas
-    segment.new_document = any(comment.startswith("# newdoc") for comment in file_context.comments)
-    segment.file_context = file_context
-    if not file.annotated:
-        return segment
+def _token_rows(grid: Grid, rows: _RowsAt, file: InputFile) -> Array:
+    """Those that are no range rows or empty nodes."""
+    (names, numbers), words = grid.column(ID).numbered(), grid.column(FORM)
+    is_token = np.array(list(map(str.isdigit, names)))[numbers]
+    if (is_odd := ~is_token | words.are_empty()).any():
+        is_faulty = np.array([not _ID.fullmatch(name) for name in names])[numbers] | words.are_empty()
+        for row in (is_faulty & rows.in_sentences_with(is_odd)).nonzero()[0][:1]:
+            found = f"{names[numbers[row]]!r} and {words.take(row[None]).strings()[0]!r}"
+            raise file.error(f"expected a token's number and word, found {found}", rows.number_of(row))
+    return is_token.nonzero()[0]
+
+
+def _with_mwes(segment: Segment, file: InputFile) -> Segment:
+    file_context: Rows = segment.file_context
     if file_context.marked:
-        marks = cells[MARKS]
+        marks = file_context.token_cells(MARKS)
     elif any(comment.startswith(COUNT_COMMENT) for comment in file_context.comments):
-        marks = [cell.partition(MISC_KEY)[2].partition("|")[0] or "*" for cell in cells[MISC]]
+        marks = [cell.partition(MISC_KEY)[2].partition("|")[0] or "*" for cell in file_context.token_cells(MISC)]
     else:
         from indicmwe.readers.treebank import derive  # every run imports this file, to recognise the format
 
@@ -130,14 +223,6 @@ def _sentence(file_context: Rows, cells: list[list[str]], line: int, pos_column:
         if "_" in marks:
             segment.undecided = segment.spans([index for index, mark in enumerate(marks) if mark != "*"])
     return segment
-
-
-def _token_cells(cells: list[list[str]], line: int, file: InputFile) -> list[list[str]]:
-    """Without range rows and empty nodes."""
-    for number, (name, word) in enumerate(zip(cells[ID], cells[FORM], strict=True), line):
-        if not _ID.fullmatch(name) or not word:
-            raise file.error(f"expected a token's number and word, found {name!r} and {word!r}", number)
-    return [list(compress(column, map(str.isdigit, cells[ID]))) for column in cells]
 
 
 def _parse_marks(segment: Segment, cells: list[str], file: InputFile) -> list[MWE]:

@@ -1,5 +1,6 @@
 """The columns of CoNLL-U and .cupt, which their reader, their writer and the treebank rules share."""
 
+from itertools import compress
 from typing import NamedTuple
 
 CONLLU_COLUMNS = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"]
@@ -16,8 +17,17 @@ class Rows(NamedTuple):
     """The file_context of a sentence."""
 
     comments: list[str]
-    rows: list[str]  # the first ten of COLUMNS and, if `marked`, the last; range rows and empty nodes too
+    text: str  # rows, with line ends, of the first ten COLUMNS and, if `marked`, the last; ranges and empty nodes too
     marked: bool
+
+    @property
+    def rows(self) -> list[str]:
+        return self.text.split("\n")[:-1]
+
+    def token_cells(self, column: int) -> list[str]:
+        """Without range rows and empty nodes."""
+        cells, width = self.text.replace("\n", "\t").split("\t"), len(CONLLU_COLUMNS) + self.marked
+        return list(compress(cells[column::width], map(str.isdigit, cells[ID::width])))
 
 
 def text_of(rows: list[str]) -> str:

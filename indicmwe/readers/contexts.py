@@ -1,5 +1,6 @@
 """The rest of a segment's file, which a reader keeps so that a writer can give it back."""
 
+from array import array
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -29,7 +30,7 @@ class Original:
     """A POS-tagged sentence as its file has it: one line or several, without the last line end."""
 
     text: str
-    starts: list[int]  # of each word
+    starts: "array[int]"  # of each word, in 64 bits
     separator: str = ""  # between word and tag, if they are written together
     columns: "ColumnLayout | None" = None
 

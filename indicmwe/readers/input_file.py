@@ -1,6 +1,6 @@
 """What every reader is told, and the steps that several of them share."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,7 +10,6 @@ from indicmwe.language.recognition import bundled_languages, language_of_text
 from indicmwe.language.scripts import LATIN_SCRIPT, letters_by_script
 from indicmwe.readers.tally import Tally
 
-MAX_SENTENCE_ROWS = 100_000
 MAX_SENTENCE_CHARACTERS = 30_000_000
 
 
@@ -48,31 +47,6 @@ class InputFile:
 
     def error(self, cause: str, line: int | None = None) -> InputError:
         return InputError(cause, self.name, line)
-
-
-def sentence_lines(lines: Iterable[str], file: InputFile, closer: str = "\n") -> Iterator[tuple[int, list[str]]]:
-    """Runs of lines, each with the blank line or `closer` that ends it, and the number of its first line."""
-    block: list[str] = []
-    first, size = 1, 0
-    for line in lines:
-        block.append(line)
-        size += len(line)
-        if not line or line.isspace() or closer in line:
-            yield first, block
-            first, block, size = first + len(block), [], 0
-        elif len(block) > MAX_SENTENCE_ROWS or size > MAX_SENTENCE_CHARACTERS:
-            limit = f"{MAX_SENTENCE_ROWS:,} rows or {MAX_SENTENCE_CHARACTERS:,} characters"
-            raise file.error(f"the sentence is over the limit of {limit}; a blank line ends a sentence", first)
-    if block:
-        yield first, block
-
-
-def split_rows(rows: list[str], width: int, delimiter: str = "\t") -> list[list[str]] | None:
-    """The columns, or None unless every row has this many cells. One split for all rows is far faster than one each."""
-    cells = f"{delimiter}\n{delimiter}".join([*rows, ""]).split(delimiter)
-    if len(cells) != len(rows) * (width + 1) + 1 or cells[width :: width + 1].count("\n") != len(rows):
-        return None
-    return [cells[i : -1 : width + 1] for i in range(width)]
 
 
 def pick_side(texts: dict[str, str], file: InputFile, what: str, option: str) -> str:

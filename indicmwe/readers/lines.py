@@ -8,16 +8,18 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import AbstractContextManager, nullcontext
-from itertools import chain
 from pathlib import Path
-from typing import cast
+from typing import TypeVar, cast
 
 import webencodings
 
+from indicmwe.core.arrays import count_lines
 from indicmwe.core.errors import InputError
 from indicmwe.core.files import StrPath
 from indicmwe.readers.chunks import read_chunks
 from indicmwe.readers.tally import Tally
+
+T = TypeVar("T")
 
 MAX_LINE_CHARACTERS = 6_000_000
 MAX_MARKED_CHARACTERS = 150_000_000  # of a line that our own output has lengthened, or of Label Studio's export
@@ -54,6 +56,14 @@ def over_the_limit(name: str, line: int) -> InputError:
     return InputError(f"the line is over the limit of {MAX_LINE_CHARACTERS:,} characters", name, line)
 
 
+def one_by_one(groups: Iterable[Iterable[T]], waiting: deque[T]) -> Iterator[T]:
+    """What has come but has not been taken is `waiting`, where others can look at it and add to it."""
+    for group in groups:
+        waiting.extend(group)
+        while waiting:
+            yield waiting.popleft()
+
+
 class Lines:
     """The same for a corpus, which may come through a pipe, hold our marks, or have invalid bytes to be replaced.
 
@@ -65,19 +75,21 @@ class Lines:
         self.name = display_name(path)
         self.tally = Tally(self.name)
         self._done = 0  # the number of lines that have been cut
-        self._blocks = (text.split("\n")[:-1] for text, _ in self.blocks())
+        self._blocks = (text for text, _ in self.blocks())
         self._waiting: deque[str] = deque()
         self._pipe: io.BufferedReader | None = None  # while there may be more to come through it
         self._last_size = 0
 
     def __iter__(self) -> Iterator[str]:
-        return self._one_by_one() if is_stream(self._path) else chain.from_iterable(self._blocks)
+        return one_by_one((text.split("\n")[:-1] for text in self._blocks), self._waiting)
 
-    def _one_by_one(self) -> Iterator[str]:
-        for block in self._blocks:
-            self._waiting.extend(block)
-            while self._waiting:
-                yield self._waiting.popleft()
+    def rest(self) -> Iterator[str]:
+        """The lines that have not been taken one by one, as texts of many, each with its line end."""
+        while self._waiting or (text := next(self._blocks, None)) is not None:
+            if self._waiting:
+                text = "\n".join([*self._waiting, ""])
+                self._waiting.clear()
+            yield text or ""
 
     def paused(self, is_enough: Callable[[Iterable[str]], bool] = any) -> bool:
         """Whether to go on would be to wait for whoever writes into the pipe.
@@ -89,7 +101,7 @@ class Lines:
                 return True
             if len(self._waiting) > _CHARACTERS_TO_SEE_A_LINE_END:  # a flood of blank lines is no pause
                 break
-            self._waiting.extend(next(self._blocks, ()))
+            self._waiting.extend(next(self._blocks, "").split("\n")[:-1])
         return False
 
     def _is_dry(self, pipe: io.BufferedReader) -> bool:
@@ -130,7 +142,7 @@ class Lines:
                 if _INVALID in line:
                     self.tally.add("with invalid bytes, which were replaced by U+FFFD", number)
             text = text.replace(_INVALID, "\ufffd")
-        self._done += (count := text.count("\n"))
+        self._done += (count := count_lines(text))
         return text, count
 
     def _texts(self) -> Iterator[str]:

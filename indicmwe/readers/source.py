@@ -1,6 +1,7 @@
 """Opens an input: recognises its format and POS tagset from its first lines, and streams its segments."""
 
 import warnings
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -8,11 +9,12 @@ from itertools import chain, pairwise
 from operator import length_hint
 from pathlib import Path
 
+from indicmwe.core.bulk import Bulk, in_table_batches
 from indicmwe.core.errors import InputError, InputWarning, check_choice
 from indicmwe.core.files import StrPath
 from indicmwe.core.progress import Progress, quiet
 from indicmwe.core.segment import Segment
-from indicmwe.core.text_lines import TextLines, in_text_batches
+from indicmwe.core.text_lines import in_text_batches
 from indicmwe.formats import CONTAINER, FORMATS, INPUT_FORMATS, REGIONS, TOKEN_ROWS
 from indicmwe.language.pos import pos_map_names, recognise_pos_tagset
 from indicmwe.language.scripts import has_non_latin_letters
@@ -20,7 +22,7 @@ from indicmwe.readers.inline import parse_inline, unmark, unmark_frame
 from indicmwe.readers.input_file import InputFile, ReadOptions, never
 from indicmwe.readers.joined import check_joiner
 from indicmwe.readers.jsonl import is_ours, read_jsonl
-from indicmwe.readers.lines import MAX_LINE_CHARACTERS, Lines, is_stream, over_the_limit
+from indicmwe.readers.lines import MAX_LINE_CHARACTERS, Lines, is_stream, one_by_one, over_the_limit
 from indicmwe.readers.parquet import is_parquet, parquet_lines
 from indicmwe.readers.recognise import keeps_its_lines_inline, recognise_container, recognise_format
 from indicmwe.readers.sample import FILE_CHARACTERS, STREAM_CHARACTERS, Sample, first_lines, first_segments
@@ -40,7 +42,8 @@ class Source:
     as_lines: bool = False  # `only_unmark` took effect
     paused: Callable[[], bool] | None = None  # with `promptly`, of a pipe: the next segment is not there yet
     is_sample_enough: bool = True
-    is_bare: bool = False  # its segments are its lines, as they are
+    tagset: str | None = None
+    in_bulk: InputFile | None = None  # what `bulk_batches` needs, if it can read the file
 
 
 def _warn(message: str) -> None:
@@ -83,26 +86,37 @@ def _unsampled(path: StrPath, options: ReadOptions, annotated: bool, warn: Progr
         format = "jsonl"  # `tag` has put its marks into the text, so the offsets beside it are of no use
     as_lines = options.only_unmark and (format == "inline" if options.format else _may_be_inline(format, file, head))
     replay = iter(head)
+    in_passages = FORMATS[format].in_passages
+    ready: deque[Segment] = deque()  # of a reader that gives many at a time
     if can_pause:
-        in_sentences = FORMATS[format].holds == TOKEN_ROWS and format != "tagged"
-        file.paused = paused = partial(_is_paused, feed, head, replay, _holds_a_sentence if in_sentences else any)
+        file.paused = paused = partial(_is_paused, feed, head, replay, _holds_a_sentence if in_passages else any)
     if as_lines:
         segments = read_text(map(unmark, chain(replay, lines)), file)
         format = "inline" if head != file.head else format
+    elif in_passages:
+        texts = (line + "\n" for line in lines) if from_parquet else feed.rest()
+        segments = one_by_one(FORMATS[format].load_reader()(chain(["\n".join([*replay, ""])], texts), file), ready)
     else:
         if annotated and format == "text" and not options.format:
             format = "inline"
         segments = _read(format, chain(replay, lines), file)
         segments = _within_limit(segments, file) if annotated else segments
-    is_bare = format == "text" and not (as_lines or annotated or from_parquet or options.column or options.field)
+    is_bare = format == "text" and not (options.column or options.field)
+    is_bulk = (is_bare or in_passages) and not (as_lines or annotated or from_parquet or is_stream(path))
     segments = chain(segments, _reported(feed.tally, warn))
-    return Source(feed.name, format, segments, "", as_lines, paused if can_pause else None, is_bare=is_bare)
+    source = Source(feed.name, format, segments, "", as_lines, in_bulk=file if is_bulk else None)
+    return replace(source, paused=lambda: not ready and paused()) if can_pause else source
 
 
-def bare_batches(path: StrPath, options: ReadOptions, warn: Progress) -> Iterator[TextLines]:
-    """A far quicker way through a file whose source `is_bare`. It reads the file afresh."""
-    feed = Lines(path, options.errors)
-    yield from in_text_batches(feed.blocks())
+def bulk_batches(source: Source, path: StrPath, warn: Progress) -> Iterator[Bulk]:
+    """A far quicker way through a source that can be read `in_bulk`. It reads the file afresh."""
+    assert source.in_bulk
+    feed = Lines(path, source.in_bulk.options.errors)
+    if source.format == "text":
+        yield from in_text_batches(feed.blocks())
+    else:
+        tables = FORMATS[source.format].load_reader()(feed.rest(), replace(source.in_bulk, tally=feed.tally))
+        yield from in_table_batches(filter(None, tables), source.tagset)
     for message in feed.tally.messages():
         warn(message)
 
@@ -157,6 +171,7 @@ def _sampled(source: Source, sample: Sample, options: ReadOptions) -> Source:
         source,
         segments=_with_tagset(segments, tagset) if tagset else segments,
         sample=sample.text,
+        tagset=tagset,
         paused=(lambda: not length_hint(replay) and paused()) if paused else None,
         is_sample_enough=sample.is_enough,
     )
@@ -195,6 +210,8 @@ def _may_be_inline(format: str, file: InputFile, head: list[str]) -> bool:
 
 def _read(format: str, lines: Iterable[str], file: InputFile) -> Iterator[Segment]:
     options = file.options
+    if FORMATS[format].in_passages:
+        return chain.from_iterable(FORMATS[format].load_reader()(["\n".join([*lines, ""])], file))
     if FORMATS[format].holds in (TOKEN_ROWS, REGIONS):
         return FORMATS[format].load_reader()(lines, file)
     if format == "jsonl" and not options.field and is_ours(file.head):

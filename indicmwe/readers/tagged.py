@@ -1,6 +1,7 @@
 """POS-tagged lines: word/TAG, word_TAG or word\\TAG. The paper's word/NN/MWE_C_N is read too."""
 
 import re
+from array import array
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache
@@ -95,7 +96,7 @@ def parse_tagged(text: str, line: int, separator: str) -> Segment:
     starts = [0, *accumulate([len(chunk) + 1 for chunk in chunks])]
     if starts.pop() != len(text) + 1:  # the spacing is uneven
         starts = [match.start() for match in _CHUNK.finditer(text)]
-    segment.tags, segment.file_context = list(tags), Original(text, starts, separator)
+    segment.tags, segment.file_context = list(tags), Original(text, array("q", starts), separator)
     if "/MWE" in text:
         segment.mwes = labelled_mwes(segment, labels)
     return segment

@@ -81,7 +81,7 @@ def derive(segment: Segment, language: Language) -> Segment:
         segment.lemmas = [token.cells[LEMMA] for token in tokens]
         segment.new_document = any(comment.startswith("# newdoc") for comment in file_context.comments)
         comments = [f"# text = {text}" if c.startswith("# text =") else c for c in file_context.comments]
-        segment.file_context = Rows(comments, new_rows, marked=False)
+        segment.file_context = Rows(comments, "\n".join([*new_rows, ""]), marked=False)
     found = {tuple(members): tag for members, tag in [*_compounds(tokens), *_verbal(tokens, known), *_repeats(tokens)]}
     segment.mwes = [MWE(tag, segment.spans(list(members))) for members, tag in sorted(found.items())]
     return segment

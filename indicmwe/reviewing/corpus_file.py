@@ -71,7 +71,7 @@ class CorpusFile:
             if line.startswith("# global.columns") and line.split() != HEADER.split():
                 raise InputError("it has columns of its own, which would be lost; name another output", name, number)
         file = InputFile(name, lines[:1000], ReadOptions(), True, Tally(name))
-        return [_reviewed(segment, name) for segment in read_conll(lines, file)]
+        return [_reviewed(segment, name) for part in read_conll(["\n".join([*lines, ""])], file) for segment in part]
 
     def draft(self, segment: Segment, annotation: Annotation, analyse: Callable[[list[Segment]], Batch]) -> Reviewed:
         """The sentence as it would be read back."""

@@ -3,7 +3,7 @@
 import os
 import warnings
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
 from itertools import chain, islice
@@ -218,7 +218,7 @@ def _tagged(
     # Asking for other MWEs than those that came with the text means tagging it afresh.
     keeps_given = not (options.lexicons or options.tags or options.without)
 
-    def annotator(model: Model) -> Callable[[list[Segment]], Batch]:
+    def annotator(model: Model) -> Callable[[Sequence[Segment]], Batch]:
         if (code := model.language.code) not in taggers:
             taggers[code] = Tagger(model, options)
             hints = glossed(taggers[code])

@@ -101,7 +101,7 @@ def convert(
     named = ModelChoice(model, lang).language if model else load_language(lang) if lang else None
 
     @cache
-    def annotator(language: Language) -> Callable[[list[Segment]], Batch]:
+    def annotator(language: Language) -> Callable[[Sequence[Segment]], Batch]:
         is_analysed = model or (FORMATS[options.format].needs_analysis and language.code in bundled_codes())
         return _annotator(language, Analyser(as_model(model or language.code)).analyse if is_analysed else None)
 
@@ -173,7 +173,7 @@ def _bundled_counts(code: str, is_open: bool) -> CountKeys | None:
 
 
 def annotated_batches(
-    segments: Iterable[Segment], language: Language, analyse: Callable[[list[Segment]], Batch] | None = None
+    segments: Iterable[Segment], language: Language, analyse: Callable[[Sequence[Segment]], Batch] | None = None
 ) -> Iterator[Batch]:
     """Without `analyse`, such as a tagger's, the batches have tokens but no POS or lemmas of ours.
 
@@ -183,12 +183,12 @@ def annotated_batches(
 
 
 def _annotator(
-    language: Language, analyse: Callable[[list[Segment]], Batch] | None, *, is_open: bool = False
-) -> Callable[[list[Segment]], Batch]:
+    language: Language, analyse: Callable[[Sequence[Segment]], Batch] | None, *, is_open: bool = False
+) -> Callable[[Sequence[Segment]], Batch]:
     count_keys = None if analyse else _bundled_counts(language.code, is_open)
     tokeniser = Tokeniser(language, count_keys)
 
-    def annotate(segments: list[Segment]) -> Batch:
+    def annotate(segments: Sequence[Segment]) -> Batch:
         nonlocal tokeniser
         if len(tokeniser.vocabulary) > _MAX_REMEMBERED_WORDS:
             tokeniser = Tokeniser(language, count_keys)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from indicmwe.core.arrays import Array, lengths_of
+from indicmwe.core.bulk import line_numbers
 from indicmwe.core.mwe import NO_MWES, Label, MweTable
 from indicmwe.core.segment import Segment
 from indicmwe.language.flags import FRAGMENT, HIDDEN
@@ -59,7 +60,10 @@ class Batch:
     def broken_lines(self) -> list[int]:
         """The lines in which spaces have been put inside words, as Moses and PDF readers do."""
         segments = self.segment_of((self.flags & FRAGMENT).nonzero()[0])
-        return [self.segments[i].line for i in dict.fromkeys(segments.tolist())]
+        return list(map(line_numbers(self.segments).__getitem__, dict.fromkeys(segments.tolist())))
+
+    def text_of(self, segment: int) -> str:
+        return self.text[self.offsets[segment] : self.offsets[segment + 1] - 1]
 
     def words(self) -> list[str]:
         return list(map(self.vocabulary.words.__getitem__, self.types.tolist()))

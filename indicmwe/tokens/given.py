@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indicmwe.core.arrays import Array, bounds_of
+from indicmwe.core.arrays import Array, bounds_of, code_points
+from indicmwe.core.bulk import Bulk, SegmentTable, tokens_in_bulk
 from indicmwe.core.segment import Segment
-from indicmwe.core.text_lines import TextLines
 from indicmwe.core.word_text import WordText
 from indicmwe.tokens.batch import Batch, Tokens
 from indicmwe.tokens.splitter import Span, Splitter
@@ -26,8 +26,9 @@ class Joined(NamedTuple):
 
 
 def joined(segments: Sequence[Segment]) -> Joined:
-    if isinstance(segments, TextLines):
-        return Joined(segments.text, segments.offsets, np.zeros(len(segments), bool), False, False)
+    if isinstance(segments, Bulk):
+        has_given = tokens_in_bulk(segments) is not None
+        return Joined(segments.text, segments.offsets, np.full(len(segments), has_given), has_given, False)
     texts, are_given = [s.text for s in segments], [s.words is not None for s in segments]
     text, offsets = "\n".join([*texts, ""]), bounds_of([len(line) + 1 for line in texts])
     return Joined(text, offsets, np.array(are_given, bool), any(are_given), "\n" in "".join(texts))
@@ -37,6 +38,10 @@ def given_tokens(
     segments: Sequence[Segment], offsets: Array, vocabulary: Vocabulary, tokenise: Callable[[str], Tokens]
 ) -> Tokens:
     """`tokenise` is for the segments that have none."""
+    if isinstance(segments, SegmentTable) and segments.tokens:
+        origins = offsets[:-1].repeat(segments.tokens.counts)
+        starts, ends = segments.tokens.starts + origins, segments.tokens.ends + origins
+        return Tokens(vocabulary.intern_spans(code_points(segments.text), starts, ends), starts, ends)
     words = list(chain.from_iterable(segment.words or () for segment in segments))
     starts = np.fromiter(chain.from_iterable(segment.starts or () for segment in segments), np.int64, len(words))
     starts += offsets[:-1].repeat([len(segment.words or ()) for segment in segments])

@@ -9,10 +9,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from indicmwe.core.arrays import Array, distinct
+from indicmwe.core.arrays import Array, distinct, lengths_of
+from indicmwe.core.bulk import Categories, GivenTokens, SegmentTable, detailed
 from indicmwe.core.mwe import MweTable
 from indicmwe.core.segment import UNTAGGED, Segment
-from indicmwe.core.text_lines import detailed
 from indicmwe.language.flags import HIDDEN, HYPHEN, PROTECTED, PUNCTUATION
 from indicmwe.tokens.batch import Batch, View
 from indicmwe.tokens.protected import MARKUP, group_of
@@ -41,7 +41,9 @@ def make_view(batch: Batch, peeled: dict[int, list[Span]]) -> View | None:
     seen.flags = batch.vocabulary.flags[types] | batch.flags[places] & PROTECTED
     seen.segment_bounds = places.searchsorted(batch.segment_bounds)
     seen.sentence_bounds = distinct(places.searchsorted(batch.sentence_bounds))
-    if any(segment.words is not None for segment in detailed(batch.segments)):
+    if isinstance(table := batch.segments, SegmentTable) and table.tokens:
+        seen.segments = replace(table, tokens=_seen_tokens(batch, seen, places, table.tokens.tags))
+    elif any(segment.words is not None for segment in detailed(batch.segments)):
         seen.segments = segments = list(batch.segments)
         for index in set(batch.segment_of(np.append((~is_seen).nonzero()[0], list(peeled))).tolist()):
             if segments[index].words is not None:
@@ -49,11 +51,24 @@ def make_view(batch: Batch, peeled: dict[int, list[Span]]) -> View | None:
     return View(seen, places)
 
 
+def _seen_tokens(batch: Batch, seen: Batch, places: Array, tags: Categories | None) -> GivenTokens:
+    """As `_seen_segment`, for a table. Tagging has no use for the lemmas."""
+    if tags:
+        numbers = np.where(_are_peeled(batch.flags[places], seen.flags), len(tags.names), tags.numbers[places])
+        tags = Categories([*tags.names, UNTAGGED], numbers)
+    origins = seen.per_token(seen.offsets[:-1])
+    return GivenTokens(lengths_of(seen.segment_bounds), seen.starts - origins, seen.ends - origins, tags)
+
+
+def _are_peeled(whole_flags: Array, seen_flags: Array) -> Array:
+    return seen_flags & ~whole_flags & PUNCTUATION > 0
+
+
 def _seen_segment(batch: Batch, seen: Batch, places: Array, index: int) -> Segment:
     """With a word, tag and lemma for each token that is seen. A peeled mark has the tag of no word."""
     segment, tokens = batch.segments[index], slice(*seen.segment_bounds[index : index + 2])
     own = (places[tokens] - batch.segment_bounds[index]).tolist()
-    is_mark = (seen.flags[tokens] & ~batch.flags[places[tokens]] & PUNCTUATION).tolist()
+    is_mark = _are_peeled(batch.flags[places[tokens]], seen.flags[tokens]).tolist()
 
     def cells(column: list[str] | None) -> list[str] | None:
         return column and [UNTAGGED if mark else column[i] for i, mark in zip(own, is_mark, strict=True)]
@@ -66,7 +81,7 @@ def _seen_segment(batch: Batch, seen: Batch, places: Array, index: int) -> Segme
 def peeled_marks(batch: Batch) -> Array:
     """A mask of the view's tokens that are marks which came attached to a given word."""
     assert batch.view
-    return batch.visible.flags & ~batch.flags[batch.view.places] & PUNCTUATION > 0
+    return _are_peeled(batch.flags[batch.view.places], batch.visible.flags)
 
 
 def in_group(batch: Batch, tokens: Array, group: str) -> Array:

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Sequence
 from copy import copy
-from itertools import chain
 
 import numpy as np
 
 from indicmwe.core.arrays import bounds_of, lengths_of
+from indicmwe.core.bulk import file_contexts, line_texts
 from indicmwe.core.segment import Segment
-from indicmwe.core.text_lines import detailed
 from indicmwe.core.word_text import word_lines
 from indicmwe.readers.contexts import Frame, Original
 from indicmwe.tokens.batch import Batch
@@ -16,7 +15,7 @@ from indicmwe.tokens.batch import Batch
 
 def in_frames(batch: Batch, lines: Sequence[str]) -> str:
     """One line for each segment, each put back in its frame if it has one."""
-    if not detailed(batch.segments):
+    if Frame not in map(type, file_contexts(batch.segments)):
         return word_lines(lines)
     return "".join(
         [
@@ -38,18 +37,15 @@ def _spaced(segment: Segment, line: str) -> str:
 
 def with_texts(batch: Batch, wanted: Callable[[Original], bool]) -> Batch:
     """The batch with its text and offsets moved into those originals that are wanted."""
-    originals = [
-        s.file_context if isinstance(s.file_context, Original) and wanted(s.file_context) else None
-        for s in detailed(batch.segments)
-    ]
+    originals = [one if type(one) is Original and wanted(one) else None for one in file_contexts(batch.segments)]
     if not any(originals):
         return batch
-    texts = [(original or segment).text for original, segment in zip(originals, batch.segments, strict=True)]
+    texts = [one.text if one else text for one, text in zip(originals, line_texts(batch.segments), strict=True)]
     moved, counts = copy(batch), lengths_of(batch.segment_bounds)
     moved.text, moved.offsets = "\n".join([*texts, ""]), bounds_of([len(text) + 1 for text in texts])
     within = batch.starts - batch.offsets[:-1].repeat(counts)
-    starts = chain.from_iterable(original.starts for original in originals if original)
-    within[np.repeat(list(map(bool, originals)), counts)] = np.fromiter(starts, np.int64)
+    starts = b"".join([original.starts for original in originals if original])
+    within[np.repeat(list(map(bool, originals)), counts)] = np.frombuffer(starts, np.int64)
     moved.starts = within + moved.offsets[:-1].repeat(counts)
     moved.ends = moved.starts + batch.ends - batch.starts
     return moved

@@ -10,11 +10,11 @@ from itertools import pairwise
 import numpy as np
 
 from indicmwe.core.arrays import Array, lengths_of, objects, ranges, row_of_each
+from indicmwe.core.bulk import detailed
 from indicmwe.core.hashing import distinct_numbers
 from indicmwe.core.mwe import numbers_within, tags_by_code
 from indicmwe.core.segment import UNTAGGED, Segment
 from indicmwe.core.tagset import seldom_annotated_kind
-from indicmwe.core.text_lines import detailed
 from indicmwe.finders.citation import lemma_uses, lemmas_of_uses
 from indicmwe.language.pos import PosTagset, pos_map
 from indicmwe.readers.conll_rows import (

@@ -18,10 +18,10 @@ from urllib.parse import quote
 import numpy as np
 
 from indicmwe.core.arrays import Array, code_points, row_of_each
+from indicmwe.core.bulk import Bulk, file_contexts
 from indicmwe.core.hashing import distinct_numbers
 from indicmwe.core.mwe import numbers_within, tags_by_code
 from indicmwe.core.segment import Segment
-from indicmwe.core.text_lines import TextLines, detailed
 from indicmwe.core.word_text import WordText
 from indicmwe.language.flags import HIDDEN
 from indicmwe.readers.contexts import Frame, Original
@@ -54,10 +54,8 @@ def find_runs(batch: Batch, *, in_place: bool = True) -> Runs:
         members, owners = members[shown], owners[shown]
     goes_on = np.zeros(len(members) + 1, bool)  # from the member before
     goes_on[1:-1] = (members[1:] == members[:-1] + 1) & (owners[1:] == owners[:-1])
-    if in_place and any(type(segment.file_context) is Original for segment in detailed(batch.segments)):
-        goes_on[:-1] &= ~np.array([_in_place(segment.file_context) for segment in batch.segments])[
-            batch.segment_of(members)
-        ]
+    if in_place and Original in map(type, contexts := file_contexts(batch.segments)):
+        goes_on[:-1] &= ~np.array(list(map(_in_place, contexts)))[batch.segment_of(members)]
     cut_before = np.zeros(len(batch) + 1, bool)
     cut_before[members[~goes_on[:-1]]] = cut_before[members[~goes_on[1:]] + 1] = True
     opening = cut_before[members].nonzero()[0]
@@ -75,8 +73,9 @@ def numbers_of_split(batch: Batch, runs: Runs) -> tuple[Array, Array]:
 
 
 def write_inline(batch: Batch, options: WriteOptions) -> Written:
-    if isinstance(batch.segments, TextLines) and not options.coloured:
-        return _marked_bytes(batch, batch.text)
+    if isinstance(batch.segments, Bulk) and not options.coloured:
+        moved = with_texts(batch, _in_place)
+        return _marked_bytes(moved, moved.text)
     text = _lines(batch)
     if not options.coloured:
         return text

@@ -8,10 +8,10 @@ from json.encoder import encode_basestring as quoted
 import numpy as np
 
 from indicmwe.core.arrays import bounds_of, ranges
+from indicmwe.core.bulk import file_contexts, line_numbers, line_texts
 from indicmwe.core.hashing import distinct_numbers
 from indicmwe.core.mwe import Label
 from indicmwe.core.segment import Segment
-from indicmwe.core.text_lines import detailed, line_numbers, line_texts
 from indicmwe.finders.citation import details_of, member_spans
 from indicmwe.readers.contexts import Frame, Original
 from indicmwe.readers.csv_rows import cells_around
@@ -24,7 +24,7 @@ from indicmwe.writers.writer import WriteOptions, Written
 
 
 def write_jsonl(batch: Batch, options: WriteOptions) -> Written:
-    if any(segment.file_context is not None for segment in detailed(batch.segments)):
+    if any(context is not None for context in file_contexts(batch.segments)):
         found = _with_mwes(batch, [""], "\n").text().split("\n")
         return without_line_separators("".join(map(_in_file_context, batch.segments, found)))
     rows = zip(line_numbers(batch.segments), map(quoted, line_texts(batch.segments)), strict=True)

@@ -1,6 +1,6 @@
 """Plain and pretokenised text, a line for each segment."""
 
-from indicmwe.core.text_lines import line_texts
+from indicmwe.core.bulk import line_texts
 from indicmwe.tokens.batch import Batch
 from indicmwe.writers.contexts import in_frames
 from indicmwe.writers.rows import spaced_lines
