@@ -60,4 +60,4 @@ def test_a_known_word_settles_a_doubt():
 
 
 def test_function_words():
-    assert english.content_stems("He has been to the US, hasn't he?") == [english.stem("US")]
+    assert english.content_stems("He has been to the US, hasn't he?") == (english.stem("US"),)

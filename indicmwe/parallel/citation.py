@@ -7,6 +7,7 @@ from typing import NamedTuple
 from indicmwe.core.mwe import MWE
 from indicmwe.finders.kinds import kind_of_tag
 from indicmwe.parallel import english as en
+from indicmwe.parallel.glosses import senses
 from indicmwe.parallel.pieces import Target
 
 _GUESSING = ("crf", "transformer")  # the sources of MWEs that no list or rule vouches for
@@ -72,10 +73,10 @@ def _is_too_short(words: list[str], mwe: MWE) -> bool:
 def _gloss_in(sentence: str, linked: str, glosses: str) -> str:
     """The gloss that has all the linked words, if the sentence has any others of it too."""
     ours = set(en.content_stems(linked))
-    for gloss in glosses.split(","):
+    for gloss in senses(glosses):
         theirs = set(en.content_stems(gloss))
         if ours and (ours == theirs or (ours < theirs and theirs <= set(en.content_stems(sentence)))):
-            return gloss.strip()
+            return gloss
     return ""
 
 

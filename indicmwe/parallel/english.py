@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Container, Sequence
 from functools import cache, lru_cache
-from itertools import groupby
+from itertools import filterfalse, groupby
 from typing import NamedTuple
 
 import numpy as np
@@ -39,9 +39,13 @@ def _token_pattern() -> re.Pattern[str]:
     return data_pattern(f"(?=\\S)(?:{tokens['ignored']}|({tokens['word']}|[{re.escape(tokens['marks'])}]))", _FILE)
 
 
+def token_matches(text: str) -> list[re.Match[str]]:
+    return [match for match in _token_pattern().finditer(text) if match.lastindex]
+
+
 def tokenise(texts: Sequence[str]) -> EnglishTokens:
     offsets = bounds_of([len(text) + 1 for text in texts])
-    matches = [match for match in _token_pattern().finditer("\n".join(texts)) if match.lastindex]
+    matches = token_matches("\n".join(texts))
     words = list(map(re.Match.group, matches))
     starts = np.fromiter(map(re.Match.start, matches), np.int64, len(words))
     bounds = starts.searchsorted(offsets)
@@ -51,7 +55,7 @@ def tokenise(texts: Sequence[str]) -> EnglishTokens:
 
 def words_of(text: str) -> list[str]:
     """Without marks."""
-    return [word for word in _token_pattern().findall(text) if word and word_class(word) != MARK]
+    return list(filterfalse(_marks().__contains__, filter(None, _token_pattern().findall(text))))
 
 
 @lru_cache(_REMEMBERED_WORDS)
@@ -211,5 +215,6 @@ def _irregular_bases() -> frozenset[str]:
     return frozenset(_irregular("irregular_verbs").values())
 
 
-def content_stems(text: str) -> list[str]:
-    return [stem(word) for word in words_of(text) if not is_function_word(word)]
+@lru_cache(_REMEMBERED_WORDS // 4)
+def content_stems(text: str) -> tuple[str, ...]:
+    return tuple(stem(word) for word in words_of(text) if not is_function_word(word))

@@ -1,15 +1,14 @@
 """The glosses of word lists, from which the aligner learns as from short pairs."""
 
-import re
 from collections.abc import Iterable
 from functools import cache
 
 from indicmwe.finders.lexicon.bundled import bundled_entries
 from indicmwe.finders.lexicon.file import IDIOM, Entry, read_lexicon
 from indicmwe.language.language import Language
+from indicmwe.parallel.glosses import senses
 from indicmwe.pipeline import Tagger
 
-_BETWEEN_SENSES = re.compile("[,;|]")
 _LONGEST = 200  # characters
 
 
@@ -34,6 +33,5 @@ def _senses(entries: Iterable[Entry]) -> list[tuple[str, str]]:
         (entry.expression, sense)
         for entry in entries
         if entry.accept and entry.gloss.isascii() and len(entry.expression + entry.gloss) < _LONGEST
-        for sense in _BETWEEN_SENSES.split(entry.gloss)
-        if sense
+        for sense in senses(entry.gloss)
     ]

@@ -43,14 +43,24 @@ def _scores() -> SoundScores:
     return SoundScores(paired, missing)
 
 
-def spelt_in_sounds(keys: list[str], language: Language) -> list[str]:
+@cache
+def _spelling_rules(language: Language) -> tuple[list[tuple[re.Pattern[str], str]], dict[int, str]]:
+    """The respellings, and the sound of each letter."""
     tables, file = language.tables("sounds.toml"), language.file("sounds.toml")
+    rows = map(str.split, tables["respellings"])
+    respellings = [(data_pattern(pattern, file), new.removesuffix("0")) for pattern, new in rows]
+    return respellings, {ord(letter): sound for sound, letters in tables["letters"].items() for letter in letters}
+
+
+def spelt_in_sounds(keys: list[str], language: Language) -> list[str]:
+    if not keys:
+        return []
+    respellings, sound_of = _spelling_rules(language)
     text = _OTHER_DIGIT.sub(lambda digit: str(int(digit[0])), "\n".join(keys))
-    for pattern, new in map(str.split, tables["respellings"]):
-        text = data_pattern(pattern, file).sub(new.removesuffix("0"), text)
-    sound_of = {ord(letter): sound for sound, letters in tables["letters"].items() for letter in letters}
-    dropped = dict.fromkeys(map(ord, set(text) - {"\n", *_DIGITS}))
-    return _REPEATED.sub(r"\1", text.translate(dropped | sound_of)).split("\n")[: len(keys)]
+    for pattern, new in respellings:
+        text = pattern.sub(new, text)
+    sounds = {code: sound_of.get(code) for code in map(ord, set(text) - {"\n", *_DIGITS})}
+    return _REPEATED.sub(r"\1", text.translate(sounds)).split("\n")[: len(keys)]
 
 
 def as_rows(sounds: list[str]) -> Array:
@@ -71,12 +81,17 @@ def likeness(ours: Array, theirs: Array, our_rows: Array, their_rows: Array) -> 
 
 def _consonant_bits(rows: Array) -> tuple[Array, Array]:
     """The consonants and digits of each word, and those that its sounds can be paired with."""
+    bits, matches = _bits_of_sounds()
+    return np.bitwise_or.reduce(bits.take(rows), axis=1), np.bitwise_or.reduce(matches.take(rows), axis=1)
+
+
+@cache
+def _bits_of_sounds() -> tuple[Array, Array]:
     paired, missing = _scores()
     strong = np.flatnonzero(missing <= _MISSING["consonants"] + 0.01)
     bits = np.zeros(128, np.uint32)
     bits[strong] = 1 << np.arange(len(strong)) % 32
-    matches = np.bitwise_or.reduce(np.where(paired > 0, bits, 0), axis=1)
-    return np.bitwise_or.reduce(bits[rows], axis=1), np.bitwise_or.reduce(matches[rows], axis=1)
+    return bits, np.bitwise_or.reduce(np.where(paired > 0, bits, 0), axis=1)
 
 
 @kernel

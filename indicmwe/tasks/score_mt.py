@@ -8,9 +8,11 @@ from os import PathLike
 from typing import Any
 
 from indicmwe import __version__
+from indicmwe.core import jit
 from indicmwe.core.data import data_path
 from indicmwe.core.errors import InputError, InputWarning
 from indicmwe.core.files import StrPath, all_of
+from indicmwe.core.garbage import rare_collections
 from indicmwe.evaluation.tables import table_text
 from indicmwe.language.recognition import bundled_languages
 from indicmwe.parallel.lines import AlignedLine
@@ -22,6 +24,8 @@ from indicmwe.parallel.scoring.meanings import TERMS, word_lists
 from indicmwe.parallel.scoring.page import mt_page
 from indicmwe.parallel.scoring.words import RULES_FILE
 from indicmwe.writers.output import check_outputs, write_text_file
+
+_EFFORT = 8  # comparing the sounds in a line is about as much work for kernels as tagging so many characters
 
 Outputs = StrPath | Iterable[StrPath] | Mapping[str, StrPath | Iterable[str]]
 
@@ -54,6 +58,7 @@ class MtScores:
         return f"<MtScores: {self.accuracy}>"
 
 
+@rare_collections()
 def score_mt(
     aligned: StrPath | Iterable[AlignedLine],
     outputs: Outputs,
@@ -72,6 +77,7 @@ def score_mt(
         raise InputError("only one of the files can be standard input")
     lines = read_aligned(aligned)
     texts = {name: read_output(source, name, lines, name_of(aligned)) for name, source in systems.items()}
+    jit.expect(_EFFORT * len(lines) * len(systems))
     known = KnownTranslations(lines, glossaries)
     verdicts: dict[str, list[MtVerdict]] = {name: [] for name in systems}
     for i, line in enumerate(lines):

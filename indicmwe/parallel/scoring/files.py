@@ -68,7 +68,7 @@ def _line(record: dict[str, Any], number: int) -> AlignedLine:
         english, targets = _put_together(targets)
     for target in filter(None, targets):  # an edited reference would leave the spans on other words
         words = " ".join(english[start:end] for start, end in target.spans)
-        if content_stems(words) != content_stems(target.text):
+        if words != target.text and content_stems(words) != content_stems(target.text):
             raise ValueError(target)
     mwes = []
     for entry, target in zip(record["mwes"], targets, strict=True):

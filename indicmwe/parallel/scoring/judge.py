@@ -5,9 +5,10 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from indicmwe.parallel import english as en
+from indicmwe.parallel.glosses import credited_senses
 from indicmwe.parallel.lines import AlignedLine, AlignedMWE
 from indicmwe.parallel.scoring.known import Known, KnownTranslations, lender_of
-from indicmwe.parallel.scoring.meanings import IsFree, expression_of, senses
+from indicmwe.parallel.scoring.meanings import IsFree, expression_of
 from indicmwe.parallel.scoring.search import Wanted, occurrences, wanted_words
 from indicmwe.parallel.scoring.sentence import EnglishLine, Span, WordPairs
 from indicmwe.parallel.scoring.words import RESPELT, SYNONYM, likeness, listed, rephrasings, rules
@@ -96,7 +97,7 @@ class _Case:
             yield from occurrences(wanted, output, is_free, SYNONYM)
         kind, is_name = self.mwe.kind, self.mwe.kind in rules()["name_kinds"]
         # What a list has glossed is more than the sum of its words: दिल का दौरा is no "visit of the heart".
-        if is_name or not (senses(self.mwe.gloss) or kind in rules()["loose_kinds"] + rules()["fixed_kinds"]):
+        if is_name or not (credited_senses(self.mwe.gloss) or kind in rules()["loose_kinds"] + rules()["fixed_kinds"]):
             yield from expression_of(self.mwe.lemma).word_by_word(output, is_free, None if is_name else self._tokens)
 
     @cached_property

@@ -10,8 +10,8 @@ from indicmwe.core.files import StrPath
 from indicmwe.finders.lexicon.file import expression_keys, roles_of, taken_apart
 from indicmwe.language.recognition import language_of_text
 from indicmwe.parallel.english import content_stems
+from indicmwe.parallel.glosses import credited_senses
 from indicmwe.parallel.lines import AlignedLine, AlignedMWE
-from indicmwe.parallel.scoring.meanings import senses
 from indicmwe.readers.list_columns import cell_at
 from indicmwe.readers.tables import read_lists
 
@@ -58,7 +58,7 @@ class KnownTranslations:
         seen: dict[str, dict[tuple[str, ...], list[str]]] = defaultdict(lambda: defaultdict(list))
         for mwe in (mwe for line in lines for mwe in line.mwes if lender_of(mwe, line) is None):
             if mwe.target:
-                seen[self._key_of[mwe.lemma]][tuple(content_stems(mwe.target.text))].append(mwe.target.text)
+                seen[self._key_of[mwe.lemma]][content_stems(mwe.target.text)].append(mwe.target.text)
         for key, texts in seen.items():
             total = sum(map(len, texts.values()))
             for same in texts.values():
@@ -66,7 +66,7 @@ class KnownTranslations:
                     self.of_key[key][Known(same[0], False)] = None
 
     def of(self, mwe: AlignedMWE) -> list[Known]:
-        return [*(Known(sense, True) for sense in senses(mwe.gloss)), *self.of_key[self._key_of[mwe.lemma]]]
+        return [*(Known(sense, True) for sense in credited_senses(mwe.gloss)), *self.of_key[self._key_of[mwe.lemma]]]
 
 
 def _read_glossary(path: StrPath) -> list[tuple[str, Known]]:
@@ -77,7 +77,7 @@ def _read_glossary(path: StrPath) -> list[tuple[str, Known]]:
             continue
         headings, cells_at = [heading.strip().lower() for heading in table.headings], dict(table.rows)
         for entry in taken_apart(table, roles_of(table), ""):
-            has_english |= bool(senses(entry.gloss))
+            has_english |= bool(credited_senses(entry.gloss))
             if entry.accept is not False:
                 others = cell_at(cells_at[entry.line], headings.index(_OTHERS)) if _OTHERS in headings else ""
                 found = list(_of_row(entry.gloss, others, is_accepted=entry.reviewed and bool(entry.accept)))
@@ -92,6 +92,7 @@ def _of_row(gloss: str, others: str, *, is_accepted: bool) -> Iterator[Known]:
     """A reviewer's correction replaces all that the aligner found."""
     listed = [match for part in others.split(" | ") if (match := _LISTED.fullmatch(part))]
     is_as_found = bool(listed) and listed[0][1] == gloss
-    yield from (Known(sense, is_accepted or not is_as_found) for sense in ([gloss] if is_as_found else senses(gloss)))
+    firsts = [gloss] if is_as_found else credited_senses(gloss)
+    yield from (Known(sense, is_accepted or not is_as_found) for sense in firsts)
     if is_as_found:
         yield from (Known(one[1], False) for one in listed[1:] if int(one[2]) >= 100 * _LEAST_SHARE)

@@ -1,6 +1,5 @@
 """What an MWE's own words say about its translation: their meanings in the word lists, and their sounds."""
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache, lru_cache
@@ -14,8 +13,8 @@ from indicmwe.core.arrays import Array
 from indicmwe.finders.lexicon.file import expression_keys, read_lexicon
 from indicmwe.language.language import Language, load_language
 from indicmwe.language.recognition import language_of_text
-from indicmwe.language.scripts import has_non_latin_letters
 from indicmwe.parallel import english as en
+from indicmwe.parallel.glosses import credited_senses, senses
 from indicmwe.parallel.scoring.search import Leeway, Place, standing_together
 from indicmwe.parallel.scoring.sentence import EnglishLine
 from indicmwe.parallel.scoring.words import DERIVED, SAME, SYNONYM, listed, word_of
@@ -23,8 +22,6 @@ from indicmwe.parallel.sides import sounds_of
 from indicmwe.parallel.sounds import as_rows, likeness
 
 _WORD_LISTS, TERMS = ("english.tsv", "meanings.tsv"), "terms.tsv"
-_BETWEEN_SENSES = re.compile(r"[,;|/]| or ")
-_REMARK = re.compile(r"\([^()]*\)")
 _LEAST_LIKENESS, _LEAST_OF_SEVERAL = 0.6, 0.75  # as a share of that with itself: of a word, and of several as one
 _PAIRS_PER_CHARACTER = 20  # comparing this many words takes about as long as tagging a character
 _MOST_LETTERS = 5  # of an abbreviation
@@ -39,12 +36,6 @@ class SourceWord(NamedTuple):
     in_terms: list[str]  # what it becomes in the glosses of listed terms
 
 
-def senses(gloss: str) -> list[str]:
-    """A gloss in another script, such as the parts of a samaas, has none."""
-    parts = map(str.strip, _BETWEEN_SENSES.split(_REMARK.sub("", gloss)))
-    return [part for part in parts if part and not has_non_latin_letters(part)]
-
-
 def word_lists(language: Language, *more: str) -> list[Path]:
     return [path for path in map(language.file, (*_WORD_LISTS, *more)) if path.exists()]
 
@@ -54,7 +45,7 @@ def _meanings(language: Language) -> dict[str, list[str]]:
     entries = [entry for path in word_lists(language) for entry in read_lexicon(path)]
     meanings: dict[str, list[str]] = defaultdict(list)
     for key, entry in zip(expression_keys([entry.expression for entry in entries], language), entries, strict=True):
-        meanings[key] += senses(entry.gloss)
+        meanings[key] += credited_senses(entry.gloss)
     return dict(meanings)
 
 
@@ -65,7 +56,7 @@ def _meanings_in_terms(language: Language) -> dict[str, list[str]]:
     entries = read_lexicon(path) if path.exists() else []
     meanings: dict[str, dict[str, None]] = defaultdict(dict)
     for key, entry in zip(expression_keys([entry.expression for entry in entries], language), entries, strict=True):
-        ours, theirs = key.split(), entry.gloss.partition(",")[0].split()
+        ours, theirs = key.split(), "".join(senses(entry.gloss)[:1]).split()
         if len(ours) == len(theirs) == 2:
             for word, english in zip(ours, theirs, strict=True):
                 meanings[word][english] = None
@@ -144,7 +135,7 @@ def _is_needed(meaning: str) -> bool:
 
 def _translating(meanings: list[str], output: EnglishLine, least: int) -> set[int]:
     single = [word_of(meaning) for meaning in meanings if " " not in meaning and _is_needed(meaning)]
-    return {i for meaning in single for i, how in output.like(meaning, is_name=False) if how >= least}
+    return {i for meaning in single for i, _ in output.like(meaning, least, is_name=False)}
 
 
 @lru_cache(1 << 16)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from indicmwe.parallel import english as en
 from indicmwe.parallel.scoring.sentence import EnglishLine
-from indicmwe.parallel.scoring.words import DERIVED, SYNONYM, Word, fixed_verbs, likeness, listed, rules, word_of
+from indicmwe.parallel.scoring.words import RESPELT, SYNONYM, Word, fixed_verbs, likeness, listed, rules, word_of
 
 _ALWAYS_NEEDED = ("particle", "negation")
 _PREPOSITIONS = ("preposition", "infinitive", "genitive")
@@ -84,15 +84,15 @@ def standing_together(places: list[Place], count: int, leeway: Leeway, output: E
 def _places(wanted: Wanted, output: EnglishLine, least: int) -> Iterator[Place]:
     is_light = has_light_verb(wanted)
     for i, (word, is_name) in enumerate(zip(wanted.words, wanted.are_names, strict=True)):
-        positions = [j for j, how in output.like(word, is_name=is_name) if how >= least]
+        positions = [j for j, _ in output.like(word, least, is_name=is_name)]
         if is_light and en.is_light_verb(word.key):
             positions += [j for j, other in enumerate(output.words) if _can_replace(word, other)]
         yield from (Place(range(i, i + 1), range(j, j + 1)) for j in positions)
         yield from (Place(range(i, i + 1), run) for run in _written_apart(word, is_name, output))
         for end in range(i + 2, min(i + _MOST_JOINED, len(wanted.words)) + 1):
             joined = word_of("".join(one.key for one in wanted.words[i:end]))
-            alike = output.like(joined, is_name=is_name)
-            yield from (Place(range(i, end), range(j, j + 1)) for j, how in alike if how > DERIVED)
+            alike = output.like(joined, RESPELT, is_name=is_name)
+            yield from (Place(range(i, end), range(j, j + 1)) for j, _ in alike)
     if len(wanted.words) > 1 and all(wanted.are_names):
         yield from (Place(range(len(wanted.words)), run) for run in _abbreviated(wanted, output))
 
@@ -111,7 +111,7 @@ def _written_apart(word: Word, is_name: bool, output: EnglishLine) -> Iterator[r
             if len(joined) >= len(word.key) or (following.word_class == en.MARK and following.key != "."):
                 break
             joined += following.key.strip(".")
-            if following.key != "." and likeness(word, word_of(joined), is_name=is_name) > DERIVED:
+            if following.key != "." and likeness(word, word_of(joined), RESPELT, is_name=is_name):
                 yield range(start, end)
 
 

@@ -1,5 +1,6 @@
 """A reference beside an output, and which of the output's words stand for which of the reference's."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
@@ -7,7 +8,7 @@ from heapq import nsmallest
 from itertools import accumulate
 
 from indicmwe.parallel import english as en
-from indicmwe.parallel.scoring.words import SAME, Word, index_keys, likeness, word_of
+from indicmwe.parallel.scoring.words import DERIVED, SAME, SYNONYM, Word, likeness, word_of
 
 Span = tuple[int, int]
 _NEIGHBOURS = 4  # tokens on each side that are a word's context
@@ -18,30 +19,30 @@ _NEAR = 5  # content words
 
 class EnglishLine:
     def __init__(self, text: str) -> None:
-        tokens = en.tokenise([text])
-        self.text, self.tokens = text, tokens.words
-        self.words = list(map(word_of, tokens.words))
-        self.spans: list[Span] = list(zip(tokens.starts.tolist(), tokens.ends.tolist(), strict=True))
+        matches = en.token_matches(text)
+        self.text, self.tokens = text, list(map(re.Match.group, matches))
+        self.words = list(map(word_of, self.tokens))
+        self.spans: list[Span] = list(map(re.Match.span, matches))
 
     def __len__(self) -> int:
         return len(self.words)
 
     def at(self, spans: Sequence[Span]) -> list[int]:
-        return [i for i, (start, end) in enumerate(self.spans) if any(a < end and start < b for a, b in spans)]
+        return sorted({i for a, b in spans for i, (start, end) in enumerate(self.spans) if a < end and start < b})
 
     @cached_property
     def _index(self) -> dict[object, list[int]]:
         index = defaultdict(list)
         for i, word in enumerate(self.words):
-            for key in index_keys(word):
+            for key in word.index_keys:
                 index[key].append(i)
         return index
 
-    def like(self, word: Word, *, is_name: bool) -> Iterator[tuple[int, int]]:
-        """Each position whose word is at all like this one, with how much."""
-        for i in sorted({i for key in index_keys(word) for i in self._index.get(key, ())}):
-            if how := likeness(word, self.words[i], is_name=is_name):
-                yield i, how
+    def like(self, word: Word, least: int = SYNONYM, *, is_name: bool) -> list[tuple[int, int]]:
+        """Each position whose word is at least so like this one, with how much."""
+        index, keys = self._index, word.spelling_keys if least > DERIVED else word.index_keys
+        positions = sorted({i for key in keys if key in index for i in index[key]})
+        return [(i, how) for i in positions if (how := likeness(word, self.words[i], least, is_name=is_name))]
 
     @cached_property
     def stem_counts(self) -> Counter[str]:
@@ -76,7 +77,7 @@ class WordPairs:
         for i, (token, word) in enumerate(zip(reference.tokens, reference.words, strict=True)):
             if en.is_function_word(token):
                 continue
-            alike = list(output.like(word, is_name=token[0].isupper()))
+            alike = output.like(word, is_name=token[0].isupper())
             if not alike:
                 continue
             before, after, near = reference.stems_around(i)

@@ -2,8 +2,8 @@
 
 import re
 from collections import defaultdict
-from functools import cache, lru_cache
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
 
 from indicmwe.core.data import Tables, data_path, data_pattern, read_toml
 from indicmwe.parallel import english as en
@@ -14,18 +14,40 @@ _LONG_WORD = 7  # letters; such a word with another vowel is more likely misspel
 _SHORTEST_ROOT, _LEAST_CONSONANTS, _LONGEST_WORD = 4, 3, 40
 
 
-class Word(NamedTuple):
+@dataclass
+class Word:
+    """Most are two words put together on trial, and are never asked for their roots."""
+
     key: str
     stem: str
     word_class: str
-    roots: frozenset[str]  # its stem, and those that it may be derived from
-    senses: frozenset[int]  # the sets of synonyms that it is in
     romanised: str
-    consonants: str
+    consonants: str = ""
+    may_be_derived: bool = False
 
     @property
     def is_content(self) -> bool:
         return self.word_class == en.CONTENT
+
+    @cached_property
+    def roots(self) -> frozenset[str]:
+        """Its stem, and those that it may be derived from."""
+        return _roots(self.stem) if self.may_be_derived else frozenset()
+
+    @cached_property
+    def senses(self) -> frozenset[int]:
+        """The sets of synonyms that it is in."""
+        return frozenset().union(*(_senses().get((root,), ()) for root in self.roots))
+
+    @property
+    def spelling_keys(self) -> tuple[object, ...]:
+        """Two words that are the same or respelt share one of these."""
+        return self.stem, (self.consonants or self.word_class,)
+
+    @cached_property
+    def index_keys(self) -> frozenset[object]:
+        """Two words that are at all alike share one of these."""
+        return frozenset((*self.spelling_keys, *self.roots, *self.senses))
 
 
 def rules() -> Tables:
@@ -78,6 +100,11 @@ def _roots(stem: str) -> frozenset[str]:
 
 
 @cache
+def _pattern(name: str) -> re.Pattern[str]:
+    return data_pattern(rules()[name], RULES_FILE)
+
+
+@cache
 def _respellings() -> list[tuple[re.Pattern[str], str]]:
     rows = map(str.split, rules()["romanised"])
     return [(data_pattern(old, RULES_FILE), new.removesuffix("0")) for old, new in rows]
@@ -92,26 +119,25 @@ def _written_otherwise() -> dict[str, str]:
 
 @lru_cache(1 << 16)
 def word_of(token: str) -> Word:
-    key = romanised = re.sub(rules()["ordinal"], "", en.key(token))
+    key = romanised = _pattern("ordinal").sub("", en.key(token))
     whole = _written_otherwise().get(key, key)
     stem, word_class = en.stem(whole), en.word_class(whole)
     if not whole.isalpha() or len(key) > _LONGEST_WORD or word_class != en.CONTENT:
-        return Word(key, stem.replace(",", "") or stem, word_class, frozenset(), frozenset(), key, "")
+        return Word(key, stem.replace(",", "") or stem, word_class, key)
     for pattern, new in _respellings():
         romanised = pattern.sub(new, romanised)
-    roots = _roots(stem)
-    senses = frozenset().union(*(_senses().get((root,), ()) for root in roots))
-    return Word(key, stem, word_class, roots, senses, romanised, re.sub(rules()["vowel"], "", romanised))
+    return Word(key, stem, word_class, romanised, _pattern("vowel").sub("", romanised), may_be_derived=True)
 
 
-def likeness(one: Word, other: Word, *, is_name: bool) -> int:
+def likeness(one: Word, other: Word, least: int = SYNONYM, *, is_name: bool) -> int:
+    """Words that are less alike than `least` are UNLIKE."""
     if one.stem == other.stem or one.word_class == other.word_class == "negation":
         return SAME
-    if (is_name or len(one.key) >= _LONG_WORD) and _is_respelt(one, other):
+    if least <= RESPELT and (is_name or len(one.key) >= _LONG_WORD) and _is_respelt(one, other):
         return RESPELT
-    if not one.roots.isdisjoint(other.roots):
+    if least <= DERIVED and not one.roots.isdisjoint(other.roots):
         return DERIVED
-    return UNLIKE if one.senses.isdisjoint(other.senses) else SYNONYM
+    return SYNONYM if least <= SYNONYM and not one.senses.isdisjoint(other.senses) else UNLIKE
 
 
 def _is_respelt(one: Word, other: Word) -> bool:
@@ -120,8 +146,3 @@ def _is_respelt(one: Word, other: Word) -> bool:
         return False
     is_long = len(one.consonants) >= _LEAST_CONSONANTS and abs(len(one.romanised) - len(other.romanised)) < 2
     return one.romanised == other.romanised or (is_long and one.romanised[0] == other.romanised[0])
-
-
-def index_keys(word: Word) -> list[object]:
-    """Two words that are at all alike share one of these."""
-    return [word.stem, *word.roots, *word.senses, (word.consonants or word.word_class,)]
