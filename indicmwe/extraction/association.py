@@ -4,10 +4,10 @@ from collections import defaultdict
 
 import numpy as np
 
-from indicmwe.core.arrays import Array
+from indicmwe.core.arrays import HASH_MULTIPLIER, Array
 
 MEASURES = ("frequency", "dice", "pmi", "log_likelihood", "t_score", "log_dice")
-_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+_TOKENS_AT_ONCE = 1 << 16  # which stay in the cache
 
 
 def row_hashes(rows: Array) -> Array:
@@ -15,14 +15,14 @@ def row_hashes(rows: Array) -> Array:
     hashes = np.zeros(len(rows), np.uint64)
     for column in rows.T:
         hashes += column.astype(np.uint64) + np.uint64(1)
-        hashes *= _MULTIPLIER
+        hashes *= HASH_MULTIPLIER
         hashes ^= hashes >> np.uint64(32)
     return hashes
 
 
 def look_up(keys: Array, wanted: Array) -> Array:
     """The first index of each wanted value among the keys, or -1."""
-    if not len(keys):
+    if not len(keys) or not len(wanted):
         return np.full(len(wanted), -1)
     order = keys.argsort(kind="stable")
     found = order.take(keys[order].searchsorted(wanted), mode="clip")
@@ -71,11 +71,15 @@ def _marginals(ngrams: Array, counts: Array, tokens: Array, frequencies: Array) 
 
 
 def _count_spaced(words: Array, spacing: tuple[int, ...], tokens: Array, vocabulary_size: int) -> Array:
-    fits = np.ones(max(len(tokens) - spacing[-1], 0), bool)
-    for column, offset in zip(words.T, spacing, strict=True):
-        fits &= (np.bincount(column, minlength=vocabulary_size) > 0)[tokens[offset : offset + len(fits)]]
-    starts = fits.nonzero()[0]
-    seen = np.sort(row_hashes(np.array([tokens[starts + offset] for offset in spacing]).T))
+    in_place = [np.bincount(column, minlength=vocabulary_size) > 0 for column in words.T]
+    hashes = [np.zeros(0, np.uint64)]
+    for first in range(0, len(tokens) - spacing[-1], _TOKENS_AT_ONCE):
+        block = tokens[first : first + _TOKENS_AT_ONCE + spacing[-1]].astype(np.intp)
+        columns = [block[offset : len(block) - spacing[-1] + offset] for offset in spacing]
+        starts = np.logical_and.reduce(list(map(np.take, in_place, columns))).nonzero()[0]
+        hashes.append(row_hashes(np.array([column.take(starts) for column in columns]).T))
+    seen = np.concatenate(hashes)
+    seen.sort()
     wanted, which = np.unique(row_hashes(words), return_inverse=True)
     return (seen.searchsorted(wanted, "right") - seen.searchsorted(wanted))[which]
 

@@ -6,9 +6,10 @@ from itertools import chain, islice, pairwise
 
 import numpy as np
 
-from indicmwe.core.arrays import Array, bounds_of, groups_of, objects, ranges
+from indicmwe.core.arrays import Array, bounds_of, groups_in_order, groups_of, objects, ranges
 from indicmwe.core.mwe import Label, MweTable
 from indicmwe.core.tagset import DEFAULT_COMPOUND
+from indicmwe.core.word_text import WordText
 from indicmwe.extraction.association import association_scores, look_up, row_hashes
 from indicmwe.extraction.context import ContextSpace
 from indicmwe.extraction.english import ENGLISH
@@ -26,6 +27,7 @@ from indicmwe.tokens.known_words import CountKeys
 
 _UNINFLECTED_BONUS = 10  # काला धन heads its group even where काले धन is commoner
 _VARIANTS_SHOWN = 5
+_FOLDED_AT_ONCE = 30_000
 
 
 class Candidates:
@@ -47,9 +49,9 @@ class Candidates:
         expressions = self._citation_forms(self._variants[heads], tags)
 
         # Groups can share a citation form (खरा उतरा, खरे उतरे), and are then one row, led by the largest.
-        self._index: dict[str, int] = {}
-        keys = expression_keys(expressions.tolist(), corpus.language)
-        merged = np.array([self._index.setdefault(key, len(self._index)) for key in keys], np.int32)
+        hashes = self._hashes(expressions.tolist())
+        first_groups, merged = groups_in_order(hashes)
+        self._cited_hashes, merged = hashes[first_groups], merged.astype(np.int32)
         leaders = _best_of_each(merged, np.bincount(groups[variant_of]))
         self._words, self.rules = self._variants[heads[leaders]], rules[leaders]
         self.tags, self._expressions, self._of_variant = tags[leaders], expressions[leaders], merged[groups]
@@ -163,7 +165,13 @@ class Candidates:
 
     def find_cited(self, expressions: Sequence[str]) -> Array:
         """The index of each expression that is a citation form; -1 for the others."""
-        return np.array([self._index.get(key, -1) for key in expression_keys(expressions, self.corpus.language)], int)
+        return look_up(self._cited_hashes, self._hashes(expressions))
+
+    def _hashes(self, expressions: Sequence[str]) -> Array:
+        """Of their keys, a few at a time, since all their words as strings would take much memory."""
+        blocks = (expressions[start : start + _FOLDED_AT_ONCE] for start in range(0, len(expressions), _FOLDED_AT_ONCE))
+        keys = (expression_keys(block, self.corpus.language) for block in blocks)
+        return np.concatenate([np.zeros(0, np.uint64), *(WordText.of(block).hashes for block in keys)])
 
     def find(self, expressions: Sequence[str]) -> Array:
         """The index of each expression, given in its citation form or any form that was seen; -1 if it is none."""

@@ -25,6 +25,7 @@ def context_bounds(document_bounds: Array) -> Array:
 
 def tf_idf(tokens: Array, bounds: Array) -> sparse.csr_array:
     """(words, documents)."""
+    bounds = bounds.astype(np.int32) if len(tokens) < 1 << 31 else bounds  # or SciPy would widen the tokens to match
     matrix = sparse.csc_array((np.ones(len(tokens), np.float32), tokens, bounds)).tocsr()
     matrix.sum_duplicates()
     holding = np.diff(matrix.indptr)
