@@ -1,6 +1,5 @@
 """`indicmwe extract`."""
 
-import gc
 import os
 from pathlib import Path
 from typing import Annotated
@@ -59,7 +58,6 @@ def extract(
     Example: indicmwe extract corpus.txt -o review.tsv
     """
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # on matrices this small, threads only wait for each other
-    gc.set_threshold(500_000)  # the corpus stays in memory, and each full collection would walk it all
     from indicmwe.extraction.decisions import check_replaceable
     from indicmwe.readers.source import expand_paths
     from indicmwe.tasks.extract import extract

@@ -14,6 +14,7 @@ import numpy as np
 from indicmwe.core import jit
 from indicmwe.core.errors import InputError, InputWarning, check_choice
 from indicmwe.core.files import StrPath, suffix_of
+from indicmwe.core.garbage import rare_collections
 from indicmwe.core.mwe import MweTable
 from indicmwe.core.segment import Segment, in_batches
 from indicmwe.formats import format_of_name
@@ -78,10 +79,12 @@ class Alignment:
     def __iter__(self) -> Iterator[AlignedLine]:
         return chain.from_iterable(map(aligned_lines, self._kept()))
 
+    @rare_collections()
     def glossary(self, min_count: int = 1, min_confidence: float = LEAST_CONFIDENCE) -> list[GlossaryRow]:
         """A row for each expression, the commonest first. A warning counts those left out for their confidence."""
         return list(self._rows(self._kept(), _Least(min_count, min_confidence).checked()))
 
+    @rare_collections()
     def save(
         self,
         path: StrPath | None,
@@ -141,6 +144,7 @@ class Alignment:
             _warn(message)
 
 
+@rare_collections()
 def align(
     corpus: ParallelCorpus | None = None,
     output: StrPath | None = None,

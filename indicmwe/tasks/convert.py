@@ -13,6 +13,7 @@ import numpy as np
 
 from indicmwe.core.errors import InputError, InputWarning
 from indicmwe.core.files import StrPath
+from indicmwe.core.garbage import rare_collections
 from indicmwe.core.progress import Progress, quiet
 from indicmwe.core.segment import Segment, in_batches
 from indicmwe.core.tagged_line import TaggedLine
@@ -65,6 +66,7 @@ def read(
     return chain.from_iterable(map(tagged_lines, batches))
 
 
+@rare_collections()
 def write(
     sentences: Iterable[TaggedLine],
     path: StrPath,
@@ -130,6 +132,7 @@ def _noting_undecided(source: Source, format: str) -> Iterator[Segment]:
         warnings.warn(message, InputWarning, stacklevel=2)
 
 
+@rare_collections()
 def convert_files(
     paths: Sequence[Path],
     output: Path | None,

@@ -10,6 +10,7 @@ import numpy as np
 from indicmwe.core.arrays import Array
 from indicmwe.core.errors import InputError
 from indicmwe.core.files import StrPath
+from indicmwe.core.garbage import rare_collections
 from indicmwe.core.progress import OnTokens
 from indicmwe.core.segment import in_batches
 from indicmwe.evaluation.comparison import Comparison, MakeBatch, compare
@@ -53,6 +54,7 @@ class Evaluation:
         return f"<Evaluation: {headline(self._figures)}>"
 
 
+@rare_collections()
 def evaluate(
     gold: AnyCorpus,
     predicted: AnyCorpus | None = None,

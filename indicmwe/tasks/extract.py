@@ -6,6 +6,7 @@ from typing import Any
 
 from indicmwe.core.errors import InputError, check_choice
 from indicmwe.core.files import StrPath, all_of
+from indicmwe.core.garbage import rare_collections
 from indicmwe.core.progress import Progress, quiet
 from indicmwe.core.segment import Segment
 from indicmwe.extraction.candidate_list import COLUMNS, ORDERS, CandidateList, Listing
@@ -58,6 +59,7 @@ class Extraction:
         for one, decisions in zip(self._lists, shares, strict=True):
             yield one, (blank | row for row in one.rows(decisions))
 
+    @rare_collections()
     def save(self, path: StrPath | None) -> None:
         """Write the review list, as TSV, .csv or .xlsx. Decisions in an earlier list of that name are kept."""
         self._decisions = read_decisions(self._kept, path)
@@ -74,6 +76,7 @@ class Extraction:
         write_text_file(path, [sweep_page(f"Thresholds of {self._selector.method}", self._sweeps)])
 
 
+@rare_collections()
 def extract(
     corpus: AnyCorpus,
     *,

@@ -7,6 +7,7 @@ from itertools import chain
 
 from indicmwe.core.errors import InputError, check_choice
 from indicmwe.core.files import StrPath
+from indicmwe.core.garbage import rare_collections
 from indicmwe.core.progress import OnTokens
 from indicmwe.core.segment import in_batches
 from indicmwe.extraction.decisions import read_decisions, with_decisions
@@ -50,6 +51,7 @@ class Reduplications:
         write_text_file(path, [sweep_page("Reduplication thresholds", self.sweeps)])
 
 
+@rare_collections()
 def redup(
     corpus: AnyCorpus,
     *,

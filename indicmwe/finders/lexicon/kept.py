@@ -10,6 +10,7 @@ from indicmwe.core.cache import cached_arrays
 from indicmwe.core.data import PACKAGE, data_path
 from indicmwe.core.errors import InputWarning
 from indicmwe.core.files import StrPath
+from indicmwe.core.garbage import rare_collections
 from indicmwe.model.file import Model
 
 LARGE_LIST_BYTES = 100_000
@@ -17,6 +18,7 @@ LARGE_LIST_BYTES = 100_000
 Compile = Callable[[], dict[str, Array]]
 
 
+@rare_collections()
 def kept_if_large(paths: Sequence[StrPath], model: Model, compile_lists: Compile) -> Mapping[str, Array]:
     """What `compile_lists` gives for these files. Its warnings about them are given on every run."""
     files = list(map(Path, paths))
