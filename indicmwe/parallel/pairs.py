@@ -15,7 +15,6 @@ from indicmwe.core.tagged_line import TaggedLine
 from indicmwe.formats import FORMATS
 from indicmwe.language.scripts import has_non_latin_letters
 from indicmwe.parallel.english import is_function_word, words_of
-from indicmwe.parallel.tmx_units import read_units
 from indicmwe.readers.contexts import Frame
 from indicmwe.readers.corpus import IN_MEMORY
 from indicmwe.readers.csv_rows import cells_around, quote
@@ -28,6 +27,7 @@ from indicmwe.readers.recognise import recognise_container
 from indicmwe.readers.sample import first_lines
 from indicmwe.readers.source import expand_paths
 from indicmwe.readers.tally import Tally
+from indicmwe.readers.tmx_units import read_units
 
 ENGLISH_KEY = "english"  # of the English side in our JSONL
 _CONTAINERS = ("tsv", "csv", "jsonl", "tmx")
