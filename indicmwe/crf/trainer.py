@@ -1,6 +1,6 @@
 """Fits chains and packs their weights into a `Crf`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ import numpy as np
 from indicmwe.core import jit
 from indicmwe.core.arrays import Array, bounds_of, distinct, lengths_of
 from indicmwe.core.errors import InputError
-from indicmwe.core.tables import MAX_KEYS
+from indicmwe.core.tables import MAX_KEYS, KeyTable
 from indicmwe.crf.descent import Data, Parameters, Work, descend
 from indicmwe.crf.features import NO_FEATURE
 from indicmwe.crf.templates import MAX_OFFSET, Template
@@ -19,6 +19,8 @@ MAX_LABELS = 255
 LARGEST_SUM = 30_000  # of a token's stored weights, which must fit into 16 bits
 _SMALL_CORPUS = 40_000  # tokens
 _MOST_FEATURES = 110_000  # of a chain
+_TEMPLATES_AT_ONCE = 16  # whose numbers for a token fill a cache line
+_TOKENS_AT_ONCE = 4096
 _FEW_USES = 3
 _WORTH_OF_USE = 0.25  # a power
 _WORDS = {"word", "lemma"}
@@ -76,17 +78,25 @@ class Fitted(NamedTuple):
         return self._replace(keys=self.keys[keep], weights=(self.weights * is_large)[keep])
 
 
-def number_features(templates: Sequence[Template], keys: Array, marked: Array) -> Numbered:
-    """From (templates, tokens) of keys. A feature seen once says little, unless it is `marked` or the corpus small."""
-    kept, numbers, count = [], np.zeros(keys.shape, np.int32), 0
-    evidence = np.where(marked | (len(marked) < _SMALL_CORPUS), 2, 1)
-    for template, row in enumerate(keys):
-        own, inverse = np.unique(row, return_inverse=True)
-        keep = (np.bincount(inverse, evidence) >= 2) & (own != NO_FEATURE)
-        numbers[template] = ((keep.cumsum() + count) * keep)[inverse]
-        kept.append(own[keep])
-        count += len(kept[-1])
-    return Numbered(templates, np.concatenate(kept), np.ascontiguousarray(numbers.T))
+def number_features(templates: Sequence[Template], keys: Iterable[Array], marked: Array) -> Numbered:
+    """From each template's key for each token.
+
+    A feature seen once says little, unless it is `marked` or the corpus small.
+    """
+    kept, numbers, count = [], np.empty((len(marked), len(templates)), np.uint32), 0
+    is_enough = marked | (len(marked) < _SMALL_CORPUS)
+    columns = np.empty((_TEMPLATES_AT_ONCE, len(marked)), np.uint32)
+    rows = iter(keys)
+    for first in range(0, len(templates), _TEMPLATES_AT_ONCE):
+        for column, row in zip(columns, rows, strict=False):
+            ordered = np.sort(row)
+            own = all_keys(distinct(ordered[1:][ordered[1:] == ordered[:-1]]), row[is_enough])
+            kept.append(own[own != NO_FEATURE])
+            places = KeyTable(kept[-1]).rows(row)
+            column[:] = (places + count) * (places > 0)
+            count += len(kept[-1])
+        numbers[:, first : first + _TEMPLATES_AT_ONCE] = columns[: len(templates) - first].T
+    return Numbered(templates, np.concatenate(kept), numbers)
 
 
 def fit(problem: Problem) -> Fitted:
@@ -102,13 +112,17 @@ def narrowed(problem: Problem) -> Problem:
     worth = np.abs(rough.weights).max(1) * _uses(numbers, len(keys) + 1)[1:] ** _WORTH_OF_USE
     worth[0] = np.inf  # the bias
     kept = np.sort(np.argpartition(-worth, _MOST_FEATURES)[:_MOST_FEATURES])
-    renumbered = np.zeros(len(keys) + 1, np.int32)
+    renumbered = np.zeros(len(keys) + 1, np.uint32)
     renumbered[kept + 1] = np.arange(1, len(kept) + 1)
     return problem._replace(features=Numbered(templates, keys[kept], renumbered[numbers]))
 
 
 def _uses(numbers: Array, rows: int) -> Array:
     return np.sum([np.bincount(part.ravel(), minlength=rows) for part in np.array_split(numbers, 8)], 0)
+
+
+def _blocks(numbers: Array) -> list[Array]:
+    return [numbers[first : first + _TOKENS_AT_ONCE] for first in range(0, len(numbers), _TOKENS_AT_ONCE)]
 
 
 def _fit(problem: Problem) -> Fitted:
@@ -124,8 +138,9 @@ def _fit(problem: Problem) -> Fitted:
         numbers, reads, rows = np.hstack([numbers, private]), np.tile(reads, 2), rows + len(keys)
     uses = _uses(numbers, rows)
     caution = np.ones(rows)
-    for template, column in zip(templates, numbers.T if problem.caution != 1 else (), strict=False):
-        caution[column] = 1 if _WORDS.intersection(name for name, _ in template.items) else problem.caution
+    of_templates = [1 if _WORDS.intersection(name for name, _ in one.items) else problem.caution for one in templates]
+    for block in _blocks(problem.features.numbers) if problem.caution != 1 else ():
+        caution[block] = of_templates
     # A common word bears on all text too.
     caution = np.maximum(caution, np.minimum(uses / _FEW_USES, problem.caution))
     features = _untrained(labels, caution, problem.penalty / np.maximum(uses, 1))
@@ -154,7 +169,8 @@ def _fit(problem: Problem) -> Fitted:
     # Only the differences in a row count, so most of it can be brought to about 0 and need not be stored.
     weights -= np.sort(weights, 1)[:, labels // 2, None]
     size = np.abs(weights).max(1)
-    largest = float(sum(size[column].max() for column in problem.features.numbers.T))
+    greatest = np.max([size.take(block).max(0) for block in _blocks(problem.features.numbers)], 0)
+    largest = float(sum(greatest))
     return Fitted(problem.name, problem.labels, transitions, keys, weights[1:], largest)
 
 

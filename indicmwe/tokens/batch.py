@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
-from indicmwe.core.arrays import Array, lengths_of
+from indicmwe.core.arrays import Array, distinct, lengths_of, objects, ranges
 from indicmwe.core.bulk import line_numbers
 from indicmwe.core.mwe import NO_MWES, Label, MweTable
 from indicmwe.core.segment import Segment
@@ -109,16 +110,15 @@ class Batch:
 
     def annotated_mwes(self) -> MweTable:
         """The MWEs that came with the segments. Every token that a span touches is a member, but for markup."""
-        placed = [
-            (offset, mwe)
-            for offset, segment in zip(self.offsets.tolist(), self.segments, strict=False)
-            for mwe in segment.mwes or ()
-        ]
-        spans = np.array([(at + start, at + end) for at, mwe in placed for start, end in mwe.spans]).reshape(-1, 2)
-        firsts, stops = self.ends.searchsorted(spans[:, 0], "right"), self.starts.searchsorted(spans[:, 1])
-        touched = map(range, firsts.tolist(), stops.tolist())
-        hidden = set((self.flags & HIDDEN).nonzero()[0].tolist())
-        members = [sorted({token for _ in mwe.spans for token in next(touched)} - hidden) for _, mwe in placed]
-        labels = [Label(m.tag, m.source, m.kind, m.lemma, m.gloss, m.confidence) for _, m in placed]
-        table = MweTable.of(members, labels)
+        of_segments = [segment.mwes or () for segment in self.segments]
+        mwes = list(chain.from_iterable(of_segments))
+        owners = np.arange(len(mwes)).repeat([len(mwe.spans) for mwe in mwes])  # of each span
+        spans = np.fromiter(chain.from_iterable(chain.from_iterable(mwe.spans for mwe in mwes)), np.int64)
+        spans = spans.reshape(-1, 2) + self.offsets[:-1].repeat(list(map(len, of_segments)))[owners, None]
+        firsts = self.ends.searchsorted(spans[:, 0], "right")
+        sizes = np.maximum(self.starts.searchsorted(spans[:, 1]) - firsts, 0)
+        touched = ranges(firsts, sizes)
+        pairs = distinct(np.sort((owners.repeat(sizes) << 32 | touched)[self.flags[touched] & HIDDEN == 0]))
+        labels = [Label(m.tag, m.source, m.kind, m.lemma, m.gloss, m.confidence) for m in mwes]
+        table = MweTable(pairs & 0xFFFFFFFF, pairs.searchsorted(np.arange(len(mwes) + 1) << 32), objects(labels))
         return table.take(table.sizes > 0).in_text_order()

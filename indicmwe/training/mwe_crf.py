@@ -47,7 +47,8 @@ def mwe_problems(
     problems = []
     for name, labels, gold, covered in examples.layers(kept_labels):
         own = [template for template in templates if not template.chains or name in template.chains]
-        features = number_features(own, Features(own, names).keys(columns, seen.margins, seen.pos), gold > 0)
+        keys = (Features([template], names).keys(columns, seen.margins, seen.pos)[0] for template in own)
+        features = number_features(own, keys, gold > 0)
         sentences = np.flatnonzero(covered)
         problems.append(Problem(name, labels, features, gold, bounds, sentences, may_follow(labels), auxiliary, hiding))
     return problems

@@ -4,11 +4,15 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cache
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 
+from indicmwe.core.arrays import Array, Growing
+from indicmwe.core.hashing import Numbering
 from indicmwe.core.mwe import NO_MWES, Label, MweTable
+from indicmwe.core.word_text import WordText
 from indicmwe.finders.reduplication.finder import DASH, ReduplicationFinder
 from indicmwe.finders.reduplication.listed import TYPES
 from indicmwe.tokens.batch import Batch
@@ -40,6 +44,27 @@ class _Tally:
     labels: Counter[Label] = field(default_factory=Counter)
 
 
+class _KeyCounts:
+    """By their hashes, since a tagger numbers its words afresh now and then."""
+
+    def __init__(self) -> None:
+        self._numbering, self._counts = Numbering(), Growing(np.zeros(0, np.int64))
+
+    def _places(self, hashes: Array) -> Array:
+        places, new = self._numbering.number(hashes)
+        self._counts.extend(np.zeros(len(new), np.int64))
+        return places
+
+    def add(self, batch: Batch) -> None:
+        counts = np.bincount(batch.types)
+        places = self._places(batch.vocabulary.key_hashes[counts.nonzero()[0]])
+        np.add.at(self._counts.rows, places, counts[counts > 0])
+
+    def of(self, keys: list[str]) -> Counter[str]:
+        places = self._places(WordText.of(keys).hashes)
+        return Counter(dict(zip(keys, self._counts.rows[places].tolist(), strict=True)))
+
+
 def character_dice(first: str, second: str) -> float:
     one, other = set(first), set(second)
     return 2 * len(one & other) / (len(one) + len(other))
@@ -58,26 +83,26 @@ def detect(batch: Batch) -> MweTable:
 
 def list_reduplications(batches: Iterable[Batch], find: Callable[[Batch], MweTable] = detect) -> list[Reduplication]:
     """Each distinct pair in analysed batches, the most frequent first."""
-    frequencies: Counter[str] = Counter()
+    frequencies, in_one_token = _KeyCounts(), Counter[str]()
     tallies: dict[tuple[str, ...], _Tally] = {}
     for whole in batches:
         batch, found = as_seen(whole), onto_view(whole, find(whole))
-        keys, spellings, counts = batch.vocabulary.keys, batch.vocabulary.spellings, np.bincount(batch.types)
-        for word, count in zip(counts.nonzero()[0].tolist(), counts[counts > 0].tolist(), strict=True):
-            frequencies[keys[word]] += count
+        keys, spellings = batch.vocabulary.keys, batch.vocabulary.spellings
+        frequencies.add(batch)
         places = zip(found.firsts.tolist(), found.lasts.tolist(), *batch.sentences_round(found.firsts), strict=True)
         for label, (first, last, start, stop) in zip(found.labels.tolist(), places, strict=True):
             if last > first + 1:  # a word said three times is listed as a pair
                 last = first + (2 if DASH.match(keys[batch.types[first + 1]]) else 1)
             pair = _two_words(keys, batch, first, last)
             if first == last:
-                frequencies.update(pair)
+                in_one_token.update(pair)
             if pair not in tallies:
                 example = _example(batch, first, last, start, stop)
                 tallies[pair] = _Tally(example, _two_words(spellings, batch, first, last))
             tallies[pair].forms[_written(batch, first, last)] += 1
             tallies[pair].labels[label] += 1
-    rows = [_row(tally, sum(frequencies[word] for word in pair)) for pair, tally in tallies.items()]
+    counts = in_one_token + frequencies.of(list(set(chain.from_iterable(tallies))))
+    rows = [_row(tally, sum(counts[word] for word in pair)) for pair, tally in tallies.items()]
     return sorted(rows, key=lambda row: (-row.count, row.expression))
 
 
