@@ -1,6 +1,7 @@
 """The flat API, called as users' programs call it."""
 
 import copy
+import gc
 import inspect
 import json
 import pickle
@@ -196,3 +197,14 @@ def test_a_term_is_no_error_in_a_cupt_file_either(hindi, tmp_path, name):
     indicmwe.write(indicmwe.read(tmp_path / name), tmp_path / "again.cupt")
     assert (tmp_path / "again.cupt").read_text(encoding="utf-8").count("# mwe_kinds = 1:term\n") == 1
     assert indicmwe.evaluate(gold, tmp_path / name).f1 == 100 > indicmwe.evaluate(gold, tmp_path / name, strict=True).f1
+
+
+def test_a_job_gives_back_the_callers_garbage_collection(tmp_path):
+    before = gc.get_threshold()
+    gc.set_threshold(1234, 5, 6)
+    try:
+        with pytest.raises(indicmwe.InputError):
+            indicmwe.extract(tmp_path / "missing.txt")
+        assert gc.get_threshold() == (1234, 5, 6)
+    finally:
+        gc.set_threshold(*before)

@@ -9,6 +9,7 @@ from typer import Option
 from indicmwe.cli.options import Column, Errors, Field, Files, InputFormat, Output, TagsetName
 from indicmwe.cli.output import note
 from indicmwe.core.errors import InputError
+from indicmwe.core.garbage import collect_rarely
 
 _METHODS = (
     "ranker (the default); mec, mrv, ambf, csbf, hdf1 or hdf2, which need --gold; or one score: frequency, dice, "
@@ -58,6 +59,7 @@ def extract(
     Example: indicmwe extract corpus.txt -o review.tsv
     """
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # on matrices this small, threads only wait for each other
+    collect_rarely()
     from indicmwe.extraction.decisions import check_replaceable
     from indicmwe.readers.source import expand_paths
     from indicmwe.tasks.extract import extract

@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 from indicmwe.cli.options import Output
 from indicmwe.cli.progress import ProgressBar
+from indicmwe.core.garbage import collect_rarely
 
 
 def score_mt(
@@ -24,6 +25,7 @@ def score_mt(
 
     Example: indicmwe score-mt test.jsonl old.en new.en --html report.html
     """
+    collect_rarely()
     from indicmwe.tasks.score_mt import score_mt as score
     from indicmwe.writers.output import check_outputs, write_text_file
 

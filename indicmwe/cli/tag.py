@@ -1,6 +1,5 @@
 """`indicmwe tag`."""
 
-import gc
 import os
 import signal
 import sys
@@ -12,6 +11,7 @@ from typer import Exit, Option
 from indicmwe.cli import options as shared
 from indicmwe.cli.output import complain, note
 from indicmwe.cli.progress import ProgressBar
+from indicmwe.core.garbage import collect_rarely
 
 
 def tag(
@@ -106,7 +106,7 @@ def _count(number: int, noun: str) -> str:
 def prepare_process() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # tagging calls no BLAS, whose threads would only slow the start
     # Tagging makes millions of small objects that need no collecting, and Numba's start-up leaves some 250,000.
-    gc.set_threshold(500_000)
+    collect_rarely()
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # unwinding removes a half-written file
 
 

@@ -6,7 +6,7 @@ from itertools import chain, islice, pairwise
 
 import numpy as np
 
-from indicmwe.core.arrays import Array, bounds_of, groups_in_order, groups_of, objects, ranges
+from indicmwe.core.arrays import Array, bounds_of, distinct, groups_in_order, groups_of, objects, ranges
 from indicmwe.core.mwe import Label, MweTable
 from indicmwe.core.tagset import DEFAULT_COMPOUND
 from indicmwe.core.word_text import WordText
@@ -125,7 +125,7 @@ class Candidates:
     def lemma_counts(self, count_keys: CountKeys) -> tuple[Array, Array]:
         """For each id in `ngrams`, its count in the corpus, and the sum of `count_keys` over its forms there."""
         size = len(self._ids)
-        lemmas, forms = np.divmod(np.unique(self._lemmas.astype(np.int64) * size + self._forms), size)
+        lemmas, forms = np.divmod(distinct(np.sort(self._lemmas.astype(np.int64) * size + self._forms)), size)
         elsewhere = np.bincount(lemmas, count_keys(list(self._ids))[forms], size)
         return np.bincount(self._lemmas[self.corpus.tokens], minlength=size), elsewhere
 

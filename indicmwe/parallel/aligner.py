@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from indicmwe.core.arrays import Array, bounds_of, lengths_of
+from indicmwe.core.arrays import Array, bounds_of, distinct, lengths_of
 from indicmwe.parallel.english import tokenise
 from indicmwe.parallel.evidence import Evidence, Mentions
 from indicmwe.parallel.pieces import UNRELATED, PairBlock, Piece, Target, make_piece
@@ -47,7 +47,7 @@ class Aligner:
         mwes = self._mentions(pieces)
         joins_previous = np.zeros(len(source.words), np.int32)
         joins_previous[np.delete(mwes.members, mwes.bounds[:-1])] = 1
-        links = self._linker.link(source, english, np.unique(mwes.members), joins_previous)
+        links = self._linker.link(source, english, distinct(np.sort(mwes.members)), joins_previous)
         pairs = sum(len(piece.places) for piece in pieces)
         is_unrelated = _are_unrelated(links.fit[:pairs], np.diff(source.bounds + english.bounds)[:pairs])
         for piece, mask in zip(
@@ -110,7 +110,8 @@ def _are_unrelated(fit: Array, tokens: Array) -> Array:
 
 def _hand_out(pieces: list[Piece], evidence: Evidence, choices: Choices) -> None:
     """Give each piece its share of the stretch's results."""
-    spans = list(map(tuple, np.concatenate([piece.english_spans for piece in pieces])[choices.tokens].tolist()))
+    starts, ends = np.concatenate([piece.english_spans for piece in pieces])[choices.tokens].T.tolist()
+    spans = list(zip(starts, ends, strict=True))
     is_borrowed = evidence.hosts() != np.arange(len(choices.confidences))
     columns = choices.confidences.astype(float).round(2), evidence.is_verbal, is_borrowed
     results = zip(pairwise(choices.bounds.tolist()), *(column.tolist() for column in columns), strict=True)

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Container, Sequence
 from functools import cache, lru_cache
 from itertools import filterfalse, groupby
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -40,7 +41,7 @@ def _token_pattern() -> re.Pattern[str]:
 
 
 def token_matches(text: str) -> list[re.Match[str]]:
-    return [match for match in _token_pattern().finditer(text) if match.lastindex]
+    return list(filter(attrgetter("lastindex"), _token_pattern().finditer(text)))
 
 
 def tokenise(texts: Sequence[str]) -> EnglishTokens:
@@ -103,15 +104,21 @@ def word_class(word: str) -> str:
     return CONTENT if len(word) > 1 and word.isupper() and word.isalpha() else _class_of_key().get(key(word), CONTENT)
 
 
+@lru_cache(_REMEMBERED_WORDS)
 def is_function_word(word: str) -> bool:
     return word_class(word) != CONTENT
 
 
 @cache
+def _listed(name: str) -> frozenset[str]:
+    return frozenset(_rules("inflection")[name].split())
+
+
 def light_verbs() -> frozenset[str]:
-    return frozenset(_rules("inflection")["light_verbs"].split())
+    return _listed("light_verbs")
 
 
+@lru_cache(_REMEMBERED_WORDS)
 def is_light_verb(word: str) -> bool:
     return lemma(word) in light_verbs()
 
@@ -136,15 +143,9 @@ def _pattern(name: str) -> re.Pattern[str]:
     return data_pattern(_rules("inflection")[name], _FILE)
 
 
-@cache
-def _uninflected() -> frozenset[str]:
-    return frozenset(_rules("inflection")["uninflected"].split())
-
-
-@lru_cache(_REMEMBERED_WORDS)
 def _candidates(word: str, endings: str) -> list[str]:
     """The dictionary forms that a key may have, the likeliest first; none if it has no such ending."""
-    if word in _uninflected() or len(word) > _LONGEST_INFLECTED:
+    if word in _listed("uninflected") or len(word) > _LONGEST_INFLECTED:
         return []
     for ending, replacements in _endings(endings):
         if match := ending.search(word):
@@ -161,20 +162,29 @@ def _candidates(word: str, endings: str) -> list[str]:
 
 
 def _first_known(forms: list[str], known: Container[str]) -> str:
-    return next((form for form in forms if form in known), forms[0]) if forms else ""
+    return forms[0] if len(forms) == 1 else next(filter(known.__contains__, forms), forms[0])
+
+
+@lru_cache(_REMEMBERED_WORDS)
+def _singulars(word: str) -> list[str]:
+    irregular = _irregular("irregular_nouns").get(word := key(word))
+    return [irregular] if irregular else _candidates(word, "plural") or [word]
+
+
+@lru_cache(_REMEMBERED_WORDS)
+def _lemmas(word: str) -> list[str]:
+    irregular = _irregular("irregular_verbs").get(word := key(word))
+    return [irregular] if irregular else _candidates(word, "verb") or _singulars(word)
 
 
 def singular(word: str, known: Container[str] = ()) -> str:
     """The key of a noun's dictionary form. `known` has the keys of real words, which settle a doubt."""
-    word = key(word)
-    return _irregular("irregular_nouns").get(word) or _first_known(_candidates(word, "plural"), known) or word
+    return _first_known(_singulars(word), known)
 
 
 def lemma(word: str, known: Container[str] = ()) -> str:
     """The same for a word that may be a verb too."""
-    word = key(word)
-    found = _irregular("irregular_verbs").get(word) or _first_known(_candidates(word, "verb"), known)
-    return found or singular(word, known)
+    return _first_known(_lemmas(word), known)
 
 
 @lru_cache(_REMEMBERED_WORDS)
@@ -191,7 +201,7 @@ def stem(word: str) -> str:
 
 def as_passive(word: str) -> list[str]:
     """The words of "be born" for "born"; none for a verb that is cited in the active."""
-    is_passive = key(word) in _rules("inflection")["passives"].split()
+    is_passive = key(word) in _listed("passives")
     return [_rules("function_words")["be"].split()[0], key(word)] if is_passive else []
 
 
@@ -203,11 +213,13 @@ def consonants(text: str) -> str:
 
 def is_verb(base: str, known: Container[str]) -> bool:
     """Whether this dictionary form is that of an irregular verb, or has a verb's ending in one of the `known` words."""
-    return base in _irregular_bases() or any(
-        form in known and lemma(form, (base,)) == base
-        for rest in (base, base[:-1], base + base[-1:])
-        for form in (rest + ending for ending in _rules("inflection")["verb_endings"].split())
-    )
+    return base in _irregular_bases() or any(map(known.__contains__, _verb_forms(base)))
+
+
+@lru_cache(_REMEMBERED_WORDS)
+def _verb_forms(base: str) -> list[str]:
+    forms = (rest + ending for rest in (base, base[:-1], base + base[-1:]) for ending in _listed("verb_endings"))
+    return [form for form in forms if lemma(form, (base,)) == base]
 
 
 @cache

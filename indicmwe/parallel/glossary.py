@@ -29,8 +29,11 @@ _TABLES = """PRAGMA cache_size = -32000;
     CREATE TABLE seen (hash INTEGER PRIMARY KEY);
     CREATE TABLE found (key, language, expression, tag, kind, translation, mentions, votes, support, surest,
         merit, example, english)"""
+_ADD = "INSERT INTO found VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
 _KEYS = "SELECT key FROM found GROUP BY key HAVING sum(mentions) >= ? ORDER BY sum(mentions) DESC, min(rowid)"
-_OF_KEY = "SELECT * FROM found WHERE key = ? ORDER BY rowid"
+_OF_KEY = """SELECT language, expression, tag, kind, translation, mentions, votes, support, surest, merit, rowid
+    FROM found WHERE key = ? ORDER BY rowid"""
+_EXAMPLE = "SELECT example, english FROM found WHERE rowid = ?"
 
 
 class Translation(NamedTuple):
@@ -65,7 +68,6 @@ class GlossaryRow(NamedTuple):
 class _Rendering(NamedTuple):
     """A row of the database: the mentions, in one piece, of one form with one translation."""
 
-    key: str
     language: str
     expression: str
     tag: str
@@ -76,8 +78,7 @@ class _Rendering(NamedTuple):
     support: float  # the sum of how sure and how sound each vote is
     surest: float
     merit: float  # of the example
-    example: str
-    english: str
+    row: int  # by which the example is fetched, if it is the best
 
 
 class Glossary:
@@ -127,13 +128,13 @@ class Glossary:
             rows = [
                 tuple(_SURROGATE.sub("\ufffd", one) if isinstance(one, str) else one for one in row) for row in rows
             ]
-        self._database.executemany(f"INSERT INTO found VALUES ({', '.join('?' * len(_Rendering._fields))})", rows)
+        self._database.executemany(_ADD, rows)
 
     def rows(self, min_count: int = 1) -> Iterator[GlossaryRow]:
         """The commonest first."""
         self._database.execute("CREATE INDEX IF NOT EXISTS by_key ON found (key, mentions)")
         for key in self._database.execute(_KEYS, (min_count,)):
-            yield _summed_up(list(map(_Rendering._make, self._database.execute(_OF_KEY, key))))
+            yield _summed_up(list(map(_Rendering._make, self._database.execute(_OF_KEY, key))), self._database)
 
 
 def _example(text: str) -> str:
@@ -154,7 +155,10 @@ def _sense(translation: str) -> str:
 
 
 def _commonest(renderings: list[_Rendering], *fields: str) -> Any:
-    of_rendering, counts = attrgetter(*fields), defaultdict[Any, float](float)
+    of_rendering = attrgetter(*fields)
+    if len(renderings) == 1:
+        return of_rendering(renderings[0])
+    counts: dict[Any, float] = defaultdict(float)
     for rendering in renderings:
         counts[of_rendering(rendering)] += rendering.votes + rendering.support
     return max(counts, key=counts.__getitem__)
@@ -162,6 +166,8 @@ def _commonest(renderings: list[_Rendering], *fields: str) -> Any:
 
 def _ranked(renderings: list[_Rendering]) -> list[list[_Rendering]]:
     """By sense. One gains from others that share its words, which decides where each was seen only once."""
+    if len(renderings) == 1:
+        return [renderings] if renderings[0].translation else []
     senses: dict[str, list[_Rendering]] = {}
     for one in renderings:
         if one.translation:
@@ -196,7 +202,7 @@ def _confidence(ranked: list[list[_Rendering]], votes: int) -> float:
     return round(support / (support + 0.5 + doubt**0.5 / 2) * surest**0.5, 2)
 
 
-def _summed_up(renderings: list[_Rendering]) -> GlossaryRow:
+def _summed_up(renderings: list[_Rendering], database: sqlite3.Connection) -> GlossaryRow:
     mentions, votes = sum(one.mentions for one in renderings), sum(one.votes for one in renderings)
     ranked = _ranked(renderings)
     if sum(one.votes for same in ranked for one in same) < _LEAST_TRANSLATED * votes:
@@ -211,6 +217,5 @@ def _summed_up(renderings: list[_Rendering]) -> GlossaryRow:
     confidence = _confidence(ranked, votes) if ranked else 0
     example = max(best, key=attrgetter("merit"))
     expression, (tag, kind) = _commonest(renderings, "expression"), _commonest(renderings, "tag", "kind")
-    return GlossaryRow(
-        expression, example.language, tag, kind, mentions, translations, confidence, example.example, example.english
-    )
+    sides = database.execute(_EXAMPLE, (example.row,)).fetchone()
+    return GlossaryRow(expression, example.language, tag, kind, mentions, translations, confidence, *sides)

@@ -6,7 +6,6 @@ from functools import cache
 from indicmwe.core import jit
 from indicmwe.core.errors import InputError
 from indicmwe.core.files import StrPath
-from indicmwe.core.garbage import rare_collections
 from indicmwe.core.progress import Progress, quiet
 from indicmwe.core.segment import Segment
 from indicmwe.core.tagged_line import Text, segment_of
@@ -21,7 +20,6 @@ MAX_CHARACTERS = 5000  # of a line; each of its MWEs is tried out on all of it
 _EFFORT = 10  # explaining a text is about as much work as tagging so many
 
 
-@rare_collections()
 def explain(
     text: Text,
     model: AnyModel | None = None,

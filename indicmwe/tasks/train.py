@@ -5,7 +5,6 @@ from pathlib import Path
 
 from indicmwe.core.errors import InputError, check_choice
 from indicmwe.core.files import StrPath, all_of
-from indicmwe.core.garbage import rare_collections
 from indicmwe.core.progress import Progress, quiet
 from indicmwe.crf.word_facts import WordFacts
 from indicmwe.language.language import UNDETERMINED, Language, load_language
@@ -27,7 +26,6 @@ from indicmwe.training.inputs import Inputs
 from indicmwe.training.word_facts import learn_clusters
 
 
-@rare_collections()
 def train(
     corpus: AnyCorpus,
     *,
