@@ -173,6 +173,10 @@ class Growing:
         fill(self._buffer[len(self.rows) : length])
         self.rows = self._buffer[:length]
 
+    def clear(self) -> None:
+        """Its memory is then used again, so nobody may still hold its rows."""
+        self.rows = self._buffer[:0]
+
     def _enlarge(self, length: int) -> None:
         # Untouched pages cost no memory, so going straight to the size of a large vocabulary only saves copies.
         capacity = max(2 * length, min(32 * length, self._large))

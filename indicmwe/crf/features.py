@@ -119,20 +119,21 @@ def _measure_margins(bounds: Array, margins: Array) -> None:
 @jit.kernel
 def _all_keys(columns: Array, margins: Array, pos: Array, layout: TemplateLayout, keys: Array) -> None:
     for template in range(len(keys)):
-        fill_keys(columns, margins, pos, layout, template, 0, keys[template])
+        own, pos_bits = keys[template], layout[-1][template]
+        fill_keys(columns, margins, layout, template, 0, own)
+        for i in range(len(pos)):
+            own[i] = own[i] if pos_bits >> pos[i] & 1 else NO_FEATURE
 
 
 @jit.part
-def fill_keys(
-    columns: Array, margins: Array, pos: Array, layout: TemplateLayout, template: int, start: int, keys: Array
-) -> None:
+def fill_keys(columns: Array, margins: Array, layout: TemplateLayout, template: int, start: int, keys: Array) -> None:
     """One template's keys, for the tokens from `start` on.
 
     A key is its template's salt, xored with each item's value, rotated so that the order of the items counts.
     The values are hashes already, so this mixes them well enough. With unsigned indices, the loops vectorise.
     """
-    items, bounds, salts, pos_bits = layout
-    salt, bits = salts[template], pos_bits[template]
+    items, bounds, salts, _ = layout
+    salt = salts[template]
     for i in range(len(keys)):
         keys[i] = salt
     for item in range(bounds[template], bounds[template + 1]):
@@ -143,5 +144,3 @@ def fill_keys(
             value = columns[column, np.uint64(start + i + offset)]
             is_within = margins[side, np.uint64(start + i)] >= reach
             keys[np.uint64(i)] ^= (value << left) | (value >> right) if is_within else BEYOND
-    for i in range(len(keys) if bits >= 0 and len(pos) else 0):
-        keys[i] = keys[i] if bits >> pos[np.uint64(start + i)] & 1 else NO_FEATURE

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from operator import attrgetter
 
 import numpy as np
 
@@ -10,10 +11,10 @@ from indicmwe.core.arrays import Array, aligned_empty, bounds_of, row_of_each
 from indicmwe.core.lanes import AHEAD, load, prefetch, store
 from indicmwe.core.tables import KEYS_AHEAD, KeyTable, expect_key, key_filter, may_hold, row_of
 from indicmwe.crf.attributes import Observations, columns_for
-from indicmwe.crf.features import AFTER, BEFORE, NO_FEATURE, NO_POS, Features, TemplateLayout, fill_keys
+from indicmwe.crf.features import AFTER, BEFORE, NO_POS, Features, TemplateLayout, fill_keys
 from indicmwe.crf.templates import Template
 from indicmwe.crf.weights import LINE, Crf
-from indicmwe.tokens.vocabulary import EDGE
+from indicmwe.tokens.vocabulary import EDGE, WideTables
 
 _TOKENS_AT_ONCE = 512  # so that their keys and sums stay in the cache
 
@@ -37,8 +38,9 @@ class Scorer:
                 by_offset.setdefault(offsets.pop(), []).append(template)
             else:
                 by_token.append(template)
+        by_token.sort(key=attrgetter("pos_bits"))  # so that those that hold at the same tokens are taken together
         self._offsets = np.array(list(by_offset))
-        self._no_entries = np.zeros((0, len(by_offset), self._width), np.int16)
+        self._entry_tables = WideTables((len(by_offset), self._width), np.int16)
         self._entry_features = Features(sum(by_offset.values(), []), entry_attributes, in_place=True)
         # Where each template's weights go, among the sums of an entry or of a token.
         self._entry_places = self._width * row_of_each(bounds_of([len(group) for group in by_offset.values()]))
@@ -48,7 +50,7 @@ class Scorer:
 
     def scores(self, seen: Observations) -> Array:
         """(tokens, labels of all chains) int16."""
-        by_entry = seen.inventory.wide_facts(self, self._no_entries, partial(self._sum_entries, seen))
+        by_entry = seen.inventory.wide_facts(self._entry_tables, partial(self._sum_entries, seen))
         sums = aligned_empty((len(seen.ids), self._width), np.int16)
         _sum_neighbours(by_entry.ravel(), self._width, seen.ids, self._offsets, seen.margins, sums.ravel())
         columns, pos = seen.columns(self._token_attributes), NO_POS if seen.pos is None else seen.pos
@@ -62,7 +64,7 @@ class Scorer:
         self._add(self._entry_features, self._entry_places, seen.entry_values(start), margins, NO_POS, sums)
 
     def _add(self, features: Features, places: Array, columns: Array, margins: Array, pos: Array, sums: Array) -> None:
-        work = np.empty((2, (len(places) + 1) * min(len(sums), _TOKENS_AT_ONCE) + KEYS_AHEAD), np.uint64)
+        work = np.empty((3, (len(places) + 1) * min(len(sums), _TOKENS_AT_ONCE) + KEYS_AHEAD), np.uint64)
         model = self._filter, self._table.slots, self._table.shift, self._weights, self._width
         _add_weights(columns, margins, pos, features.layout, places, model, work, sums.ravel())
 
@@ -99,17 +101,19 @@ def _add_weights(
     Each step keeps only what the next one needs, by writing everything and counting some, so that none branches.
     """
     likely, slots, shift, weights, width = model
-    found, targets, tokens = work[0], work[1], columns.shape[1]
+    found, targets, holding, tokens = work[0], work[1], work[2], columns.shape[1]
     stride = len(sums) // max(tokens, 1)
     for start in range(0, tokens, _TOKENS_AT_ONCE):
-        size, keys = min(_TOKENS_AT_ONCE, tokens - start), 0
+        size, keys, held, pos_bits = min(_TOKENS_AT_ONCE, tokens - start), 0, 0, layout[-1]
         for template in range(len(places)):
-            own, target = found[keys : keys + size], start * stride + places[template]
-            fill_keys(columns, margins, pos, layout, template, start, own)
-            for i in range(size):
-                key = own[i]
-                found[np.uint64(keys)], targets[np.uint64(keys)] = key, target + i * stride
-                keys += may_hold(likely, key) & (key != NO_FEATURE)
+            if template == 0 or pos_bits[template] != pos_bits[template - 1]:
+                held = _list_holding(pos[start : start + size], pos_bits[template], holding[:size])
+            own, target = found[keys : keys + size], np.uint64(start * stride + places[template])
+            fill_keys(columns, margins, layout, template, start, own)
+            for k in range(held):
+                key = own[holding[k]]
+                found[np.uint64(keys)], targets[np.uint64(keys)] = key, target + holding[k] * np.uint64(stride)
+                keys += may_hold(likely, key)
 
         rows = 0
         for i in range(keys):
@@ -123,3 +127,13 @@ def _add_weights(
                 prefetch(weights, found[i + KEYS_AHEAD] + np.uint64(line))
                 at = targets[i] + np.uint64(line)
                 store(sums, at, load(sums, at, LINE) + load(weights, found[i] + np.uint64(line), LINE))
+
+
+@jit.part
+def _list_holding(pos: Array, pos_bits: int, tokens: Array) -> int:
+    """List the tokens at which a template holds, and count them."""
+    count = 0
+    for i in range(len(tokens)):
+        tokens[np.uint64(count)] = i
+        count += pos_bits >> pos[i] & 1 if len(pos) else 1
+    return count

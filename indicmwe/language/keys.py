@@ -11,7 +11,7 @@ from functools import cache, partial
 import numpy as np
 from indicnlp.normalize import indic_normalize
 
-from indicmwe.core.arrays import Array
+from indicmwe.core.arrays import Array, code_points
 from indicmwe.core.data import Tables, data_pattern
 from indicmwe.core.errors import InputError
 from indicmwe.core.word_text import CharacterTable, WordText, word_lines
@@ -37,7 +37,7 @@ class Keys:
 
         marks = tables["marks"]
         self.abbreviation_marks = tuple(marks["abbreviation"])
-        self._marks = WordText.of(self.abbreviation_marks)
+        self._mark_codes = code_points("".join(self.abbreviation_marks))[:, None]
         self._flags_of_mark = (
             {"-": HYPHEN} | dict.fromkeys(marks["stops"], STOP) | dict.fromkeys(marks["closers"], CLOSER)
         )
@@ -89,7 +89,7 @@ class Keys:
 
     def are_dotted(self, words: WordText) -> Array:
         """Whether each ends in an abbreviation's mark."""
-        return words.end_in(self._marks)
+        return np.logical_or.reduce(words.codes[words.ends - 1] == self._mark_codes)
 
     def _flags(self, typed: WordText, folded: WordText) -> Array:
         """A word is of the kind of its first letter or digit."""

@@ -1,11 +1,16 @@
 """Finds the protected spans of `rules/protected.toml`: markup, placeholders, URLs and the like."""
 
 import html
+import pickle
 from collections.abc import Iterator
 from functools import cache
 from typing import Any
+from zlib import crc32
+
+import numpy as np
 
 from indicmwe.core.arrays import Array
+from indicmwe.core.cache import cached_arrays
 from indicmwe.core.data import Tables, data_path, over_defaults, read_toml
 from indicmwe.core.errors import InputError
 
@@ -20,12 +25,17 @@ def _tables() -> Tables:
 
 
 def compile_verbose(pattern: str, source: object = None) -> Any:
+    """Kept in the cache, since `regex` compiles in Python and these patterns are long."""
     import regex  # only text with more than plain words needs it
 
-    try:
-        return regex.compile(pattern, regex.VERBOSE | regex.V0)
-    except regex.error as error:
-        raise InputError(f"expected regular expressions: {error}", source) from error
+    def build() -> dict[str, Array]:
+        try:
+            return {"pickle": np.frombuffer(pickle.dumps(regex.compile(pattern, regex.VERBOSE | regex.V0)), np.uint8)}
+        except regex.error as error:
+            raise InputError(f"expected regular expressions: {error}", source) from error
+
+    name = f"pattern-{crc32(pattern.encode()):08x}"
+    return pickle.loads(cached_arrays(name, [], crc32(regex.__version__.encode()), build)["pickle"].data)
 
 
 def protected_pattern() -> str:

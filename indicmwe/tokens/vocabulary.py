@@ -1,5 +1,7 @@
 """Word types, interned once, so that whatever depends on the word alone is also worked out once."""
 
+import weakref
+from collections import deque
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from functools import partial
 from threading import RLock
@@ -18,6 +20,20 @@ _FEW = 24  # facts, which are sooner worked out again than stored
 # Held by whatever adds to an inventory or its facts, so that threads can share a tagger. One lock serves all,
 # since the GIL would let only one of them work anyway.
 GROWTH = RLock()
+
+
+class WideTables:
+    """Passes a table on from an inventory that is gone to the next, since fresh memory is slow to come by."""
+
+    def __init__(self, row_shape: tuple[int, ...], dtype: type) -> None:
+        self._no_rows: Array = np.zeros((0, *row_shape), dtype)
+        self._spare: deque[Growing] = deque(maxlen=1)
+
+    def lend(self, inventory: "Inventory") -> Growing:
+        table = self._spare.pop() if self._spare else Growing(self._no_rows)
+        table.clear()
+        weakref.finalize(inventory, self._spare.append, table)
+        return table
 
 
 class Inventory:
@@ -39,10 +55,10 @@ class Inventory:
                 table.extend(describe(len(table.rows)))
             return table.rows
 
-    def wide_facts(self, owner: Hashable, none: Array, fill: Callable[[int, Array], None]) -> Array:
-        """The same without a copy: `fill(start, rows)` writes them. `none` is a table of no rows."""
+    def wide_facts(self, owner: WideTables, fill: Callable[[int, Array], None]) -> Array:
+        """The same without a copy: `fill(start, rows)` writes them. They last only as long as this inventory."""
         with GROWTH:
-            table = self._facts.get(owner) or self._facts.setdefault(owner, Growing(none))
+            table = self._facts.get(owner) or self._facts.setdefault(owner, owner.lend(self))
             if (start := len(table.rows)) < len(self):
                 table.fill_to(len(self), partial(fill, start))
             return table.rows

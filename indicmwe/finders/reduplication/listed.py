@@ -18,7 +18,6 @@ from indicmwe.tokens.vocabulary import Readings
 TYPES = ("onomatopoeic", "full", "partial", "semantic")
 COMPOUND_TAGS = {"noun": "MWE_C_N", "verb": "MWE_C_V", "adjective": "MWE_C_ADJ", "adverb": "MWE_C_ADV"}
 AS_FIRST, AS_SECOND = range(2)  # the columns of `PairLexicon.masks`
-_LONGEST_ENDING = 3  # of a dictionary form; what comes before it is in every regular inflection
 
 
 class ListedPair(NamedTuple):
@@ -94,11 +93,11 @@ class PairLexicon:
         return {entry[:2]: entry for entry in self._entries}
 
     @cached_property
-    def _by_initials(self) -> dict[str, list[tuple[str, ListedPair]]]:
+    def _by_first_form(self) -> dict[str, list[ListedPair]]:
         inflecting = defaultdict(list)
         for entry in self._entries:
-            if entry.type in ("semantic", "partial"):
-                inflecting[entry.first[:1] + entry.second[:1]].append((entry.first[:-_LONGEST_ENDING], entry))
+            for form in self._forms(entry.first, entry.word_class) if entry.type in ("semantic", "partial") else ():
+                inflecting[form].append(entry)
         return inflecting
 
     def masks(self, readings: Readings, start: int) -> Array:
@@ -110,17 +109,10 @@ class PairLexicon:
     def find(self, first: str, second: str) -> ListedPair | None:
         if (entry := self._as_listed.get((first, second))) or first == second:
             return entry
-        verb = self._inflection.irregular_verb.get
-        for left, right in {(first, second): None, (verb(first, first), verb(second, second)): None}:
-            for stem, entry in self._by_initials.get(left[0] + right[0], ()):
-                if left.startswith(stem) and self._inflects_to(entry, first, second):
-                    return entry
+        for entry in self._by_first_form.get(first, ()):
+            if second in self._forms(entry.second, entry.word_class):
+                return entry
         return None
-
-    def _inflects_to(self, entry: ListedPair, first: str, second: str) -> bool:
-        return first in self._forms(entry.first, entry.word_class) and second in self._forms(
-            entry.second, entry.word_class
-        )
 
     def _forms_of(self, lemma: str, word_class: str) -> frozenset[str]:
         classes = {"": ("noun", "adjective"), "adverb": ()}.get(word_class, (word_class,))

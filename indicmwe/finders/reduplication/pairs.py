@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indicmwe.core.arrays import Array, code_points
+from indicmwe.core import jit
+from indicmwe.core.arrays import Array, Arrays, code_points
 from indicmwe.core.data import data_pattern
 from indicmwe.core.mwe import Label
-from indicmwe.core.word_text import WordText
+from indicmwe.core.word_text import LINE_END, WordText, has_ending
 from indicmwe.finders.reduplication.listed import COMPOUND_TAGS, ListedPair, PairLexicon
 from indicmwe.language.language import Language
 from indicmwe.morphology.inflection import inflection
@@ -28,6 +29,7 @@ SIGNATURE = np.dtype(
     ]
 )
 _CODES = 0x2FFF  # the highest code point that signatures tell apart
+_HASH_BITS = (1 << 31) - 1
 _DASH_WEIGHT = 1 << 40  # more than the letters of a word add up to
 
 
@@ -62,6 +64,7 @@ class PairJudge:
         self._weights = np.arange(_CODES + 1) ** 3 % 1_000_003 + 1
         self._weights.put(code_points("\n" + self._vowels + sounds["silent"]), 0, mode="clip")
         self._weights[code_points(DASHES)] = _DASH_WEIGHT
+        self._conjunctive_codes = code_points(self._conjunctive)
         self._starts_echo = np.zeros(_CODES + 1, bool)
         self._starts_echo.put([ord(onset[0]) for onset in self._echo_onsets if onset], True, mode="clip")
         vowel = f"[{re.escape(self._vowels)}]?" if self._vowels else ""
@@ -76,13 +79,8 @@ class PairJudge:
 
     def signatures(self, keys: WordText) -> Array:
         """Hashes of each word's consonants: all of them, which a repeat shares, and those that an echo keeps."""
-        codes = code_points(("\n" + keys.text).replace(self._conjunctive + "\n", "\n"))
-        breaks = (codes == ord("\n")).nonzero()[0][:-1]
-        weights = self._weights.take(codes, mode="clip")
-        skeleton = np.add.reduceat(weights, breaks)
-        rows, rhyme = np.zeros(len(keys), SIGNATURE), skeleton - weights[breaks + 1]
-        rows["skeleton"], rows["rhyme"], rows["has_dash"] = skeleton, rhyme, skeleton >= _DASH_WEIGHT
-        rows["echoed_rhyme"] = np.where(self._starts_echo.take(codes[breaks + 1], mode="clip"), rhyme, -1)
+        rows, sounds = np.empty(len(keys), SIGNATURE), (self._weights, self._starts_echo, self._conjunctive_codes)
+        _sign(keys.codes, keys.bounds, sounds, rows)
         return rows
 
     def judge(self, first: str, second: str, hyphenated: bool) -> Verdict | None:
@@ -102,7 +100,7 @@ class PairJudge:
             return None
         if hyphenated and second.endswith(first) and second.removesuffix(first) in self._opposite_prefixes:
             return Verdict(Label("", "rule", "semantic"))
-        if bare in self.words["never_echoes"]:
+        if bare in self.words["never_echoes"] or first[-1] != bare[-1]:
             return None
         return self._judge_sounds(self._cut(first), self._cut(bare), hyphenated)
 
@@ -137,6 +135,20 @@ class PairJudge:
         if entry.word_class == "noun" or entry.first[-1] != entry.second[-1]:
             return True
         return len({self._full_vowels.get(word[-1], word)[-1] for word in (first, second)}) == 1
+
+
+@jit.kernel
+def _sign(codes: Array, bounds: Array, sounds: Arrays, rows: Array) -> None:
+    weights, starts_echo, conjunctive = sounds
+    for i in range(len(rows)):
+        start, end, skeleton = bounds[i], bounds[i + 1] - 1, 0
+        if has_ending(codes, start, end, conjunctive, 0, len(conjunctive)):
+            end -= len(conjunctive)
+        for at in range(start, end):
+            skeleton += weights[min(codes[np.uint64(at)], np.uint32(_CODES))]
+        first, row = min(codes[start], np.uint32(_CODES)) if start < end else np.uint32(LINE_END), rows[i]
+        row["skeleton"], row["rhyme"] = skeleton & _HASH_BITS, skeleton - weights[first] & _HASH_BITS
+        row["echoed_rhyme"], row["has_dash"] = row["rhyme"] if starts_echo[first] else -1, skeleton >= _DASH_WEIGHT
 
 
 @cache
