@@ -14,7 +14,7 @@ from indicmwe.core.arrays import Array
 from indicmwe.core.lanes import AHEAD, prefetch
 from indicmwe.finders.lexicon.compiled import MAX_WORDS, NO_ENTRY, PARTICLE, CompiledEntries, home_slot
 
-MAX_GAP = 4  # tokens
+MAX_GAP = 4  # tokens; `_find_openings` looks as far
 _OUT_OF_SPACE = -1
 _BARRIER = 1 << 14  # no gap may hold it
 _NONE = np.uint32(0)
@@ -33,6 +33,13 @@ WORD = np.dtype(
         ("is_hyphen", bool),
     ],
     align=True,
+)
+_OPENING = np.dtype(
+    [
+        ("token", np.int64),
+        ("near", np.int64),  # the bits of the forms within reach after it
+        ("adjacent", np.int64),  # and of those that follow it without a gap
+    ]
 )
 _STEP = np.dtype(
     [
@@ -61,42 +68,52 @@ class EntryMatches(NamedTuple):
 def find_matches(compiled: CompiledEntries, words: Array, sentence_bounds: Array) -> EntryMatches:
     """`words` has a WORD for each token."""
     trie = _Trie(compiled.forms, compiled.symbols, compiled.nodes, compiled.edges)
-    capacity = len(words) + 256
+    openings = np.empty(len(words), _OPENING)
+    openings, capacity = openings[_find_openings(words, compiled.forms, openings) :], len(words) + 256
     while True:
         found = EntryMatches(
             np.empty(2 * capacity, np.int64), np.zeros(capacity + 1, np.int64), np.empty(capacity, np.int64)
         )
-        count = _walk(words, sentence_bounds, trie, np.empty(capacity, _STEP), found)
+        count = _walk(words, sentence_bounds, openings, trie, np.empty(capacity, _STEP), found)
         if count != _OUT_OF_SPACE:
             return EntryMatches(found.members[: found.bounds[count]], found.bounds[: count + 1], found.entries[:count])
         capacity *= 4
 
 
 @jit.kernel
-def _walk(words: Array, sentence_bounds: Array, trie: _Trie, steps: Array, found: EntryMatches) -> int:
+def _find_openings(words: Array, forms: Array, openings: Array) -> int:
+    """Most tokens start no entry, or have nothing near them that could be its second word. List the others.
+
+    It goes backwards, and returns where the list starts.
+    """
+    first, is_hyphen_next = len(words), False
+    within_1 = within_2 = within_3 = within_4 = within_5 = 0  # the bits of the forms that so many tokens reach
+    for token in range(len(words) - 1, -1, -1):
+        prefetch(forms, words[np.uint64(max(token - AHEAD, 0))]["form"])
+        word = words[np.uint64(token)]
+        form, second, opening = forms[word["form"]], forms[word["second_form"]]["bits"], openings[np.uint64(first - 1)]
+        near, adjacent = second | within_5, -1 if is_hyphen_next else second | within_1
+        opening["token"], opening["near"], opening["adjacent"] = token, near, adjacent
+        first -= (form["next_bits"] & near) | (form["adjacent_bits"] & adjacent) | (form["next_bits"] == -1) != 0
+
+        own, passes = form["bits"], -1 if (word["in_gap"] != 0) | word["is_hyphen"] else 0
+        within_5, within_4, within_3 = own | within_4 & passes, own | within_3 & passes, own | within_2 & passes
+        within_2, within_1, is_hyphen_next = own | within_1 & passes, own, word["is_hyphen"]
+    return first
+
+
+@jit.kernel
+def _walk(words: Array, sentence_bounds: Array, openings: Array, trie: _Trie, steps: Array, found: EntryMatches) -> int:
     """Returns the number of matches."""
-    # Taken out once, since Numba counts a reference each time that an array is read from a tuple.
-    forms, symbols, nodes, edges = trie
-    members, bounds, entries = found
+    (forms, symbols, nodes, edges), (members, bounds, entries) = trie, found
     count, sentence = 0, 0
-    for start in range(len(words)):
-        if start == sentence_bounds[sentence]:
+    for index in range(len(openings)):
+        _expect(words, openings, index, trie)
+        start, near, adjacent = openings[index]["token"], openings[index]["near"], openings[index]["adjacent"]
+        while start >= sentence_bounds[sentence]:
             sentence += 1
-        if start + AHEAD < len(words):
-            prefetch(forms, words[start + AHEAD]["form"])
-            prefetch(symbols, forms[words[start + AHEAD // 2]["form"]]["first_opener"])
 
-        # Most tokens start no entry, or have nothing near them that could be its second word.
-        opener, passed = forms[words[start]["form"]], words[np.uint64(min(start + 1, len(words) - 1))]
-        near = forms[words[start]["second_form"]]["bits"] | forms[passed["form"]]["bits"]
-        adjacent, is_open = -1 if passed["is_hyphen"] else near, True
-        for ahead in range(2, MAX_GAP + 2):
-            is_open &= (passed["in_gap"] != 0) | passed["is_hyphen"]
-            passed = words[np.uint64(min(start + ahead, len(words) - 1))]
-            near |= forms[passed["form"]]["bits"] * is_open
-        if not (opener["next_bits"] & near) | (opener["adjacent_bits"] & adjacent) | (opener["next_bits"] == -1):
-            continue
-
+        opener = forms[words[start]["form"]]
         done, listed = 1, 1  # step 0 stands for the root
         _set_step(steps[0], 0, start, 0, 0, 0)
         word, after = words[start], words[min(start + 1, len(words) - 1)]
@@ -140,6 +157,16 @@ def _walk(words: Array, sentence_bounds: Array, trie: _Trie, steps: Array, found
                     break
             done += 1
     return count
+
+
+@jit.part
+def _expect(words: Array, openings: Array, index: int, trie: _Trie) -> None:
+    """Start to fetch what later openings need: the form of a distant one, the symbols of a nearer, and then a node."""
+    last = len(openings) - 1
+    prefetch(trie.forms, words[openings[min(index + 12, last)]["token"]]["form"])
+    prefetch(trie.symbols, trie.forms[words[openings[min(index + 8, last)]["token"]]["form"]]["first_opener"])
+    symbol = trie.forms[words[openings[min(index + 4, last)]["token"]]["form"]]["first_opener"]
+    prefetch(trie.nodes, trie.symbols[symbol]["opens"])
 
 
 @jit.part
