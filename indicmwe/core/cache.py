@@ -29,7 +29,7 @@ def cached_arrays(
 
     What is `private` comes from a user's files. Only that user can read it, and only the latest few are kept.
     """
-    stamp = crc32(repr([(path.name, crc32(path.read_bytes())) for path in sorted(inputs)]).encode(), settings)
+    stamp = crc32(repr(sorted((path.name, crc32(path.read_bytes())) for path in inputs)).encode(), settings)
     if (arrays := load_arrays(name, stamp, private=private)) is None:
         save_arrays(name, stamp, arrays := build(), private=private)
     return arrays
