@@ -13,6 +13,7 @@ import numpy.typing as npt
 Array = npt.NDArray[Any]
 T = TypeVar("T")
 Arrays = tuple[Array, ...]  # that a kernel takes as one argument
+_COUNTED_AT_ONCE = 1 << 21
 HASH_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 IS_SPACE = np.strings.isspace(np.arange(0x3002, dtype=np.uint32).view("U1"))  # there is none above U+3000
 _LARGE_VOCABULARY = 160_000  # words
@@ -77,6 +78,14 @@ def or_by(groups: Array, values: Array, count: int) -> Array:
     combined = np.zeros(count, values.dtype)
     np.bitwise_or.at(combined, groups, values)
     return combined
+
+
+def counts_of(ids: Array, size: int) -> Array:
+    """As `np.bincount`, which would first make a 64-bit copy of them all."""
+    counts, flat = np.zeros(size, np.int64), ids.ravel()
+    for first in range(0, len(flat), _COUNTED_AT_ONCE):
+        counts += np.bincount(flat[first : first + _COUNTED_AT_ONCE], minlength=size)
+    return counts
 
 
 def probing_slots(sorted_homes: Array) -> Array:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from indicmwe.core import jit
-from indicmwe.core.arrays import Array, bounds_of, distinct, lengths_of
+from indicmwe.core.arrays import Array, bounds_of, counts_of, distinct, lengths_of
 from indicmwe.core.errors import InputError
 from indicmwe.core.tables import MAX_KEYS, KeyTable
 from indicmwe.crf.descent import Data, Parameters, Work, descend
@@ -109,16 +109,12 @@ def narrowed(problem: Problem) -> Problem:
     if len(keys) <= _MOST_FEATURES:
         return problem
     rough = _fit(problem._replace(passes=2))
-    worth = np.abs(rough.weights).max(1) * _uses(numbers, len(keys) + 1)[1:] ** _WORTH_OF_USE
+    worth = np.abs(rough.weights).max(1) * counts_of(numbers, len(keys) + 1)[1:] ** _WORTH_OF_USE
     worth[0] = np.inf  # the bias
     kept = np.sort(np.argpartition(-worth, _MOST_FEATURES)[:_MOST_FEATURES])
     renumbered = np.zeros(len(keys) + 1, np.uint32)
     renumbered[kept + 1] = np.arange(1, len(kept) + 1)
     return problem._replace(features=Numbered(templates, keys[kept], renumbered[numbers]))
-
-
-def _uses(numbers: Array, rows: int) -> Array:
-    return np.sum([np.bincount(part.ravel(), minlength=rows) for part in np.array_split(numbers, 8)], 0)
 
 
 def _blocks(numbers: Array) -> list[Array]:
@@ -136,7 +132,7 @@ def _fit(problem: Problem) -> Fitted:
         # A private copy of each feature soaks up what is peculiar to the corpus, and is thrown away.
         private = (numbers + len(keys)) * (problem.auxiliary[:, None] & (numbers > 0))
         numbers, reads, rows = np.hstack([numbers, private]), np.tile(reads, 2), rows + len(keys)
-    uses = _uses(numbers, rows)
+    uses = counts_of(numbers, rows)
     caution = np.ones(rows)
     of_templates = [1 if _WORDS.intersection(name for name, _ in one.items) else problem.caution for one in templates]
     for block in _blocks(problem.features.numbers) if problem.caution != 1 else ():

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 import numpy as np
 
-from indicmwe.core.arrays import HASH_MULTIPLIER, Array
+from indicmwe.core.arrays import HASH_MULTIPLIER, Array, counts_of
 
 MEASURES = ("frequency", "dice", "pmi", "log_likelihood", "t_score", "log_dice")
 _TOKENS_AT_ONCE = 1 << 16  # which stay in the cache
@@ -32,7 +32,7 @@ def look_up(keys: Array, wanted: Array) -> Array:
 def association_scores(ngrams: Array, counts: Array, tokens: Array) -> dict[str, Array]:
     """Each of `MEASURES`. `ngrams` has a row of word ids for each, filled up with 0; `tokens` is the corpus."""
     total, present = len(tokens), ngrams > 0
-    frequencies = np.bincount(tokens)
+    frequencies = counts_of(tokens, tokens.max() + 1)
     sizes, of_words = present.sum(1), present * np.maximum(frequencies[ngrams], counts[:, None])
     expected = total * np.where(present, of_words / total, 1).prod(1)
     dice = sizes * counts / of_words.sum(1)

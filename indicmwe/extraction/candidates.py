@@ -6,7 +6,7 @@ from itertools import chain, islice, pairwise
 
 import numpy as np
 
-from indicmwe.core.arrays import Array, bounds_of, distinct, groups_in_order, groups_of, objects, ranges
+from indicmwe.core.arrays import Array, bounds_of, counts_of, distinct, groups_in_order, groups_of, objects, ranges
 from indicmwe.core.mwe import Label, MweTable
 from indicmwe.core.tagset import DEFAULT_COMPOUND
 from indicmwe.core.word_text import WordText
@@ -75,11 +75,11 @@ class Candidates:
             lemmas = list(map(to_be.get, lemmas, lemmas))
         self._ids = {key: i for i, key in enumerate(dict.fromkeys(chain(forms, lemmas)))}
         self._forms, own = (np.array([self._ids[key] for key in keys], np.int32) for keys in (forms, lemmas))
-        frequencies = np.bincount(self.corpus.tokens, minlength=len(own))
+        self._frequencies = counts_of(self.corpus.tokens, len(own))
 
         def commonest(keys: Array) -> Array:
             _, groups = groups_of(keys)
-            return _best_of_each(groups, frequencies)[groups]
+            return _best_of_each(groups, self._frequencies)[groups]
 
         # A word that is tagged now as a name and now as a noun gets one lemma, that of its commonest reading.
         self._lemmas = own[commonest(2 * self._forms + language.pos.mask("verb")[readings.pos])]
@@ -127,7 +127,7 @@ class Candidates:
         size = len(self._ids)
         lemmas, forms = np.divmod(distinct(np.sort(self._lemmas.astype(np.int64) * size + self._forms)), size)
         elsewhere = np.bincount(lemmas, count_keys(list(self._ids))[forms], size)
-        return np.bincount(self._lemmas[self.corpus.tokens], minlength=size), elsewhere
+        return np.bincount(self._lemmas, self._frequencies, size), elsewhere
 
     @cached_property
     def association(self) -> dict[str, Array]:

@@ -26,10 +26,12 @@ def context_bounds(document_bounds: Array) -> Array:
 def tf_idf(tokens: Array, bounds: Array) -> sparse.csr_array:
     """(words, documents)."""
     bounds = bounds.astype(np.int32) if len(tokens) < 1 << 31 else bounds  # or SciPy would widen the tokens to match
-    matrix = sparse.csc_array((np.ones(len(tokens), np.float32), tokens, bounds)).tocsr()
+    ones = np.ones(len(tokens), np.min_scalar_type(np.diff(bounds).max()))
+    matrix = sparse.csc_array((ones, tokens, bounds)).tocsr()
     matrix.sum_duplicates()
+    matrix.data = matrix.data.astype(np.float32)
     holding = np.diff(matrix.indptr)
-    matrix.data *= np.log(matrix.shape[1] / holding.repeat(holding))
+    matrix.data *= np.log(matrix.shape[1] / holding.clip(1)).repeat(holding)
     return matrix
 
 

@@ -1,13 +1,12 @@
 """Reads a corpus into flat arrays: its tokens, and each place where a pattern matches."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from indicmwe.core.arrays import Array, bounds_of, row_of_each
+from indicmwe.core.arrays import Array, Growing, bounds_of, row_of_each
 from indicmwe.core.mwe import Label, MweTable
 from indicmwe.core.segment import Segment, in_batches
 from indicmwe.finders.rules.file import Rule
@@ -74,13 +73,23 @@ def in_document_batches(files: Iterable[Iterable[Segment]]) -> Iterator[list[Seg
     return in_batches(segments())
 
 
+class _Columns(dict[str, Growing]):
+    """Each is one array all along. The memory of many small ones would not go back to the system once joined."""
+
+    def extend(self, name: str, rows: Array) -> None:
+        self.setdefault(name, Growing(rows[:0])).extend(rows)
+
+    def rows(self, name: str) -> Array:
+        return self[name].rows if name in self else np.zeros(0, np.int64)
+
+
 def collect(
     batches: Iterable[tuple[Batch, MweTable]], language: Language, rules: Sequence[Rule], lemmatiser: LemmaSource
 ) -> MatchedText:
     """The batches' own MWEs are taken as the CRF's evidence. With each comes what `tag` finds in it."""
     # A tagger forgets its vocabulary now and then, so the corpus has one of its own.
     matcher, readings = RuleMatcher(rules), Readings(Vocabulary(language.keys.analyse), lemmatiser, len(language.pos))
-    parts: dict[str, list[Array]] = defaultdict(list)
+    columns = _Columns()
     gold: dict[tuple[int, ...], None] = {}
     texts, tokens_read, characters_read = [], 0, 0
     label_ids = {("", "", ""): 0}
@@ -97,24 +106,21 @@ def collect(
             words, found.rules.astype(np.int16), offsets, batch.per_token(annotated)[found.firsts], *evidence
         )
         for name, column in rows._asdict().items():
-            parts[name].append(column)
+            columns.extend(name, column)
         if annotated.any():
             for members in _without_punctuation(batch, batch.annotated_mwes()).member_lists():
                 gold[tuple(tokens[members].tolist())] = None
         opens = np.array([segment.new_document for segment in batch.segments])
-        parts["documents"].append(tokens_read + batch.segment_bounds[:-1][opens])
-        parts["sentences"].append(characters_read + batch.starts[batch.sentence_bounds[:-1]])
-        parts["tokens"].append(tokens)
+        columns.extend("documents", tokens_read + batch.segment_bounds[:-1][opens])
+        columns.extend("sentences", characters_read + batch.starts[batch.sentence_bounds[:-1]])
+        columns.extend("tokens", tokens)
         texts.append(batch.text)
         tokens_read, characters_read = tokens_read + len(batch), characters_read + len(batch.text)
 
-    def joined(name: str) -> Array:
-        return np.concatenate(parts.pop(name, [np.zeros(0, np.int64)]))
-
-    documents = np.union1d(joined("documents"), [0, tokens_read])
-    occurrences = Occurrences(*map(joined, Occurrences._fields))
+    documents = np.union1d(columns.rows("documents"), [0, tokens_read])
+    occurrences = Occurrences(*map(columns.rows, Occurrences._fields))
     mwes = [words for words in gold if len(words) >= MIN_WORDS]
-    tokens, sentences = joined("tokens"), joined("sentences")
+    tokens, sentences = columns.rows("tokens"), columns.rows("sentences")
     labels = [Label(tag, kind=kind, finder=finder) for tag, kind, finder in label_ids]
     return MatchedText(language, list(rules), readings, tokens, documents, occurrences, mwes, texts, sentences, labels)
 
