@@ -9,7 +9,7 @@ import numpy as np
 from indicmwe.core.arrays import Array
 
 Index = int | np.uint64
-AHEAD = 32  # tokens; a `prefetch` from this far off has arrived when it is needed
+AHEAD = 96  # tokens; a `prefetch` from this far off has arrived when it is needed
 
 
 def load(array: Array, at: Index, count: int) -> Array:

@@ -10,7 +10,7 @@ from indicmwe.core.arrays import Array, probing_slots
 from indicmwe.core.lanes import prefetch
 from indicmwe.core.word_text import WordText
 
-KEYS_AHEAD = 128
+KEYS_AHEAD = 256
 _ONE, _ROW_BITS = np.uint64(1), np.uint64(24)
 MAX_KEYS = (1 << 24) - 1
 _PLACE, _PLACE_BITS, _FILTER_SHIFT = np.uint64(63), np.uint64(6), np.uint64(12)  # two places in a word of a filter
@@ -46,7 +46,7 @@ class KeyTable:
 
 def key_filter(keys: Array) -> Array:
     """A Bloom filter, for `may_hold`. It stays in the processor's cache, as a large table does not."""
-    words = np.zeros(1 << (len(keys) // 8).bit_length(), np.uint64)
+    words = np.zeros(1 << (len(keys) // 16).bit_length(), np.uint64)
     np.bitwise_or.at(words, (keys >> _FILTER_SHIFT).view(np.int64) & len(words) - 1, _filter_bits(keys))
     return words
 

@@ -16,7 +16,7 @@ from indicmwe.crf.templates import Template
 from indicmwe.crf.weights import LINE, Crf
 from indicmwe.tokens.vocabulary import EDGE, WideTables
 
-_TOKENS_AT_ONCE = 512  # so that their keys and sums stay in the cache
+_TOKENS_AT_ONCE = 2048  # so that their keys and sums stay in the cache
 
 
 class Scorer:
