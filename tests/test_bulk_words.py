@@ -2,13 +2,16 @@
 
 import random
 import re
+import unicodedata
 
-import numpy as np
 import pytest
 
+from indicmwe.core import jit
 from indicmwe.core.arrays import code_points
 from indicmwe.core.word_text import CharacterTable, WordText
+from indicmwe.language.keys import Keys
 from indicmwe.language.language import load_language
+from indicmwe.language.scripts import is_of_script
 from indicmwe.tokens.entries import split_texts
 from indicmwe.tokens.known_words import KnownWords
 from indicmwe.tokens.protected import STAND_INS, group_of
@@ -31,6 +34,24 @@ def test_the_short_cut_gives_the_tokens_of_the_full_pattern(code):
     assert 1000 < len(splitter.simple.spans(text)[1]) < 7000  # both ways were taken
 
 
+SCRIPTS = ["Bengali", "Gujarati", "Gurmukhi", "Kannada", "Malayalam", "Oriya", "Tamil", "Telugu", "Ol Chiki"]
+
+
+@pytest.mark.parametrize("code, script", [("hi", ""), ("ur", ""), *(("und", script) for script in SCRIPTS)])
+@pytest.mark.parametrize("nasals", ["do_nothing", "to_anusvaara_strict"])
+def test_words_that_skip_the_normalisers_would_not_have_changed(code, script, nasals):
+    jit.compile_from_now_on()
+    chance, language = random.Random(2), load_language(code, script)
+    tables = language.key_tables | {"normaliser": language.key_tables["normaliser"] | {"nasals_mode": nasals}}
+    keys = Keys(tables, language.script)
+    letters = [c for c in map(chr, range(0x600, 0x1C80)) if is_of_script(c, language.script)][:200]
+    signs = [c for c in letters if unicodedata.combining(c) in (7, 9)]
+    words = ["".join(chance.choices([*letters, *signs * 15, *":\u200d"], k=chance.randint(1, 5))) for _ in range(9000)]
+    spellings, folded = keys.spell_and_fold(WordText.of(words))
+    assert (spellings.words, folded.words) == (keys.spellings(WordText.of(words)).words, keys.fold(words))
+    assert script == "Ol Chiki" or keys._settled.others(WordText.of(words)).mean() < 0.9  # some did skip them
+
+
 def test_texts_without_tokens_keep_their_places():
     hindi = load_language("hi")
     assert split_texts(["", "काम, करना", " \u200b ", "(12)"], hindi) == [[], ["काम", ",", "करना"], [], ["(", "12", ")"]]
@@ -41,7 +62,7 @@ def test_a_word_text_keeps_empty_and_odd_words_apart():
     text = WordText.of(["ab", "", "c\nb", "\ud83d\ude00b"])
     assert text.cut(text.starts, text.ends) == ["ab", "", "c\nb", "\ud83d\ude00b"]
     assert text.matches(re.compile("b")) == [(0, 1), (2, 2), (3, 2)]
-    assert text.union(np.array([1, 2, 0, 0, 4, 4, 1, 0, 8, 8, 8, 0])).tolist() == [3, 0, 5, 8]
+    assert text.replaced({2: "x", 0: ""}).words == ["", "", "x", "\ud83d\ude00b"]
 
 
 def test_a_character_is_classified_once():

@@ -106,14 +106,13 @@ class WordText(Sequence[str]):
 
     def replaced(self, words: Mapping[int, str]) -> "WordText":
         """With other words at a few indices."""
-        if not words:
-            return self
-        pieces: list[str] = []
-        done, text = 0, self.text
-        for index in sorted(words):
-            pieces += text[done : self.starts.item(index)], words[index].replace("\n", " ")
-            done = self.ends.item(index)
-        return WordText.of_lines("".join([*pieces, text[done:]]))
+        return self.with_words(np.array(list(words)), WordText.of(list(words.values()))) if words else self
+
+    def with_words(self, indices: Array, words: "WordText") -> "WordText":
+        """The same for many."""
+        starts, stops = self.starts.copy(), self.bounds[1:].copy()
+        starts[indices], stops[indices] = words.starts + len(self.codes), words.bounds[1:] + len(self.codes)
+        return WordText(*take_rows(np.concatenate([self.codes, words.codes]), starts, stops))
 
     def word(self, index: int) -> str:
         """Without making a string of each of the others."""
@@ -126,10 +125,6 @@ class WordText(Sequence[str]):
     def word_at(self, offsets: Array) -> Array:
         """A line end belongs to the word before it."""
         return self.ends.searchsorted(offsets)
-
-    def union(self, bits: Array) -> Array:
-        """For each word, the bits that any of its characters has, or its line end."""
-        return np.bitwise_or.reduceat(bits, self.starts)
 
     def matches(self, pattern: re.Pattern[str]) -> list[tuple[int, int]]:
         """The index of the word, and the offset in it, of each match. One search is far faster than many."""
@@ -225,13 +220,22 @@ class CharacterTable:
         self._table = np.zeros(0, np.int16)  # reaches as far as the characters that have been met
 
     def of(self, codes: Array) -> Array:
-        table = self._table  # another thread may put a longer one in its place
-        if (highest := int(codes.max(initial=0))) >= len(table):
+        table, values = self._table, np.empty(len(codes), np.int16)  # another thread may put in a longer table
+        if _translate(codes, table, values):
+            return values
+        if (highest := int(codes.max())) >= len(table):
             size = min(2 * highest + 1, sys.maxunicode + 1)
             table = self._table = np.concatenate([table, np.zeros(size - len(table), table.dtype)])
-        values = table.take(codes)
-        if values.all():
-            return values
         for code in set(codes[values == 0].tolist()):
             table[code] = self._classify(chr(code))
         return table.take(codes)
+
+
+@jit.kernel
+def _translate(codes: Array, table: Array, values: Array) -> bool:
+    """Returns whether the table had them all."""
+    is_complete = True
+    for i in range(len(codes)):
+        values[i] = table[codes[i]] if codes[i] < len(table) else 0
+        is_complete &= values[i] != 0
+    return is_complete

@@ -25,6 +25,6 @@ def without_chance_neighbours(batch: Batch, mwes: MweTable) -> MweTable:
 
 def _free_placeholders(batch: Batch) -> Array:
     """One that touches a word may well stand for markup."""
-    hidden = (batch.flags[1:-1] & HIDDEN).nonzero()[0] + 1
+    hidden = (batch.flags[1:-1] & HIDDEN > 0).nonzero()[0] + 1
     free = hidden[(batch.ends[hidden - 1] < batch.starts[hidden]) & (batch.ends[hidden] < batch.starts[hidden + 1])]
     return free[in_group(batch, free, PLACEHOLDERS)]

@@ -6,8 +6,9 @@ Every step runs on many words joined into one string, which is many times faster
 import re
 import unicodedata
 from collections.abc import Sequence
-from functools import cache, partial
+from functools import cache, cached_property, partial
 
+import indicnlp
 import numpy as np
 from indicnlp.normalize import indic_normalize
 
@@ -17,8 +18,8 @@ from indicmwe.core.errors import InputError
 from indicmwe.core.word_text import CharacterTable, WordText, word_lines
 from indicmwe.language.flags import CLOSER, DOTTED, FOREIGN, FRAGMENT, HYPHEN, LATIN, NATIVE, NUMBER, PUNCTUATION, STOP
 from indicmwe.language.scripts import LATIN_SCRIPT, is_of_script
+from indicmwe.language.settled import SettledWords
 
-NUKTA_CLASS, VIRAMA_CLASS = 7, 9  # Unicode's combining classes for them, in every script
 _FIRST_INDIC = 0x900  # the marks of the Arabic script, which comes before, are no sign of a broken word
 _OTHER_DIGIT = re.compile(r"[^\D0-9]")
 
@@ -60,32 +61,43 @@ class Keys:
         return words.rewritten(self._clean_lines(words.words) + "\n") if words else words
 
     def fold(self, words: Sequence[str]) -> list[str]:
-        return list(map(self._punctuation.get, words, self._key_lines(self._clean_lines(words)).split("\n")))
+        keys = self._respelt(self._normalised(self._clean_lines(words)) + "\n").split("\n")
+        if len(keys) <= len(words):
+            raise InputError("a pattern removes the line end that follows each word", self._source)
+        return list(map(self._punctuation.get, words, keys))
 
     def analyse(self, words: Sequence[str]) -> tuple[WordText, WordText, Array]:
         """The clean spelling, key and flags of each word."""
-        typed = WordText.of(words)
-        spellings = self.spellings(typed)
-        keys = self.of_spellings(typed, spellings)
+        spellings, keys = self.spell_and_fold(typed := WordText.of(words))
         return spellings, keys, self._flags(typed, keys)
 
-    def of_spellings(self, typed: WordText, spellings: WordText) -> WordText:
-        """As `fold`, without a string for each key."""
-        keys = spellings.rewritten(self._key_lines(spellings.text[:-1])) if typed else typed
-        marks = self._punctuation.keys() & typed.words
-        return keys.replaced(
-            {i: self._punctuation[word] for i, word in enumerate(typed) if word in marks} if marks else {}
-        )
+    def spell_and_fold(self, typed: WordText) -> tuple[WordText, WordText]:
+        """As `spellings` and `fold`, but the words that are settled go only through the language's own patterns."""
+        is_unsettled = self._settled.others(typed)
+        if with_drops := typed.holding(self._dropped):
+            is_unsettled[with_drops] = True
+        spellings = normal = typed
+        marks = {}
+        if len(which := is_unsettled.nonzero()[0]):
+            spelt = self.spellings(unsettled := typed.take(which))
+            spellings = typed if spelt is unsettled else typed.with_words(which, spelt)
+            normal = typed.with_words(which, spelt.rewritten(self._normalised(spelt.text)))
+            words = zip(which.tolist(), unsettled, strict=True)
+            marks = {i: self._punctuation[word] for i, word in words if word in self._punctuation}
+        return spellings, normal.rewritten(self._respelt(normal.text)).replaced(marks)
 
-    def _key_lines(self, spelt: str) -> str:
-        """`spelt` has a line for each word, and no end to the last."""
-        text = self._normalise(spelt.lower()) + "\n"
-        lines = text.count("\n")
+    @cached_property
+    def _settled(self) -> SettledWords:
+        steps, named = (self.clean, self._normalised), [*self.tables["lookalikes"], *self._punctuation]
+        return SettledWords(self._script, steps, named, [self.tables, indicnlp.__version__])
+
+    def _normalised(self, text: str) -> str:
+        return self._normalise(text.lower())
+
+    def _respelt(self, lines: str) -> str:
         for pattern, replacement in self._respellings:
-            text = pattern.sub(replacement, text)
-        if text.count("\n") < lines:
-            raise InputError("a pattern removes the line end that follows each word", self._source)
-        return _OTHER_DIGIT.sub(lambda match: str(int(match[0])), text)
+            lines = pattern.sub(replacement, lines)
+        return _OTHER_DIGIT.sub(lambda match: str(int(match[0])), lines)
 
     def are_dotted(self, words: WordText) -> Array:
         """Whether each ends in an abbreviation's mark."""

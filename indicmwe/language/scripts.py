@@ -9,6 +9,8 @@ import numpy as np
 from indicmwe.core.arrays import code_points
 
 LATIN_SCRIPT = "Latin"
+COMMON_SCRIPTS = range(0x600, 0xE00)  # the code points of the Arabic and the Indic ones
+NUKTA_CLASS, VIRAMA_CLASS = 7, 9  # Unicode's combining classes for them, in every script
 _LONG_TEXT = 10_000  # characters, which NumPy counts sooner
 
 

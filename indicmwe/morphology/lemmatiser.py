@@ -104,8 +104,7 @@ class Lemmatiser:
         lemmas = Replacements(choices["word"].copy(), WordText(codes[: bounds[-1]].copy(), bounds))
         if not len(others := (~is_key).nonzero()[0]):
             return Lemmas(lemmas, _NO_LEMMAS.keys)
-        unfolded = lemmas.words.take(others)
-        folded = self._keys.of_spellings(unfolded, self._keys.spellings(unfolded))
+        _, folded = self._keys.spell_and_fold(lemmas.words.take(others))
         return Lemmas(lemmas, Replacements(lemmas.places[others], folded))
 
 

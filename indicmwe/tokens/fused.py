@@ -18,7 +18,7 @@ from indicmwe.core.data import NOTHING, data_pattern
 from indicmwe.core.hashing import span_hashes
 from indicmwe.core.tables import WordTable
 from indicmwe.core.word_text import WordText
-from indicmwe.language.keys import VIRAMA_CLASS
+from indicmwe.language.scripts import VIRAMA_CLASS
 from indicmwe.tokens.known_words import KnownWords
 from indicmwe.tokens.splitter import Span
 

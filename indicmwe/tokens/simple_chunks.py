@@ -9,16 +9,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from indicmwe.core import jit
 from indicmwe.core.arrays import Array
 from indicmwe.core.data import Tables
 from indicmwe.core.word_text import CharacterTable, WordText
+from indicmwe.language.scripts import COMMON_SCRIPTS
 
 # The sorts of characters, as bits. A run of one of the first three is a token.
 _LETTER, _LATIN, _DIGIT, _MARK, _STOP, _JOINER, _OTHER, _END = (1 << bit for bit in range(8))
 _RUNS = _LETTER | _LATIN | _DIGIT
 
-_COMMON = range(0x600, 0xE00)  # the Arabic and the Indic scripts
-_PLAIN_LETTERS = frozenset(c for c in map(chr, _COMMON) if unicodedata.category(c)[0] in "LM")
+_PLAIN_LETTERS = frozenset(c for c in map(chr, COMMON_SCRIPTS) if unicodedata.category(c)[0] in "LM")
 _PLAIN_MARKS = ",;?!()\"“”'‘’-"  # alone, these start no protected span
 _JOINERS = "\u200c\u200d"
 
@@ -51,41 +52,59 @@ class SimpleChunks:
             return _LATIN
         if character in self._abbreviation_marks:
             return _STOP if character in self._stops else _OTHER
-        if character in _PLAIN_MARKS or (ord(character) in _COMMON and unicodedata.category(character)[0] == "P"):
+        if character in _PLAIN_MARKS or (
+            ord(character) in COMMON_SCRIPTS and unicodedata.category(character)[0] == "P"
+        ):
             return _MARK
         return _END if character == "\n" else _JOINER if character in _JOINERS else _OTHER
 
-    def _sorts(self, words: WordText) -> Array:
-        """Of each character. A joiner between two letters counts as a letter."""
-        sorts = self._table.of(words.codes)
-        joiners = (sorts == _JOINER).nonzero()[0]
-        if len(joiners):
-            sorts[joiners] = np.where(sorts[joiners - 1] & sorts[joiners + 1] == _LETTER, _LETTER, _OTHER)
-        return sorts
-
     def are_plain(self, words: WordText) -> Array:
         """Which tokens are just what they seem: a plain word, Latin letters and digits, or a single plain mark."""
-        held = words.union(self._sorts(words)) & ~_END
-        is_mark = (held & ~(_MARK | _STOP) == 0) & (words.ends - words.starts == 1)
-        return (held == _LETTER) | (held & ~(_LATIN | _DIGIT) == 0) | is_mark
+        mask = np.empty(len(words), bool)
+        _mark_plain(self._table.of(words.codes), words.bounds, mask)
+        return mask
 
     def spans(self, chunks: WordText) -> tuple[Spans, Array]:
         """The tokens of the simple chunks, and the indices of the others."""
-        codes, sorts = chunks.codes, self._sorts(chunks)
-        # Cut all into runs and single characters. Line ends are among those, so each token ends where the next starts.
-        is_start = np.ones(len(codes), bool)
-        is_start[1:] = sorts[1:] & sorts[:-1] & _RUNS == 0
-        starts = is_start.nonzero()[0]
-        sorts, firsts = sorts[starts], starts.searchsorted(chunks.starts)
+        (starts, ends), is_other = np.empty((2, len(chunks.codes)), np.int64), np.empty(len(chunks), bool)
+        count = _cut(chunks.codes, self._table.of(chunks.codes), chunks.bounds, starts, ends, is_other)
+        return Spans(starts[:count], ends[:count]), is_other.nonzero()[0]
 
-        is_doubled = (sorts[:-1] == _MARK) & (codes[starts[:-1]] == codes[starts[1:]])
-        sorts[:-1][is_doubled] = _OTHER
-        held, runs = np.bitwise_or.reduceat(sorts, firsts), np.add.reduceat(sorts & _RUNS > 0, firsts)
-        counts = np.append(firsts[1:], len(starts)) - firsts  # with the line end
+
+@jit.part
+def _sort_at(sorts: Array, at: int) -> int:
+    """A joiner between two letters counts as a letter."""
+    if sorts[np.uint64(at)] != _JOINER:
+        return int(sorts[np.uint64(at)])
+    return _LETTER if sorts[at - 1] & sorts[at + 1] == _LETTER else _OTHER
+
+
+@jit.kernel
+def _mark_plain(sorts: Array, bounds: Array, mask: Array) -> None:
+    for i in range(len(mask)):
+        start, end, held = bounds[i], bounds[i + 1] - 1, 0
+        for at in range(start, end):
+            held |= _sort_at(sorts, at)
+        held &= ~_END
+        mask[i] = held == _LETTER or not held & ~(_LATIN | _DIGIT) or (end == start + 1 and not held & ~(_MARK | _STOP))
+
+
+@jit.kernel
+def _cut(codes: Array, sorts: Array, bounds: Array, starts: Array, ends: Array, is_other: Array) -> int:
+    """Cut each chunk into runs and single characters, and keep those of the simple ones. Returns their count."""
+    count = 0
+    for chunk in range(len(is_other)):
+        first, held, runs, before = count, 0, 0, 0
+        for at in range(bounds[chunk], bounds[chunk + 1] - 1):
+            sort = _sort_at(sorts, at)
+            if sort == _MARK and codes[at] == codes[at + 1]:
+                sort = _OTHER
+            if not sort & before & _RUNS:
+                starts[count] = at
+                count, runs = count + 1, runs + (sort & _RUNS != 0)
+            ends[np.uint64(count - 1)], held, before = at + 1, held | sort, sort
         # A lone word's stop is never its dot; `initials.py` sees to those.
-        ends_in_stop = (counts == 3) & (sorts[firsts] == _LETTER)
-        is_simple = (held & _OTHER == 0) & ((held & _STOP == 0) | ends_in_stop)
-        is_simple &= (held & (_LATIN | _DIGIT) == 0) | (runs == 1)
-
-        kept = (is_simple.repeat(counts) & (sorts != _END)).nonzero()[0]
-        return Spans(starts[kept], starts[kept + 1]), (~is_simple).nonzero()[0]
+        has_stray_stop = held & _STOP != 0 and not (count == first + 2 and sorts[bounds[chunk]] == _LETTER)
+        is_other[chunk] = held & (_OTHER | _END) != 0 or has_stray_stop or (held & (_LATIN | _DIGIT) != 0 and runs != 1)
+        count = first if is_other[chunk] else count
+    return count

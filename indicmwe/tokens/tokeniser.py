@@ -11,8 +11,8 @@ from indicmwe.core.arrays import Array, bounds_of, line_bounds, ranges
 from indicmwe.core.segment import Segment
 from indicmwe.core.word_text import WordText
 from indicmwe.language.flags import CLOSER, FRAGMENT, HIDDEN, NATIVE, PROTECTED, STOP
-from indicmwe.language.keys import NUKTA_CLASS, VIRAMA_CLASS
 from indicmwe.language.language import Language
+from indicmwe.language.scripts import NUKTA_CLASS, VIRAMA_CLASS
 from indicmwe.tokens.batch import Batch, Tokens
 from indicmwe.tokens.chunks import ChunkTable, Pieces
 from indicmwe.tokens.fused import Cutter
@@ -92,7 +92,7 @@ class Tokeniser:
 
 def _protect_fragments(batch: Batch) -> None:
     """A sign that stands apart belongs to the token before it; a lone virama or nukta, to the one after it too."""
-    signs = (batch.flags & FRAGMENT).nonzero()[0]
+    signs = (batch.flags & FRAGMENT > 0).nonzero()[0]
     if not len(signs):
         return
     words = batch.vocabulary.typed.take(batch.types[signs])
