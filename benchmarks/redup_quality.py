@@ -17,9 +17,9 @@ from indicmwe.core.segment import Segment, in_batches
 from indicmwe.evaluation.scores import score_batches
 from indicmwe.extraction.reduplication.listing import detect
 from indicmwe.finders.abbreviations import AbbreviationFinder
-from indicmwe.finders.citation import describe
 from indicmwe.finders.reduplication.finder import ReduplicationFinder
 from indicmwe.finders.reduplication.listed import TYPES
+from indicmwe.finders.results import describe
 from indicmwe.language.language import load_language
 from indicmwe.model.file import load_model
 from indicmwe.pipeline import Options, Tagger

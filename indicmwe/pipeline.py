@@ -13,7 +13,7 @@ from indicmwe.core.errors import InputError, check_choice
 from indicmwe.core.files import StrPath, all_of
 from indicmwe.core.mwe import NO_MWES, MweTable
 from indicmwe.core.segment import Segment, in_batches
-from indicmwe.core.tagged_line import TaggedLine, Text, segment_of
+from indicmwe.core.tagged_line import TaggedLine, Text, line_batches, segment_of
 from indicmwe.finders.kinds import known_kinds
 from indicmwe.finders.learned.finder import LearnedFinder, ModelFinder, crf_finder
 from indicmwe.finders.placeholders import without_chance_neighbours
@@ -189,14 +189,10 @@ class Tagger:
         """
         if isinstance(lines, str | bytes | PathLike) or hasattr(lines, "columns"):  # a table yields its headings
             raise InputError("pipe takes many lines; for one text use tag(text), and for a file pipe(read(path))")
-        segments = (
-            segment_of(line.rstrip("\r\n") if isinstance(line, str) else line, number)
-            for number, line in enumerate(lines, 1)
-        )
-        return chain.from_iterable(map(self._lines, self.batches(segments)))
+        return chain.from_iterable(map(self._lines, map(self.annotate, line_batches(lines))))
 
     def _lines(self, batch: Batch) -> Iterator[TaggedLine]:
-        from indicmwe.finders.citation import tagged_lines  # inline output does without
+        from indicmwe.finders.results import tagged_lines  # inline output does without
 
         return tagged_lines(batch, self.model)
 

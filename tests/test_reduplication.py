@@ -7,9 +7,9 @@ from indicmwe.core.data import data_path
 from indicmwe.core.errors import InputError
 from indicmwe.core.segment import Segment
 from indicmwe.finders.abbreviations import AbbreviationFinder
-from indicmwe.finders.citation import describe
 from indicmwe.finders.reduplication.finder import ReduplicationFinder
 from indicmwe.finders.reduplication.listed import read_entries
+from indicmwe.finders.results import describe
 from indicmwe.language.language import load_language
 from indicmwe.language.recognition import language_of_text
 

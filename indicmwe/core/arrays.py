@@ -104,17 +104,6 @@ def joined_rows(parts: list[str], bounds: Array, separator: str = " ") -> list[s
     return [separator.join(parts[start:end]) for start, end in pairwise(bounds.tolist())]
 
 
-def joined_runs(text: str, starts: Array, ends: Array, members: Array, bounds: Array, separator: str) -> list[str]:
-    """For each row of `members`, which are pieces of a text: its text, with the separator in place of each gap."""
-    opens = np.ones(len(members) + 1, bool)
-    opens[1:-1] = members[1:] != members[:-1] + 1
-    opens[bounds] = True
-    cuts = opens.nonzero()[0]
-    spans = zip(starts[members[cuts[:-1]]].tolist(), ends[members[cuts[1:] - 1]].tolist(), strict=True)
-    runs = [text[start:end] for start, end in spans]
-    return runs if len(cuts) == len(bounds) else joined_rows(runs, cuts.searchsorted(bounds), separator)
-
-
 def code_points(text: str) -> Array:
     return np.array([text]).view(np.uint32)[: len(text)]
 

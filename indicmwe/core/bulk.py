@@ -24,6 +24,7 @@ class Bulk(Sequence[Segment]):
     texts: list[str]
     lines: Sequence[int]
     file_contexts: list[Any]
+    new_documents: list[bool]
 
     @abstractmethod
     def take(self, places: Array) -> "SegmentTable":
@@ -157,6 +158,10 @@ def line_numbers(segments: Sequence[Segment]) -> Sequence[int]:
 
 def file_contexts(segments: Sequence[Segment]) -> list[Any]:
     return segments.file_contexts if isinstance(segments, Bulk) else [segment.file_context for segment in segments]
+
+
+def new_documents(segments: Sequence[Segment]) -> list[bool]:
+    return segments.new_documents if isinstance(segments, Bulk) else [segment.new_document for segment in segments]
 
 
 def segments_at(segments: Sequence[Segment], places: Array) -> Sequence[Segment]:

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from indicmwe.core.arrays import Array, bounds_of, lengths_of, objects, ranges
+from indicmwe.core.hashing import distinct_numbers
 from indicmwe.core.stretches import take_rows
 
 
@@ -139,6 +140,12 @@ class MweTable:
 
 
 NO_MWES = MweTable.of()
+
+
+def distinct_labels(table: MweTable) -> tuple[list[Label], Array]:
+    """And the place of each MWE's among them. Many share one object, so identity will do, which spares hashing."""
+    firsts, which = distinct_numbers(np.fromiter(map(id, table.labels.tolist()), np.int64, len(table)))
+    return table.labels[firsts].tolist(), which
 
 
 def numbers_within(table: MweTable, token_bounds: Array) -> Array:

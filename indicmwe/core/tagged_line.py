@@ -1,12 +1,16 @@
 """What the Python API gives and takes: a line or sentence with its MWEs."""
 
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import replace
-from typing import Any, NamedTuple
+from functools import cached_property
+from typing import Any, Final, NamedTuple
 
+from indicmwe.core.bulk import SegmentTable
 from indicmwe.core.errors import InputError
 from indicmwe.core.mwe import MWE
-from indicmwe.core.segment import Segment
+from indicmwe.core.segment import BATCH_CHARACTERS, CHARACTERS_PER_SEGMENT, Segment
+
+EDGE_TYPE: Final = "i"  # for NumPy and for memoryview
 
 
 class _Fields(NamedTuple):
@@ -19,9 +23,22 @@ class TaggedLine(_Fields):
     """A named tuple of `line` (counted from 1), `text` and `mwes`, which also has the text's `tokens`."""
 
     # None of these is a field, so that the tuple unpacks into three.
-    tokens: Sequence[str] = ()
     segment: Segment | None = None  # with the POS tags and columns that its file had
     model: Any = None  # that tagged it, which `write` takes POS and lemmas from
+    _edges = b""  # the start and end of each token, packed
+
+    @cached_property
+    def tokens(self) -> Sequence[str]:
+        """Most callers never ask for them, so they are cut only now."""
+        edges, text = memoryview(self._edges).cast(EDGE_TYPE).tolist(), self.text
+        return [text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)]
+
+    @classmethod
+    def of_edges(cls, fields: tuple[Any, ...], edges: bytes, segment: Segment | None, model: Any) -> "TaggedLine":
+        """The result of tagging. A bare text needs no segment."""
+        line = tuple.__new__(cls, fields)
+        line.__dict__ = {"_edges": edges, "segment": segment, "model": model}
+        return line
 
     @classmethod
     def of(cls, segment: Segment, tokens: list[str], mwes: list[MWE], model: Any = None) -> "TaggedLine":
@@ -48,6 +65,30 @@ class TaggedLine(_Fields):
 
 
 Text = str | Sequence[str] | TaggedLine  # running text, its tokens, or an earlier result
+
+
+def line_batches(lines: Iterable[Text]) -> Iterator[Sequence[Segment]]:
+    """Numbered from 1, and without line ends. A batch of nothing but texts needs no object for each."""
+    numbered = enumerate(lines, 1)
+    while True:
+        texts: list[str] = []
+        others: dict[int, Segment] = {}
+        room = BATCH_CHARACTERS
+        for number, line in numbered:
+            if isinstance(line, str):
+                texts.append(text := line.rstrip("\r\n"))
+            else:
+                others[number] = segment_of(line, number)
+                texts.append(text := others[number].text)
+            if (room := room - len(text) - CHARACTERS_PER_SEGMENT) <= 0:
+                break
+        if not texts:
+            return
+        numbers = list(range(number + 1 - len(texts), number + 1))
+        if others:
+            yield [others.get(n) or segment_of(text, n) for n, text in zip(numbers, texts, strict=True)]
+        else:
+            yield SegmentTable(texts, numbers, [None] * len(texts), [False] * len(texts))
 
 
 def segment_of(text: Text, line: int) -> Segment:

@@ -6,9 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from indicmwe.core.arrays import Array, count_lines, line_bounds
+from indicmwe.core.arrays import IS_SPACE, Array, code_points, count_lines, line_bounds
 from indicmwe.core.bulk import BULK_CHARACTERS, Bulk, SegmentTable
 from indicmwe.core.segment import CHARACTERS_PER_SEGMENT, Segment
+from indicmwe.core.stretches import take_rows
 
 
 def text_segments(lines: Iterable[str], first_number: int = 1, after_blank: bool = False) -> Iterator[Segment]:
@@ -17,6 +18,19 @@ def text_segments(lines: Iterable[str], first_number: int = 1, after_blank: bool
         blank = not line or line.isspace()
         yield Segment(line, number, new_document=not blank) if after_blank else Segment(line, number)
         after_blank = blank
+
+
+def blank_lines(codes: Array, bounds: Array) -> Array:
+    """A mask of those that have nothing but white space. Nearly all others show it at one of their ends."""
+    starts, stops = bounds[:-1], bounds[1:]
+    mask = IS_SPACE.take(codes[starts], mode="clip")
+    lines = mask.nonzero()[0]
+    lines = lines[stops[lines] - starts[lines] > 1]
+    mask[lines] = IS_SPACE.take(codes[stops[lines] - 2], mode="clip")
+    if len(lines := lines[mask[lines]]):
+        doubtful, own_bounds = take_rows(codes, starts[lines], stops[lines])
+        mask[lines] = np.logical_and.reduceat(IS_SPACE.take(doubtful, mode="clip"), own_bounds[:-1])
+    return mask
 
 
 class TextLines(Bulk):
@@ -38,10 +52,13 @@ class TextLines(Bulk):
     def texts(self) -> list[str]:  # type: ignore[override]
         return self.text.split("\n")[:-1]
 
+    @cached_property
+    def new_documents(self) -> list[bool]:  # type: ignore[override]
+        is_blank = np.append(self._after_blank, blank_lines(code_points(self.text), self.offsets))
+        return (is_blank[:-1] > is_blank[1:]).tolist()
+
     def take(self, places: Array) -> SegmentTable:
-        is_blank = np.array([self._after_blank, *(not text or text.isspace() for text in self.texts)])
-        texts, lines = list(map(self.texts.__getitem__, places.tolist())), (places + self.lines[0]).tolist()
-        return SegmentTable(texts, lines, [None] * len(places), (is_blank[places] > is_blank[places + 1]).tolist())
+        return SegmentTable(self.texts, list(self.lines), self.file_contexts, self.new_documents).take(places)
 
 
 def _from_utf_16(data: bytes, lines: range, after_blank: bool) -> TextLines:

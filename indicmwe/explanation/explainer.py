@@ -11,10 +11,11 @@ from indicmwe.explanation.origins import entry_of, is_users, origin_of
 from indicmwe.explanation.reasons import NOT_ASKED, Failure, failure_of, words_at
 from indicmwe.explanation.record import Members, Proposal, Recording, rows_of
 from indicmwe.explanation.unmatched import unmatched
-from indicmwe.finders.citation import citation_forms, describe
+from indicmwe.finders.citation import citation_forms
 from indicmwe.finders.learned.finder import ModelFinder
 from indicmwe.finders.lexicon.file import Entry
 from indicmwe.finders.lexicon.user import REJECTED
+from indicmwe.finders.results import describe
 from indicmwe.language.flags import HYPHEN
 from indicmwe.pipeline import Tagger
 from indicmwe.tokens.view import for_finders, in_whole_batch

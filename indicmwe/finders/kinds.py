@@ -1,23 +1,31 @@
 """The kind of an MWE: that which its finder gave, or else that of its tag, or else that of its words."""
 
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
-from indicmwe.core.arrays import Array
+from indicmwe.core import jit
+from indicmwe.core.arrays import Array, objects
 from indicmwe.core.mwe import MweTable, tag_code
 from indicmwe.core.tagset import finder_settings, mwe_tags
+from indicmwe.finders.roles import JJ, LINK, MARKED, NN, VERB, pos_roles, word_roles
 from indicmwe.language.language import Language
 from indicmwe.tokens.batch import Batch
 
 LIGHT_VERB, VECTOR_VERB, IZAFAT = "light-verb", "vector-verb", "izafat"
-_MARKED, _LINK = 1, 2  # what a word can be in an izafat
+
+
+class KindTable(NamedTuple):
+    """Numbers for kinds: one for each pair of a first and a last POS, then izafat, no kind, and those of tags."""
+
+    names: Array
+    izafat: int
+    of_tags: Array  # by their codes; 0 for a tag without a kind, as the last is
 
 
 def kinds_of(batch: Batch, table: MweTable) -> list[str]:
-    kinds = _kinds_of_words(batch, table)
-    for tag, kind in kind_of_tag().items():
-        kinds[table.tag_codes == tag_code(tag)] = kind
+    kinds = kind_table(batch.language).names[kind_numbers(batch, table, word_roles(batch, table))]
     return [label.kind or kind for label, kind in zip(table.labels.tolist(), kinds.tolist(), strict=True)]
 
 
@@ -25,9 +33,7 @@ def known_kinds(language: Language) -> list[str]:
     """All that the bundled finders can give."""
     named = [kind for tag in mwe_tags().values() for kind in (tag.kind, *tag.other_kinds)]
     named += [settings.kind for settings in finder_settings().values()]
-    return [
-        kind for kind in dict.fromkeys([LIGHT_VERB, VECTOR_VERB, IZAFAT, *named, *_kinds_by_pos(language).flat]) if kind
-    ]
+    return [kind for kind in dict.fromkeys([LIGHT_VERB, VECTOR_VERB, IZAFAT, *named, *_kinds_by_pos(language)]) if kind]
 
 
 @cache
@@ -35,41 +41,43 @@ def kind_of_tag() -> dict[str, str]:
     return {name: tag.kind for name, tag in mwe_tags().items() if tag.kind}
 
 
-@cache
-def _kinds_by_pos(language: Language) -> Array:
-    """(first word's POS, last word's POS)."""
-
+def _kinds_by_pos(language: Language) -> list[str]:
     def kind(first: str, last: str) -> str:
         return f"{first}-{last}" if last != "verb" else VECTOR_VERB if first == "verb" else LIGHT_VERB
 
-    classes = language.pos.class_of
-    return np.array([[kind(first, last) for last in classes] for first in classes], object)
+    return [kind(first, last) for first in language.pos.class_of for last in language.pos.class_of]
 
 
-def _kinds_of_words(batch: Batch, table: MweTable) -> Array:
+@cache
+def kind_table(language: Language) -> KindTable:
+    names, codes = [*_kinds_by_pos(language), IZAFAT, ""], list(map(tag_code, kind_of_tag()))
+    of_tags = np.zeros(max(codes, default=0) + 2, np.int64)
+    of_tags[codes] = len(names) + np.arange(len(codes))
+    return KindTable(objects([*names, *kind_of_tag().values()]), len(names) - 2, of_tags)
+
+
+def kind_numbers(batch: Batch, table: MweTable, roles: Array) -> Array:
+    """In the `kind_table`, whatever the finders said. `roles` are the members'."""
+    _, izafat, of_tags = kind_table(batch.language)
+    numbers = of_tags.take(table.tag_codes, mode="clip")
     if batch.readings is None:
-        return np.full(len(table), "", object)
-    kinds = _kinds_by_pos(batch.language)[batch.pos[table.firsts], batch.pos[table.lasts]]
-    kinds[is_izafat(batch, table)] = IZAFAT
-    return kinds
+        return np.where(numbers, numbers, izafat + 1)
+    is_unwritten = bool(batch.language.grammar["izafat_is_unwritten"])
+    _kinds_of_words(table.members, table.bounds, roles, batch.pos, pos_roles(batch.language), is_unwritten, numbers)
+    return numbers
 
 
-def is_izafat(batch: Batch, table: MweTable) -> Array:
-    """The first word bears the mark (وزیرِ اعظم), or the link is a word between hyphens (सज़ा-ए-मौत)."""
-    language, vocabulary = batch.language, batch.vocabulary
-    marks, links = tuple(language.grammar["izafat_marks"]), language.words("izafat")
-
-    def describe(ids: Array) -> list[int]:
-        words, spellings, keys = vocabulary.words, vocabulary.spellings, vocabulary.keys
-        return [
-            _MARKED * (words[i].endswith(marks) or spellings[i].endswith(marks)) | _LINK * (keys[i] in links)
-            for i in ids.tolist()
-        ]
-
-    thirds = table.members[np.minimum(table.bounds[:-1] + 2, table.bounds[1:] - 1)]
-    roles = vocabulary.on_demand(is_izafat, batch.types[np.concatenate([table.firsts, thirds])], describe, np.uint8)
-    izafat = roles[: len(table)] & _MARKED | roles[len(table) :] & _LINK > 0
-    mask, first_pos, last_pos = language.pos.mask, batch.pos[table.firsts], batch.pos[table.lasts]
-    if language.grammar["izafat_is_unwritten"]:
-        izafat |= mask("NN")[first_pos] & mask("JJ")[last_pos]
-    return izafat & ~mask("verb")[last_pos]
+@jit.kernel
+def _kinds_of_words(
+    members: Array, bounds: Array, roles: Array, pos: Array, of_pos: Array, is_unwritten: bool, numbers: Array
+) -> None:
+    """In an izafat the first word bears the mark (وزیرِ اعظم), or the link is a word between hyphens (सज़ा-ए-मौत)."""
+    for mwe in range(len(numbers)):
+        if numbers[mwe]:
+            continue
+        first, last = bounds[mwe], bounds[mwe + 1] - 1
+        first_pos, last_pos = np.int64(pos[members[first]]), np.int64(pos[members[last]])
+        is_izafat = roles[first] & MARKED > 0 or roles[min(first + 2, last)] & LINK > 0
+        is_izafat |= is_unwritten and of_pos[first_pos] & NN > 0 and of_pos[last_pos] & JJ > 0
+        is_izafat &= of_pos[last_pos] & VERB == 0
+        numbers[mwe] = len(of_pos) * len(of_pos) if is_izafat else first_pos * len(of_pos) + last_pos

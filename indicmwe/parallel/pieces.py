@@ -8,7 +8,7 @@ import numpy as np
 
 from indicmwe.core.arrays import Array, lengths_of
 from indicmwe.core.mwe import MWE
-from indicmwe.finders.citation import describe
+from indicmwe.finders.results import describe
 from indicmwe.parallel.english import tokenise
 from indicmwe.parallel.pairs import Pair
 from indicmwe.parallel.sides import EnglishWords, Side, SourceWords

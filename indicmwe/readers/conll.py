@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indicmwe.core.arrays import Array, bounds_of, joined_runs, lengths_of
+from indicmwe.core.arrays import Array, bounds_of, lengths_of
 from indicmwe.core.bulk import Categories, GivenTokens, SegmentTable
 from indicmwe.core.mwe import MWE
 from indicmwe.core.segment import UNTAGGED, Segment
@@ -107,7 +107,7 @@ class _ConllReader:
         tags = tags.or_else(grid.column(UPOS), tags.equal(UNTAGGED)).take(tokens)
         counts, own_texts = lengths_of(tokens.searchsorted(rows.bounds)), list(map(_text_among, comments))
         texts, given = sentences_of(grid.column(FORM).take(tokens), counts, tags.numbered(), own_texts)
-        bodies = joined_runs(passage.text, passage.bounds[:-1], passage.bounds[1:], rows.lines, rows.bounds, "")
+        bodies = rows.texts(passage)
         contexts = list(map(Rows, comments, bodies, repeat(COLUMNS[MARKS] in self._columns)))
         are_new = ["\n# newdoc" in "\n".join(["", *own]) for own in comments]
         given = given._replace(lemmas_in=_lemmas)
@@ -124,6 +124,15 @@ class _RowsAt(NamedTuple):
     def in_sentences_with(self, mask: Array) -> Array:
         """A mask of the rows that share a sentence with any under this one."""
         return np.logical_or.reduceat(mask, self.bounds[:-1]).repeat(lengths_of(self.bounds))
+
+    def texts(self, passage: Passage) -> list[str]:
+        """The rows of each sentence, with their line ends."""
+        firsts, stops, text = self.lines[self.bounds[:-1]], self.lines[self.bounds[1:] - 1] + 1, passage.text
+        spans = zip(passage.bounds[firsts].tolist(), passage.bounds[stops].tolist(), strict=True)
+        texts = [text[start:end] for start, end in spans]
+        for i in (stops - firsts > lengths_of(self.bounds)).nonzero()[0].tolist():  # there are comments among them
+            texts[i] = "".join([passage.line(row) + "\n" for row in self.lines[self.bounds[i] : self.bounds[i + 1]]])
+        return texts
 
     def number_of(self, row: int) -> int:
         sentence = self.bounds.searchsorted(row, "right") - 1

@@ -8,9 +8,10 @@ from typing import TypeVar
 import numpy as np
 
 from indicmwe.core import jit
-from indicmwe.core.arrays import IS_SPACE, Array, bounds_of, code_points, lengths_of, line_bounds
+from indicmwe.core.arrays import Array, bounds_of, code_points, lengths_of, line_bounds
 from indicmwe.core.errors import InputError
 from indicmwe.core.mwe import MWE
+from indicmwe.core.text_lines import blank_lines
 from indicmwe.readers.cells import CellSpans
 from indicmwe.readers.contexts import ColumnLayout, Original
 from indicmwe.readers.inline import parse_inline
@@ -32,6 +33,12 @@ class Passage:
         self.lines = CellSpans(self.codes, self.bounds[:-1], self.bounds[1:] - 1)
         # (sentences + 1,) lines. Those that follow the last sentence belong to the next passage.
         self.sentences = np.array([0, len(self.lines)]) if sentences is None else sentences
+
+    @classmethod
+    def of_sentences(cls, texts: list[str]) -> "Passage":
+        passage = cls("".join(texts), 1)
+        passage.sentences = passage.bounds.searchsorted(bounds_of(list(map(len, texts))))
+        return passage
 
     def __len__(self) -> int:
         return len(self.sentences) - 1
@@ -65,12 +72,7 @@ class Passage:
         return mask[: self.sentences[-1]].nonzero()[0]
 
     def are_blank(self) -> Array:
-        starts, ends = self.lines.starts, self.lines.ends
-        mask = starts == ends
-        in_spaces = IS_SPACE.take(self.codes[starts], mode="clip") & IS_SPACE.take(self.codes[ends - 1], mode="clip")
-        if len(doubtful := (in_spaces > mask).nonzero()[0]):
-            mask[doubtful] = list(map(str.isspace, self.line_texts(doubtful)))
-        return mask
+        return blank_lines(self.codes, self.bounds)
 
     def hold(self, *words: str) -> Array:
         """A mask of the lines that hold any of these words."""

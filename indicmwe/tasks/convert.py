@@ -17,7 +17,7 @@ from indicmwe.core.garbage import rare_collections
 from indicmwe.core.progress import Progress, quiet
 from indicmwe.core.segment import Segment, in_batches
 from indicmwe.core.tagged_line import TaggedLine
-from indicmwe.finders.citation import tagged_lines
+from indicmwe.finders.results import tagged_lines
 from indicmwe.formats import FORMATS
 from indicmwe.jobs.languages import by_language, render_in_order, whole
 from indicmwe.language.language import Language, load_language

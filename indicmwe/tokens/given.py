@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indicmwe.core.arrays import Array, bounds_of, code_points
+from indicmwe.core.arrays import Array, bounds_of, code_points, count_lines
 from indicmwe.core.bulk import Bulk, SegmentTable, tokens_in_bulk
 from indicmwe.core.segment import Segment
 from indicmwe.core.word_text import WordText
@@ -28,7 +28,8 @@ class Joined(NamedTuple):
 def joined(segments: Sequence[Segment]) -> Joined:
     if isinstance(segments, Bulk):
         has_given = tokens_in_bulk(segments) is not None
-        return Joined(segments.text, segments.offsets, np.full(len(segments), has_given), has_given, False)
+        has_line_breaks = isinstance(segments, SegmentTable) and count_lines(segments.text) > len(segments)
+        return Joined(segments.text, segments.offsets, np.full(len(segments), has_given), has_given, has_line_breaks)
     texts, are_given = [s.text for s in segments], [s.words is not None for s in segments]
     text, offsets = "\n".join([*texts, ""]), bounds_of([len(line) + 1 for line in texts])
     return Joined(text, offsets, np.array(are_given, bool), any(are_given), "\n" in "".join(texts))

@@ -9,13 +9,12 @@ from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
-from indicmwe.core.arrays import HASH_MULTIPLIER, Array, Growing, distinct
+from indicmwe.core.arrays import HASH_MULTIPLIER, Array, Growing
 from indicmwe.core.hashing import EMPTY_HASH, Numbering, span_hashes
 from indicmwe.core.word_text import WordStore, WordText
 from indicmwe.language.flags import PUNCTUATION
 
 EDGE = 0  # the id of the empty word, which stands beyond either end of a sentence
-_FEW = 24  # facts, which are sooner worked out again than stored
 
 # Held by whatever adds to an inventory or its facts, so that threads can share a tagger. One lock serves all,
 # since the GIL would let only one of them work anyway.
@@ -64,21 +63,23 @@ class Inventory:
             return table.rows
 
     def on_demand(
-        self, owner: Hashable, ids: Array, describe: Callable[[Array], Any], dtype: type = object, ways: int = 1
+        self, owner: Hashable, ids: Array, describe: Callable[[list[int]], Any], dtype: type = object, ways: int = 1
     ) -> Array:
         """A fact that few entries are ever asked for, such as the members of MWEs.
 
         With several `ways`, an id is `ways * entry + way`.
         """
-        if len(ids) < _FEW:
-            return np.fromiter(describe(ids), dtype, len(ids))
         with GROWTH:
-            values = self.facts((owner, "values"), lambda start: np.empty((len(self) - start, ways), dtype)).ravel()
-            known = self.facts((owner, "known"), lambda start: np.zeros((len(self) - start, ways), bool)).ravel()
-            if len(new := ids[~known[ids]]):
-                new = distinct(np.sort(new))
-                values[new], known[new] = describe(new), True
-            return values[ids]
+            # Each id has the place of its fact among those that are known, or 0.
+            places = self.facts(owner, lambda start: np.zeros((len(self) - start, ways), np.int32)).ravel()
+            if (known := self._facts.get((owner, "known"))) is None:
+                known = self._facts[owner, "known"] = Growing(np.zeros(1, dtype))
+            if np.count_nonzero(found := places.take(ids)) < len(ids):
+                new, first = list(dict.fromkeys(ids[found == 0].tolist())), len(known.rows)
+                known.extend(np.fromiter(describe(new), dtype, len(new)))
+                places.put(new, np.arange(first, len(known.rows)))
+                found = places.take(ids)
+            return known.rows.take(found)
 
 
 class Vocabulary(Inventory):

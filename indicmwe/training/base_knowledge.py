@@ -9,7 +9,7 @@ from indicmwe.core.mwe import MWE, Label
 from indicmwe.core.segment import Segment
 from indicmwe.core.tagset import MweTag, mwe_tags, seldom_annotated_kind
 from indicmwe.evaluation.learnt import corpus_digest, sentence_hashes
-from indicmwe.finders.citation import mwes_by_segment
+from indicmwe.finders.results import mwes_by_segment
 from indicmwe.model.file import Model
 from indicmwe.pipeline import Options, Tagger
 from indicmwe.tokens.tokeniser import Tokeniser

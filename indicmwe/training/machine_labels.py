@@ -10,8 +10,8 @@ from indicmwe.core.mwe import MWE
 from indicmwe.core.progress import Progress
 from indicmwe.core.segment import Segment, in_batches
 from indicmwe.core.tagset import list_of_kind
-from indicmwe.finders.citation import mwes_by_segment
 from indicmwe.finders.lexicon.user import ACCEPTED
+from indicmwe.finders.results import mwes_by_segment
 from indicmwe.language.flags import PUNCTUATION
 from indicmwe.language.language import Language
 from indicmwe.pipeline import Tagger

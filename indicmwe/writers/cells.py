@@ -1,5 +1,6 @@
 """Each token's POS and lemma as the writers show them: the input's own where it has them, else ours."""
 
+from functools import lru_cache, partial
 from itertools import chain
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from indicmwe.core.arrays import Array, objects
 from indicmwe.core.segment import UNTAGGED
 from indicmwe.finders.citation import column_lemmas
+from indicmwe.language.pos import PosTagset, pos_map
 from indicmwe.tokens.batch import Batch
 
 
@@ -25,6 +27,25 @@ def pos_cells(batch: Batch) -> Array:
 def lemma_cells(batch: Batch) -> Array:
     ours = np.full(len(batch), UNTAGGED, object) if batch.readings is None else objects(column_lemmas(batch))
     return _given_first(batch, "lemmas", ours)
+
+
+@lru_cache(1 << 12)
+def _pos_columns(pos: PosTagset, tagset: str | None, tag: str, ours: int) -> str:
+    """A given tag is kept. UPOS follows from our tag or, if that is -1, from the given one."""
+    if tagset == "ud" and tag in pos_map("ud"):
+        return f"\t{tag}\t_"
+    if ours < 0 and tagset and tag in pos_map(tagset):
+        ours = pos.ids.get(pos_map(tagset)[tag][0], -1)
+    return f"\t{pos.upos[ours] if ours >= 0 else '_'}\t{tag}"
+
+
+def analysis_cells(batch: Batch) -> Array:
+    """Each token's LEMMA, UPOS and XPOS cells."""
+    tagsets = batch.per_token(objects([segment.tagset for segment in batch.segments])).tolist()
+    ours = [-1] * len(batch) if batch.readings is None else batch.pos.tolist()
+    return lemma_cells(batch) + objects(
+        list(map(partial(_pos_columns, batch.language.pos), tagsets, pos_cells(batch).tolist(), ours))
+    )
 
 
 def _given_first(batch: Batch, name: str, ours: Array) -> Array:

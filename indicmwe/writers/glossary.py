@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from indicmwe.finders.citation import describe
+from indicmwe.finders.results import describe
 from indicmwe.language.language import Language
 from indicmwe.tokens.batch import Batch
 from indicmwe.writers.flat import Dropped

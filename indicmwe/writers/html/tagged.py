@@ -8,7 +8,7 @@ import numpy as np
 
 from indicmwe.core.arrays import Array, bounds_of, objects
 from indicmwe.core.mwe import MWE
-from indicmwe.finders.citation import describe
+from indicmwe.finders.results import describe
 from indicmwe.language.flags import FOREIGN, LATIN, NATIVE
 from indicmwe.tokens.batch import Batch
 from indicmwe.writers.colours import colour_of
