@@ -5,10 +5,10 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any, Final, NamedTuple
 
-from indicmwe.core.bulk import SegmentTable
+from indicmwe.core.bulk import BULK_CHARACTERS, SegmentTable
 from indicmwe.core.errors import InputError
 from indicmwe.core.mwe import MWE
-from indicmwe.core.segment import BATCH_CHARACTERS, CHARACTERS_PER_SEGMENT, Segment
+from indicmwe.core.segment import CHARACTERS_PER_SEGMENT, Segment
 
 EDGE_TYPE: Final = "i"  # for NumPy and for memoryview
 
@@ -73,7 +73,7 @@ def line_batches(lines: Iterable[Text]) -> Iterator[Sequence[Segment]]:
     while True:
         texts: list[str] = []
         others: dict[int, Segment] = {}
-        room = BATCH_CHARACTERS
+        room = BULK_CHARACTERS
         for number, line in numbered:
             if isinstance(line, str):
                 texts.append(text := line.rstrip("\r\n"))

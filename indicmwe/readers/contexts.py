@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from indicmwe.core.mwe import MWE
 from indicmwe.core.segment import Segment
@@ -20,9 +20,15 @@ class Frame(NamedTuple):
     escape: Callable[[str], str] = str  # writes text as the file does
     delimiter: str = "\t"  # of a row's cells
     whole: str = ""  # the object of JSONL, where it holds several texts and so this frame has only a part of it
+    is_literal: bool = False  # `escape` is known to change neither the text nor inline marks in it
 
     def around(self, text: str) -> str:
         return self.before + self.escape(text) + self.after
+
+
+def framed_segment(text: str, line: int, fields: tuple[Any, ...]) -> Segment:
+    """With a Frame of all these fields. Keywords and defaults would take twice as long, on each line of a file."""
+    return Segment(text, line, None, None, None, None, None, None, False, tuple.__new__(Frame, fields))
 
 
 @dataclass(slots=True)

@@ -10,12 +10,12 @@ from json.encoder import encode_basestring, encode_basestring_ascii
 from typing import Any, NamedTuple
 
 from indicmwe.core.segment import Segment
-from indicmwe.readers.contexts import Frame
+from indicmwe.readers.contexts import Frame, framed_segment
 from indicmwe.readers.input_file import InputFile, likely_sides, pick_side
 
 _KEY = re.compile(r'\s*[{,]\s*("(?:[^"\\]|\\.)*+")\s*:\s*')
 _ITEM = re.compile(r"\s*[\[,]\s*")
-_NOT_MARKS = re.compile("[^⟦⟧]+")
+_ESCAPED_MARK = re.compile(r"\\\\|\\u(27e[67])")
 _RAW_LETTER = re.compile(r"[^\x00-\x7f⟦⟧]")
 _decode_at = json.JSONDecoder().raw_decode
 
@@ -40,7 +40,9 @@ def members(line: str, at: int = 0) -> dict[str, Member]:
 
 def as_object(line: str) -> dict[str, Any] | None:
     try:
-        value = json.loads(line)
+        value, end = _decode_at(line) if line[:1] == "{" else (None, -1)
+        if end != len(line):  # only then is it worth looking for white space
+            value = json.loads(line)
     except (ValueError, RecursionError):
         return None
     return value if isinstance(value, dict) else None
@@ -86,27 +88,40 @@ def read_field(lines: Iterable[str], file: InputFile) -> Iterator[Segment]:
     Blank lines, and objects that have no text in the field, pass through whole.
     """
     name = _field_name(file)
+    key = f'"{name}"'
     for number, line in enumerate(lines, 1):
-        found = _strings(line, parse_object(line, number, file), name) if line.strip() else []
-        if not found:
+        record = as_object(line) or (parse_object(line, number, file) if line.strip() else {})
+        if isinstance(text := record.get(name), str) and (span := _usual_span(line, key, text)):
+            yield _segment(line, number, text, *span)
+        elif not (found := _find(line, name, 0) if record else []):
             if line.strip():
                 file.tally.add(f"without text in the field {name!r}, passed over", number)
             yield Segment("", number, file_context=Frame("jsonl", line, "\n"))
         elif len(found) == 1:
-            text = found[0]
-            frame = Frame("jsonl", line[: text.start + 1], line[text.end - 1 :] + "\n", _escape_like(line, text))
-            yield Segment(text.value, number, file_context=frame)
+            yield _segment(line, number, found[0].value, found[0].start, found[0].end)
         else:
             yield from _list_segments(line, number, found)
 
 
-def _strings(line: str, record: dict[str, Any], name: str) -> list[Member]:
-    """As `_find`. The usual line needs no second parsing: one without escapes, in which the name stands just once."""
-    text, key = record.get(name), f'"{name}"'
-    if isinstance(text, str) and "\\" not in line and (at := line.find(key)) == line.rfind(key):
-        start = line.index('"', at + len(key))
-        return [Member(text, at, start, start + len(text) + 2)]
-    return _find(line, name, 0) if record else []
+def _usual_span(line: str, key: str, text: str) -> tuple[int, int] | None:
+    """The usual line needs no second parsing: its key stands just once, and only its text has escapes."""
+    before, found, rest = line.partition(key)
+    if not found or key in rest or (gap := rest.find('"')) < 0:
+        return None
+    start = len(before) + len(key) + gap
+    if "\\" not in line:
+        return start, start + len(text) + 2
+    if "\\" in before or rest[:gap].strip() != ":":
+        return None
+    end = _decode_at(line, start)[1]
+    return None if "\\" in line[end:] else (start, end)
+
+
+def _segment(line: str, number: int, text: str, start: int, end: int) -> Segment:
+    has_escapes = end - start - 2 > len(text)
+    escape = _escape if not has_escapes and "\x80" <= text < "⟦" else _escape_like(line, start, end)
+    frame = "jsonl", line[: start + 1], line[end - 1 :] + "\n", escape, "\t", "", escape is _escape and not has_escapes
+    return framed_segment(text, number, frame)
 
 
 def _list_segments(line: str, number: int, found: list[Member]) -> Iterator[Segment]:
@@ -114,14 +129,16 @@ def _list_segments(line: str, number: int, found: list[Member]) -> Iterator[Segm
     before, after = line[: found[0].start + 1], line[found[-1].end - 1 :] + "\n"
     words = [text.value for text in found]
     if len(set(gaps)) == 1 and gaps[0][1:-1].strip() == "," and " ".join(words).split() == words:
-        escape = _escape_like(line, found[0]._replace(end=found[-1].end))
+        escape = _escape_like(line, found[0].start, found[-1].end)
         segment = Segment.of_words(words, number)
         segment.file_context = Frame("jsonl", before, after, partial(_escape_tokens, escape, gaps[0]))
         yield segment
         return
     for index, (text, opening) in enumerate(zip(found, [before, *gaps], strict=True)):
         closing = after if index == len(gaps) else ""
-        frame = Frame("jsonl", opening, closing, _escape_like(line, text), whole="{}" if index else line)
+        frame = Frame(
+            "jsonl", opening, closing, _escape_like(line, text.start, text.end), whole="{}" if index else line
+        )
         yield Segment(text.value, number, file_context=frame)
 
 
@@ -153,8 +170,8 @@ def _items(line: str, array: Member) -> list[Member]:
     return items
 
 
-def _escape_like(line: str, text: Member) -> Callable[[str], str]:
-    return _escape if _RAW_LETTER.search(line, text.start, text.end) else _escape_to_ascii
+def _escape_like(line: str, start: int, end: int) -> Callable[[str], str]:
+    return _escape if _RAW_LETTER.search(line, start, end) else _escape_to_ascii
 
 
 def _escape_tokens(escape: Callable[[str], str], gap: str, text: str) -> str:
@@ -167,4 +184,7 @@ def _escape(text: str) -> str:
 
 def _escape_to_ascii(text: str) -> str:
     """Inline marks stay as they are, so that they can be taken out without parsing the line."""
-    return _NOT_MARKS.sub(lambda match: encode_basestring_ascii(match[0])[1:-1], text)
+    escaped = encode_basestring_ascii(text)[1:-1]
+    if "\\" in text:  # which may stand before the letters of an escape
+        return _ESCAPED_MARK.sub(lambda match: chr(int(match[1], 16)) if match[1] else match[0], escaped)
+    return escaped.replace("\\u27e6", "⟦").replace("\\u27e7", "⟧")

@@ -232,9 +232,9 @@ def _parsed(segments: Iterator[Segment], parse: Parser, file: InputFile) -> Iter
     for plain in segments:
         segment = parse(plain.text, plain.line, file)
         segment.new_document = plain.new_document
-        segment.file_context = (
-            unmark_frame(plain.file_context) if plain.file_context and parse is parse_inline else plain.file_context
-        )
+        if frame := plain.file_context:
+            frame = frame._replace(is_literal=False)  # that was known of the text before it was parsed
+            segment.file_context = unmark_frame(frame) if parse is parse_inline else frame
         yield segment
 
 

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
 from indicmwe.core.segment import Segment
-from indicmwe.readers.contexts import Frame
+from indicmwe.readers.contexts import Frame, framed_segment
 from indicmwe.readers.input_file import InputFile
 from indicmwe.readers.rows import MAX_CELL_LINES, count_misfit, find_column, usual_width
 
@@ -28,14 +28,15 @@ def read_tsv(lines: Iterable[str], file: InputFile) -> Iterator[Segment]:
     width = usual_width(head)
     for count, (number, row) in enumerate(_rows(lines, width, file.paused), 1):
         cells = row.split("\t")
-        if count > skipped and (len(cells) != width or index >= width):
-            count_misfit(cells, index, number, file)
-        if count <= skipped or index >= len(cells):
-            yield Segment("", number, file_context=Frame("tsv", row, "\n"))
-            continue
-        start = len("".join(cells[:index])) + index
-        frame = Frame("tsv", row[:start], row[start + len(cells[index]) :] + "\n")
-        yield Segment(cells[index], number, file_context=frame)
+        if count <= skipped or len(cells) != width or index >= width:
+            if count > skipped:
+                count_misfit(cells, index, number, file)
+            if count <= skipped or index >= len(cells):
+                yield Segment("", number, file_context=Frame("tsv", row, "\n"))
+                continue
+        text, after = cells[index], "\t".join(["", *cells[index + 1 :]]) + "\n" if len(cells) > index + 1 else "\n"
+        before = row[: len(row) + 1 - len(after) - len(text)]
+        yield framed_segment(text, number, ("tsv", before, after, str, "\t", "", True))
 
 
 def _rows(lines: Iterable[str], width: int, paused: Callable[[], bool]) -> Iterator[tuple[int, str]]:

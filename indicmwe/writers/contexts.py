@@ -6,7 +6,7 @@ from copy import copy
 import numpy as np
 
 from indicmwe.core.arrays import bounds_of, lengths_of
-from indicmwe.core.bulk import file_contexts, line_texts
+from indicmwe.core.bulk import SegmentTable, file_contexts, line_numbers, line_texts, new_documents
 from indicmwe.core.segment import Segment
 from indicmwe.core.word_text import word_lines
 from indicmwe.readers.contexts import Frame, Original
@@ -37,15 +37,29 @@ def _spaced(segment: Segment, line: str) -> str:
 
 def with_texts(batch: Batch, wanted: Callable[[Original], bool]) -> Batch:
     """The batch with its text and offsets moved into those originals that are wanted."""
-    originals = [one if type(one) is Original and wanted(one) else None for one in file_contexts(batch.segments)]
+    if Original not in map(type, contexts := file_contexts(batch.segments)):
+        return batch
+    originals = [one if type(one) is Original and wanted(one) else None for one in contexts]
     if not any(originals):
         return batch
     texts = [one.text if one else text for one, text in zip(originals, line_texts(batch.segments), strict=True)]
     moved, counts = copy(batch), lengths_of(batch.segment_bounds)
+    moved.segments = SegmentTable(texts, list(line_numbers(batch.segments)), contexts, new_documents(batch.segments))
     moved.text, moved.offsets = "\n".join([*texts, ""]), bounds_of([len(text) + 1 for text in texts])
-    within = batch.starts - batch.offsets[:-1].repeat(counts)
+    inside = batch.starts - batch.offsets[:-1].repeat(counts)
     starts = b"".join([original.starts for original in originals if original])
-    within[np.repeat(list(map(bool, originals)), counts)] = np.frombuffer(starts, np.int64)
-    moved.starts = within + moved.offsets[:-1].repeat(counts)
+    inside[np.repeat(list(map(bool, originals)), counts)] = np.frombuffer(starts, np.int64)
+    moved.starts = inside + moved.offsets[:-1].repeat(counts)
     moved.ends = moved.starts + batch.ends - batch.starts
+    return moved
+
+
+def within(batch: Batch, befores: list[str], afters: list[str]) -> Batch:
+    """The batch with these round the texts of its segments, in place of line ends."""
+    texts, pieces = line_texts(batch.segments), [""] * 3 * len(befores)
+    pieces[::3], pieces[1::3], pieces[2::3] = befores, texts, afters
+    bounds, moved = bounds_of(np.fromiter(map(len, pieces), np.int64, len(pieces))), copy(batch)
+    shifts = batch.per_token(bounds[1::3] - batch.offsets[:-1])
+    moved.text, moved.offsets = "".join(pieces), bounds[::3]
+    moved.starts, moved.ends = batch.starts + shifts, batch.ends + shifts
     return moved

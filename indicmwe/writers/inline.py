@@ -11,29 +11,32 @@ of its own, which leaves the file in its format.
 
 import re
 from functools import lru_cache
-from itertools import pairwise
 from typing import NamedTuple
 from urllib.parse import quote
 
 import numpy as np
 
-from indicmwe.core.arrays import Array, code_points, row_of_each
-from indicmwe.core.bulk import Bulk, file_contexts
+from indicmwe.core.arrays import Array, code_points, count_lines, row_of_each
+from indicmwe.core.bulk import file_contexts
 from indicmwe.core.hashing import distinct_numbers
 from indicmwe.core.mwe import numbers_within, tags_by_code
-from indicmwe.core.segment import Segment
+from indicmwe.core.text_lines import TextLines
 from indicmwe.core.word_text import WordText
 from indicmwe.language.flags import HIDDEN
 from indicmwe.readers.contexts import Frame, Original
 from indicmwe.tokens.batch import Batch
-from indicmwe.writers.contexts import with_texts
+from indicmwe.writers.contexts import with_texts, within
 from indicmwe.writers.terminal import in_colour
-from indicmwe.writers.utf_8 import utf_8_of_spans
+from indicmwe.writers.utf_8 import has_surrogates, utf_8_of_spans
 from indicmwe.writers.writer import WriteOptions, Written
 
 _ESCAPES = str.maketrans({"⟦": "⟦(⟧", "⟧": "⟦)⟧"})
 _CLOSING = ord("⟧")
 _RESERVED = re.compile(r"""[|,#%⟦⟧\s&<>"\\]""")  # in a tag
+_IN_PLACE, _ON_ONE_LINE = (
+    Frame("", "", "\n", is_literal=True),
+    Frame("", "", "\n", lambda text: text.replace("\n", " ")),
+)
 
 
 class Runs(NamedTuple):
@@ -73,27 +76,38 @@ def numbers_of_split(batch: Batch, runs: Runs) -> tuple[Array, Array]:
 
 
 def write_inline(batch: Batch, options: WriteOptions) -> Written:
-    if isinstance(batch.segments, Bulk) and not options.coloured:
-        moved = with_texts(batch, _in_place)
-        return _marked_bytes(moved, moved.text)
-    text = _lines(batch)
+    encoded, is_faulty = _in_file_contexts(batch)
+    if not (options.coloured or is_faulty):
+        return encoded
+    text = encoded.decode(errors="surrogatepass")
     if not options.coloured:
         return text
     runs = find_runs(batch)
     return in_colour(text, batch.mwes.take(runs.mwes[runs.bounds[:-1]]).tags())
 
 
-def _lines(batch: Batch) -> str:
-    has_one_line_each = batch.text.count("\n") == len(batch.segments)
-    if has_one_line_each and all(segment.file_context is None for segment in batch.segments):
-        return _marked(batch, batch.text)
-    moved = with_texts(batch, _in_place)
-    end, text = "\n", moved.text
-    if moved is not batch or not has_one_line_each:
-        # A segment may hold line breaks, so a character that none holds shows where each ends.
-        end = next(character for character in map(chr, range(0xD800, 0x110000)) if character not in text)
-        text = "".join([text[start : stop - 1] + end for start, stop in pairwise(moved.offsets.tolist())])
-    return "".join(map(_in_file_context, batch.segments, _marked(moved, text).split(end)))
+def _in_file_contexts(batch: Batch) -> tuple[bytes, bool]:
+    """The marks go straight into the text of the whole output. Also says whether that has half a surrogate pair."""
+    if isinstance(batch.segments, TextLines):
+        return _marked(batch), False
+    contexts, moved = file_contexts(batch.segments), with_texts(batch, _in_place)
+    if Frame not in map(type, contexts) and count_lines(batch.text) == len(contexts):
+        return _marked(moved), has_surrogates(code_points(moved.text))
+    frames = [one if type(one) is Frame else _IN_PLACE if _in_place(one) else _ON_ONE_LINE for one in contexts]
+    _, befores, afters, escapes, _, _, are_literal = map(list, zip(*frames, strict=True))
+    # A character that no text holds is put round each that must be escaped once it has its marks.
+    characters = "".join([moved.text, *befores, *afters])
+    fence = next(character for character in map(chr, range(0xD800, 0x110000)) if character not in characters)
+    odd = [index for index, is_literal in enumerate(are_literal) if not is_literal]
+    for index in odd:
+        befores[index], afters[index] = befores[index] + fence, fence + afters[index]
+    encoded = _marked(within(moved, befores, afters))
+    pieces = encoded.split(fence.encode(errors="surrogatepass")) if odd else [encoded]
+    pieces[1::2] = [
+        escapes[index](piece.decode("utf-8", "surrogatepass")).encode("utf-8", "surrogatepass")
+        for index, piece in zip(odd, pieces[1::2], strict=True)
+    ]
+    return b"".join(pieces), has_surrogates(code_points(characters))
 
 
 def _in_place(file_context: object) -> bool:
@@ -101,21 +115,12 @@ def _in_place(file_context: object) -> bool:
     return isinstance(file_context, Original) and not (file_context.columns and file_context.columns.labelled)
 
 
-def _in_file_context(segment: Segment, text: str) -> str:
-    if isinstance(frame := segment.file_context, Frame):
-        return _escape(frame.before) + frame.escape(text) + _escape(frame.after)
-    return (text if _in_place(frame) else text.replace("\n", " ")) + "\n"
-
-
 def _escape(text: str) -> str:
     return text.translate(_ESCAPES) if "⟦" in text or "⟧" in text else text
 
 
-def _marked(batch: Batch, text: str) -> str:
-    return _marked_bytes(batch, text).decode(errors="surrogatepass")
-
-
-def _marked_bytes(batch: Batch, text: str) -> bytes:
+def _marked(batch: Batch) -> bytes:
+    text = batch.text
     if not len(batch.mwes):
         return _escape(text).encode(errors="surrogatepass")
     runs, codes = find_runs(batch), code_points(text)
