@@ -3,6 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from indicmwe.parallel import english
+from indicmwe.parallel.glosses import credited_senses, senses
 
 
 def test_words_part_at_hyphens_and_apostrophes_and_markup_is_none():
@@ -61,3 +62,10 @@ def test_a_known_word_settles_a_doubt():
 
 def test_function_words():
     assert english.content_stems("He has been to the US, hasn't he?") == (english.stem("US"),)
+
+
+def test_a_gloss_comes_apart_into_its_senses():
+    assert senses("help, aid; assist (someone) | back/support,") == ("help", "aid", "assist", "back", "support")
+    assert senses("माता और पिता") == ()
+    assert senses("attack or raid") == ("attack or raid",)
+    assert credited_senses("attack or raid") == ("attack", "raid")

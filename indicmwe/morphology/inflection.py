@@ -42,6 +42,7 @@ class Inflection:
                 # A verb's stem decides between its two sets of endings.
                 endings += [Ending(form, ending, is_bound or word_class != "verb", not is_bound) for form in forms]
             self.endings[word_class] = sorted(endings, key=lambda ending: -len(ending.old))
+        self._noun_endings = tuple({ending.old for ending in self.endings.get("noun", ())})
 
     def is_infinitive(self, word: str) -> bool:
         return bool(self.infinitive) and word.endswith(self.infinitive)
@@ -60,6 +61,8 @@ class Inflection:
 
     def singulars(self, word: str) -> list[str]:
         """The nouns that this word could be an inflection of."""
+        if not word.endswith(self._noun_endings):
+            return []
         return [word.removesuffix(old) + new for old, new in self.analyses(word, "noun") if len(word) > len(old) + 1]
 
     def analyses(self, word: str, word_class: str) -> list[tuple[str, str]]:

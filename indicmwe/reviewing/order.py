@@ -67,9 +67,10 @@ class Order:
         doubts *= np.minimum(1, _EASY_LENGTH / lengths).repeat(lengths_of(bounds))
         worth = np.bincount(row_of_each(bounds), self._worth(lessons, doubts), len(lengths))
         is_native = np.logical_or.reduceat(batch.flags & NATIVE > 0, tokens[:-1])
-        words, places = batch.words(), (first_place + batch.segment_of(tokens[:-1])).tolist()
+        words, places = batch.vocabulary.words, (first_place + batch.segment_of(tokens[:-1])).tolist()
         for i in np.flatnonzero(is_native & (lengths <= MAX_TOKENS) & (worth > self._floor)).tolist():
-            key, own = key_of(words[tokens[i] : tokens[i + 1]]), slice(bounds[i], bounds[i + 1])
+            key = key_of([words[word] for word in batch.types[tokens[i] : tokens[i + 1]].tolist()])
+            own = slice(bounds[i], bounds[i + 1])
             self._pool.setdefault(key, Prospect(key, places[i], lessons[own].copy(), doubts[own].copy()))
         if len(self._pool) > 2 * POOL and len(self._open()) > 2 * POOL:
             self._prune()

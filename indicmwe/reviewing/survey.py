@@ -1,7 +1,6 @@
 """Reads and ranks the text a piece at a time, so that a long one can be reviewed from the start."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 from indicmwe.core.errors import InputError
 from indicmwe.core.segment import Segment, in_batches
@@ -50,14 +49,10 @@ class TextSurvey:
             raise InputError(f"the text is over the limit of {MAX_SEGMENTS:,} lines", self.name, segments[0].line)
         self.is_read = not segments
         self.tags = self.tags | {mwe.tag: None for segment in segments for mwe in segment.mwes or ()}
-        return [
-            replace(
-                segment,
-                mwes=segment.mwes if self.tags else None,  # plain text reads as text that has no MWEs
-                file_context=segment.file_context if isinstance(segment.file_context, Rows) else None,
-            )
-            for segment in segments
-        ]
+        for segment in segments:
+            segment.mwes = segment.mwes if self.tags else None  # plain text reads as text that has no MWEs
+            segment.file_context = segment.file_context if isinstance(segment.file_context, Rows) else None
+        return segments
 
     def sentences(self, places: list[int]) -> dict[str, Sentence]:
         """Those of these segments, by their keys."""

@@ -37,7 +37,8 @@ def numbered_words(texts: Sequence[str], language: Language) -> tuple[list[str],
     bounds = bounds_of([len(text.split()) for text in texts])
 
     starts, ends = splitter.split(joined := WordText.of(chunks))
-    typed, token_ids = numbered(joined.cut(starts, ends))
+    lines = joined.text  # which is cut without a kernel, since the first run has none compiled yet
+    typed, token_ids = numbered(lines[start:end] for start, end in zip(starts.tolist(), ends.tolist(), strict=True))
     token_ids, bounds = _expanded(chunk_ids, bounds, token_ids, starts.searchsorted(joined.bounds))
 
     repaired = speller.repair(WordText.of(typed))
