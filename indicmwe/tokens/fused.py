@@ -9,7 +9,8 @@ import unicodedata
 from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import pairwise
+from itertools import groupby, pairwise
+from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -45,6 +46,9 @@ class Cutter:
         listed = {name: set(words.split()) for name, words in tables.items()}
         self._always_after = data_pattern(tables["always_after"], language.file("spelling.toml"))
         self._stems, self._safe_stems, self._real_words = listed["stems"], listed["safe_stems"], listed["real_words"]
+        self._stem_lengths = {  # by first letter
+            first: sorted(set(map(len, stems))) for first, stems in groupby(sorted(self._stems), itemgetter(0))
+        }
         self._openers, self._final_letters = listed["opening_words"], tables["final_letters"]
         self._non_joining = language.grammar["matching"]["non_joining_letters"]
         self._prefixes = set(language.grammar["words"]["separable_prefixes"].split())  # these make one word
@@ -127,10 +131,9 @@ class Cutter:
             yield _Proposal(cuts, "")
             return
         for cut in range(len(word) - 2, 1, -1):
-            first, rest = word[:cut], word[cut:]
-            is_final = first[-1] in self._final_letters
-            if first[-1] not in self._non_joining or first in self._prefixes:
+            if word[cut - 1] not in self._non_joining or word[:cut] in self._prefixes:
                 continue
+            first, rest, is_final = word[:cut], word[cut:], word[cut - 1] in self._final_letters
             if len(first) == 2 and not (is_final and (first in self._closers or first in self._openers)):
                 continue
             more = self._tail(rest)
@@ -142,7 +145,7 @@ class Cutter:
 
     def _verb_chain(self, word: str) -> Cuts:
         """The cuts in a stem, a helping verb and any further function words; none if it is something else."""
-        for cut in range(1, len(word) - 1):
+        for cut in self._stem_lengths.get(word[:1], ()):
             if word[:cut] in self._stems:
                 rest = word[cut:]
                 for end in range(len(rest), 1, -1):
