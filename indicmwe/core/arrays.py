@@ -113,9 +113,10 @@ def count_lines(text: str) -> int:
     return int(np.count_nonzero(code_points(text) == ord("\n")))
 
 
-def line_bounds(text: str) -> Array:
+def line_bounds(text: str | Array) -> Array:
     """Where each line starts, and where the last has ended. Each must have its line end."""
-    return np.concatenate([[0], (code_points(text) == ord("\n")).nonzero()[0] + 1])
+    codes = code_points(text) if isinstance(text, str) else text
+    return np.concatenate([[0], (codes == ord("\n")).nonzero()[0] + 1])
 
 
 def packed_lines(lines: Iterable[str]) -> Array:

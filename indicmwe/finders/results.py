@@ -4,7 +4,7 @@ A call for one sentence should cost little too, so the arrays are gone through b
 """
 
 from collections.abc import Iterator
-from itertools import islice, pairwise, repeat
+from itertools import islice, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -43,20 +43,22 @@ def describe(batch: Batch, table: MweTable) -> list[MWE]:
     return list(_one_by_one(batch, table, token_edges(batch)))
 
 
-def mwes_by_segment(batch: Batch, edges: Array | None = None) -> Iterator[list[MWE]]:
-    """Each list is made when it is asked for: a whole batch's objects would keep the garbage collector busy."""
-    mwes = _one_by_one(batch, batch.mwes, token_edges(batch) if edges is None else edges)
-    bounds = batch.mwes.firsts.searchsorted(batch.segment_bounds).tolist()
-    return ([*islice(mwes, stop - first)] for first, stop in pairwise(bounds))
+def mwes_by_segment(batch: Batch) -> Iterator[list[MWE]]:
+    return (line.mwes for line in tagged_lines(batch))
 
 
 def tagged_lines(batch: Batch, model: object = None) -> Iterator[TaggedLine]:
-    edges, segments = token_edges(batch), batch.segments
-    packed, bounds = edges.tobytes(), pairwise(batch.segment_bounds.tolist())
-    own_edges = (packed[_TOKEN_BYTES * first : _TOKEN_BYTES * stop] for first, stop in bounds)
-    fields = zip(line_numbers(segments), line_texts(segments), mwes_by_segment(batch, edges), strict=True)
+    """Each is made when it is asked for: a whole batch's objects would keep the garbage collector busy."""
+    edges, segments, of_edges = token_edges(batch), batch.segments, TaggedLine.of_edges
+    mwes, packed, stops = _one_by_one(batch, batch.mwes, edges), edges.tobytes(), batch.segment_bounds[1:]
     is_bare = isinstance(segments, Bulk) and not any(segments.file_contexts)
-    return map(TaggedLine.of_edges, fields, own_edges, repeat(None) if is_bare else segments, repeat(model))
+    columns = line_numbers(segments), line_texts(segments), repeat(None) if is_bare else segments
+    rows = zip(*columns, stops.tolist(), batch.mwes.firsts.searchsorted(stops).tolist(), strict=False)
+    first = done = 0
+    for line, text, segment, stop, up_to in rows:
+        fields = line, text, [*islice(mwes, up_to - done)] if up_to > done else []
+        yield of_edges(fields, packed[_TOKEN_BYTES * first : _TOKEN_BYTES * stop], segment, model)
+        first, done = stop, up_to
 
 
 def token_edges(batch: Batch) -> Array:
@@ -79,11 +81,12 @@ def _one_by_one(batch: Batch, table: MweTable, edges: Array) -> Iterator[MWE]:
         return iter(())
     texts, lemmas, kinds = details_of(batch, table)
     offsets = iter(edges.take(table.members, 0).ravel().tolist())
-    spans, kind_names = zip(offsets, offsets, strict=False), kind_table(batch.language).names[kinds].tolist()
-    rows = zip(table.labels.tolist(), table.sizes.tolist(), texts.words, lemmas.split("\n"), kind_names, strict=False)
+    spans = map(list, map(islice, repeat(zip(offsets, offsets, strict=False)), table.sizes.tolist()))
+    kind_names = kind_table(batch.language).names.take(kinds).tolist()
+    rows = zip(table.labels.tolist(), spans, texts.words, lemmas.split("\n"), kind_names, strict=False)
     fields = (
-        (tag, [*islice(spans, size)], text, given_lemma or lemma, given_kind or kind, source, gloss, odds)
-        for (tag, source, given_kind, given_lemma, gloss, odds, _), size, text, lemma, kind in rows
+        (tag, own_spans, text, given_lemma or lemma, given_kind or kind, source, gloss, odds)
+        for (tag, source, given_kind, given_lemma, gloss, odds, _), own_spans, text, lemma, kind in rows
     )
     return map(tuple.__new__, repeat(MWE), fields)  # thrice as fast as MWE(...)
 

@@ -49,7 +49,9 @@ def _codes_of_segments(batch: Batch) -> dict[int, str]:
     types, which = np.unique(batch.types[foreign], return_inverse=True)
     of_words = objects(list(map(_code_of_word, batch.vocabulary.typed.take(types))))[which]
     segments, firsts = np.unique(batch.segment_of(foreign), return_index=True)
-    has_native = np.diff(bounds_of(batch.flags & NATIVE > 0)[batch.segment_bounds])[segments] > 0
+    counts = lengths_of(batch.segment_bounds)[segments]
+    flags = batch.flags[ranges(batch.segment_bounds[segments], counts)]
+    has_native = np.bitwise_or.reduceat(flags, bounds_of(counts)[:-1]) & NATIVE > 0
     differs = np.append(False, of_words[1:] != of_words[:-1])
     differs[firsts] = False
     # Letters are counted only in a line whose words disagree.

@@ -33,6 +33,7 @@ class Inflection:
         # For each word class, the most specific first: ending of the lemma, after a consonant only, endings of forms
         self._paradigms: dict[str, list[tuple[str, bool, list[str]]]] = {}
         self.endings: dict[str, list[Ending]] = {}  # the longest first
+        self._by_last_letter: dict[tuple[str, str], list[Ending]] = {}
         for word_class, table in tables["endings"].items():
             self._paradigms[word_class], endings = [], []
             for left in sorted(table, key=len, reverse=True):
@@ -43,6 +44,13 @@ class Inflection:
                 endings += [Ending(form, ending, is_bound or word_class != "verb", not is_bound) for form in forms]
             self.endings[word_class] = sorted(endings, key=lambda ending: -len(ending.old))
         self._noun_endings = tuple({ending.old for ending in self.endings.get("noun", ())})
+
+    def _endings_in(self, letter: str, word_class: str) -> list[Ending]:
+        """Those that a word with this last letter may have."""
+        if (letter, word_class) not in self._by_last_letter:
+            endings = self.endings.get(word_class, ())
+            self._by_last_letter[letter, word_class] = [one for one in endings if one.old[-1:] in ("", letter)]
+        return self._by_last_letter[letter, word_class]
 
     def is_infinitive(self, word: str) -> bool:
         return bool(self.infinitive) and word.endswith(self.infinitive)
@@ -69,7 +77,7 @@ class Inflection:
         """Each ending the word may have, longest first, with the ending of the dictionary form it implies."""
         return [
             (old, new)
-            for old, new, after_consonant, after_other in self.endings.get(word_class, ())
+            for old, new, after_consonant, after_other in self._endings_in(word[-1:], word_class)
             if word.endswith(old, 1) and (after_consonant if word[-len(old) - 1] in self.consonants else after_other)
         ]
 

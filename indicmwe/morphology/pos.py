@@ -21,7 +21,7 @@ from indicmwe.language.language import Language
 from indicmwe.language.pos import PosTagset, pos_map, recognise_pos_tagset
 from indicmwe.tokens.batch import Batch
 
-_RULED_OUT = np.iinfo(np.int16).min
+_RULED_OUT, _NO_LIMIT = np.iinfo(np.int16).min, np.iinfo(np.int16).max
 
 
 class PosTagger:
@@ -33,7 +33,10 @@ class PosTagger:
     def tag(self, batch: Batch, *, use_given: bool = True) -> Array:
         scores = self._scorer.scores(observe_words(batch, self._facts))
         if use_given and has_tags(batch.segments):
-            np.copyto(scores[:, : len(batch.language.pos)], _RULED_OUT, where=~given_pos(batch).possible)
+            (_, possible), which = _of_distinct_tags(batch)
+            ceilings = np.full((len(possible), scores.shape[1]), _NO_LIMIT, scores.dtype)
+            ceilings[:, : possible.shape[1]][~possible] = _RULED_OUT
+            np.minimum(scores, ceilings.take(which, 0), out=scores)  # whole rows, which is far faster than a mask
         pos = self._decoder.best_labels(scores, batch.sentence_bounds)[0]
         # A corpus holds few of the marks that exist.
         np.putmask(pos, batch.flags & PUNCTUATION > 0, batch.language.pos.ids["SYM"])
@@ -54,9 +57,15 @@ def _choices(pos: PosTagset, tagset: str | None, tag: str) -> tuple[int, int]:
 
 def given_pos(batch: Batch) -> GivenPos:
     """What the segments' own tags say of each token."""
+    (likeliest, possible), which = _of_distinct_tags(batch)
+    return GivenPos(likeliest[which], possible.take(which, 0))
+
+
+def _of_distinct_tags(batch: Batch) -> tuple[GivenPos, Array]:
+    """With the place of each token's tag among them."""
     pos, (tags, which) = batch.language.pos, _numbered_tags(batch)
     likeliest, bits = np.array([_choices(pos, *tag) for tag in tags], np.int64).reshape(-1, 2).T
-    return GivenPos(likeliest[which], (bits[:, None] >> np.arange(len(pos)) & 1 > 0).take(which, 0))
+    return GivenPos(likeliest, bits[:, None] >> np.arange(len(pos)) & 1 > 0), which
 
 
 def _numbered_tags(batch: Batch) -> tuple[list[tuple[str | None, str]], Array]:

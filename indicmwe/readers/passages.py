@@ -29,7 +29,8 @@ class Passage:
 
     def __init__(self, text: str, first_number: int, sentences: Array | None = None) -> None:
         self.text, self.first_number = text, first_number
-        self.codes, self.bounds = code_points(text), line_bounds(text)
+        self.codes = code_points(text)
+        self.bounds = line_bounds(self.codes)
         self.lines = CellSpans(self.codes, self.bounds[:-1], self.bounds[1:] - 1)
         # (sentences + 1,) lines. Those that follow the last sentence belong to the next passage.
         self.sentences = np.array([0, len(self.lines)]) if sentences is None else sentences

@@ -29,16 +29,17 @@ def make_view(batch: Batch, peeled: dict[int, list[Span]]) -> View | None:
         counts = is_seen.astype(np.int64)
         counts[list(peeled)] = list(map(len, peeled.values()))
         places = np.arange(len(batch)).repeat(counts)
-    types, starts, ends = batch.types[places], batch.starts[places], batch.ends[places]
+    types, starts, ends = batch.types.take(places), batch.starts.take(places), batch.ends.take(places)
+    flags = batch.flags.take(places)
     if peeled:
         pieces = np.isin(places, list(peeled))
         spans = np.array([span for token in sorted(peeled) for span in peeled[token]]) + starts[pieces, None]
         starts[pieces], ends[pieces] = spans.T
         types[pieces] = batch.vocabulary.intern([batch.text[start:end] for start, end in spans.tolist()])
+        flags[pieces] = batch.vocabulary.flags[types[pieces]] | flags[pieces] & PROTECTED
 
     seen = copy(batch)
-    seen.types, seen.starts, seen.ends = types, starts, ends
-    seen.flags = batch.vocabulary.flags[types] | batch.flags[places] & PROTECTED
+    seen.types, seen.starts, seen.ends, seen.flags = types, starts, ends, flags
     seen.segment_bounds = places.searchsorted(batch.segment_bounds)
     seen.sentence_bounds = distinct(places.searchsorted(batch.sentence_bounds))
     if isinstance(table := batch.segments, SegmentTable) and table.tokens:
@@ -97,8 +98,7 @@ def share_analysis(batch: Batch) -> None:
     batch.pos, batch.reading_ids = np.full(len(batch), symbol), np.zeros(len(batch), np.int64)
     hidden = (batch.flags & HIDDEN).nonzero()[0]
     batch.reading_ids[hidden] = batch.readings.intern(batch.types[hidden], batch.pos[hidden])
-    is_own = ~peeled_marks(batch)
-    own = slice(None) if is_own.all() else is_own  # a slice copies nothing
+    own = ~peeled_marks(batch) if len(places) + len(hidden) > len(batch) else slice(None)  # a slice copies nothing
     batch.pos[places[own]], batch.reading_ids[places[own]] = seen.pos[own], seen.reading_ids[own]
 
 
