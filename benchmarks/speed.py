@@ -26,6 +26,7 @@ GOLD = {"hi": ["hi/news-train"], "ur": ["ur/news"]}
 LETTERS = {"hi": [chr(code) for code in range(0x915, 0x939)], "ur": list("بپتٹجچدرسشفقکگلمنہ")}
 SAMPLED = 20  # the baseline remembers nothing, so it is timed on every twentieth line
 RARE = 32  # uses of a word
+WIDENING = {"hi": (2, 1), "ur": (1, 2)}  # every so many lines come again, with so many letters changed in a rare word
 
 
 def tagging(path, *options, jobs=1):
@@ -45,19 +46,21 @@ def text(language):
 
 
 def wide_text(language):
-    """With the vocabulary of a crawl: half as long again, by lines whose rare words have another first letter."""
+    """As a crawl is: shuffled, and with many more distinct words, here by lines whose rare words start otherwise."""
 
     def lines():
-        chance, letters = random.Random(0), LETTERS[language]
-        counts = Counter(word for line in lines_of(text(language)) for word in line.split())
-        for index, line in enumerate(lines_of(text(language))):
-            yield line
-            if index % 2:
-                rare = (counts[word] < RARE and word[0] in letters for word in line.split())
-                pairs = zip(line.split(), rare, strict=True)
-                yield " ".join(chance.choice(letters) + word[1:] if is_rare else word for word, is_rare in pairs)
+        chance, letters, (step, changed) = random.Random(0), LETTERS[language], WIDENING[language]
+        own = list(lines_of(text(language)))
+        counts = Counter(word for line in own for word in line.split())
 
-    return made(work / f"wide.{language}.txt", lines)
+        def varied(word):
+            is_rare = counts[word] < RARE and word[0] in letters
+            return "".join(chance.choices(letters, k=changed)) + word[changed:] if is_rare else word
+
+        own += [" ".join(map(varied, line.split())) for line in own[::step]]
+        return chance.sample(own, len(own))
+
+    return made(work / f"crawl.{language}.txt", lines)
 
 
 def every(step, path):
@@ -165,13 +168,20 @@ def start_up():
 
 
 def first_run():
-    command, folder = tagging(every(SAMPLED, text("hi"))), work / "empty-cache"
-    environment, extra = os.environ | {"NUMBA_CACHE_DIR": str(folder)}, []
-    for _ in range(3):
-        shutil.rmtree(folder, ignore_errors=True)
-        first, later = run(command, env=environment), run(command, env=environment)
-        extra.append(Timed(first.seconds - later.seconds, first.megabytes))
-    show("the first run, beyond a later one", extra)
+    """After an install, and then without what that compiled, as on another processor."""
+    folder = work.resolve() / "installed"
+    shutil.rmtree(folder, ignore_errors=True)
+    run([*PYTHON, "-m", "pip", "install", "--no-deps", "--target", folder, Path(__file__).parent.parent])
+    command = [*PYTHON, "-P", "-m", "indicmwe", "tag", every(SAMPLED, text("hi"))]
+    environment = os.environ | {"PYTHONPATH": str(folder)}
+    for name, deleted in ("the first run", "__pycache__"), ("the same, with nothing compiled", "*"):
+        extra = []
+        for _ in range(arguments.runs):
+            for file in folder.glob(f"indicmwe/{deleted}/*.arrays"):
+                file.unlink()
+            first, later = run(command, env=environment), run(command, env=environment)
+            extra.append(Timed(first.seconds - later.seconds, first.megabytes))
+        show(f"{name}, beyond a later one", extra)
 
 
 def lexicon():
