@@ -6,7 +6,10 @@ import numpy as np
 
 from indicmwe.core.arrays import Array, bounds_of, lengths_of, row_of_each
 from indicmwe.core.jit import kernel, numeric
+from indicmwe.core.lanes import prefetch
 from indicmwe.parallel.sides import Side
+
+_ROWS_AHEAD, _CELLS_PER_CACHE_LINE = 8, 16
 
 
 class Cells(NamedTuple):
@@ -18,30 +21,46 @@ class Cells(NamedTuple):
     english_words: Array
 
 
+class _Rows(NamedTuple):
+    """An element for each source token, with those of one word together."""
+
+    words: Array
+    first_cells: Array
+    first_columns: Array  # English tokens
+    widths: Array
+
+
 def cells_of(source: Side, english: Side) -> Cells:
     bounds = bounds_of(lengths_of(source.bounds) * lengths_of(english.bounds))
     # Room for as many couples as cells costs no memory until it is written to.
     cells = Cells(np.empty(bounds[-1], np.uint32), bounds, *(np.empty(bounds[-1], np.uint32) for _ in range(2)))
     latest = np.full(english.words.max(initial=0) + 1, -1, np.int32)
     by_word = source.words.argsort(kind="stable")
-    count = _number_couples(source, english, by_word, row_of_each(source.bounds), latest, cells)
+    pairs = row_of_each(source.bounds)[by_word]
+    widths = lengths_of(english.bounds)[pairs]
+    first_cells = bounds[pairs] + (by_word - source.bounds[pairs]) * widths
+    rows = _Rows(source.words[by_word], first_cells, english.bounds[pairs], widths)
+    count = _number_couples(rows, english.words, latest, cells)
     return cells._replace(source_words=cells.source_words[:count], english_words=cells.english_words[:count])
 
 
 @kernel
 @numeric
-def _number_couples(source: Side, english: Side, by_word: Array, pair_of: Array, latest: Array, cells: Cells) -> int:
+def _number_couples(rows: _Rows, english_words: Array, latest: Array, cells: Cells) -> int:
     """All tokens of one source word come together, so its couples need no hash table, and lie side by side.
 
     `latest` has each English word's latest couple, which is with this source word if it is not before `first`.
     """
     count, first, word = 0, 0, -1
-    for token in by_word:
-        if source.words[token] != word:
-            first, word = count, source.words[token]
-        pair = pair_of[token]
-        columns = english.words[english.bounds[pair] : english.bounds[pair + 1]]
-        row = cells.couples[cells.bounds[pair] + (token - source.bounds[pair]) * len(columns) :]
+    for i in range(len(rows.words)):
+        ahead = min(i + _ROWS_AHEAD, len(rows.words) - 1)  # one word's rows lie all over the corpus
+        for j in range(0, rows.widths[ahead], _CELLS_PER_CACHE_LINE):
+            prefetch(english_words, rows.first_columns[ahead] + j)
+            prefetch(cells.couples, rows.first_cells[ahead] + j)
+        if rows.words[i] != word:
+            first, word = count, rows.words[i]
+        columns = english_words[rows.first_columns[i] : rows.first_columns[i] + rows.widths[i]]
+        row = cells.couples[rows.first_cells[i] :]
         for j in range(len(columns)):
             other = columns[j]
             if latest[other] < first:
