@@ -17,6 +17,7 @@ from indicmwe.core import jit
 from indicmwe.core.arrays import Array, Arrays, bounds_of, joined_rows, objects
 from indicmwe.core.data import over_defaults, read_toml
 from indicmwe.core.errors import InputError, check_choice
+from indicmwe.core.lanes import AHEAD, prefetch
 from indicmwe.core.mwe import NO_MWES, Label, MweTable
 from indicmwe.core.stretches import row_around
 from indicmwe.core.tagset import FinderSettings, compound_tag
@@ -69,7 +70,7 @@ class TemplateFinder:
         self._shapes = [self._shape(text, gloss) for text, gloss in tables["templates"].items()]
         if len(self._shapes) > _MOST_TEMPLATES:
             raise InputError(f"expected at most {_MOST_TEMPLATES} templates", path)
-        self._anchors = sum({self._bits[shape.items[-shape.offsets.start]] for shape in self._shapes})
+        self._anchors = np.array([self._bits[shape.items[-shape.offsets.start]] for shape in self._shapes], np.int64)
         self._items = np.array([item for shape in self._shapes for item in self._items_of(shape)], _ITEM)
         self._item_bounds = bounds_of([len(shape.items) for shape in self._shapes])
         self._number_endings = {"", *language.words("number_endings")}
@@ -164,17 +165,21 @@ class TemplateFinder:
 
 
 @jit.kernel
-def _find_shapes(
-    tokens: TokenColumns, classes: Arrays, keys: Arrays, shapes: tuple[int, Array, Array], found: Array
-) -> int:
+def _find_shapes(tokens: TokenColumns, classes: Arrays, keys: Arrays, shapes: Arrays, found: Array) -> int:
     """List the anchors that any shape fits round, with a bit for each of those, and count them."""
     (of_type, of_pos), (anchors, items, item_bounds) = classes, shapes
-    count, types, pos = 0, tokens.types, tokens.pos
+    count, types, any_anchor = 0, tokens.types, 0
+    for shape in range(len(anchors)):
+        any_anchor |= anchors[shape]
     for anchor in range(len(types)):
-        if not (of_type[np.uint64(types[anchor])] | of_pos[np.uint64(pos[anchor])]) & anchors:
+        prefetch(of_type, types[np.uint64(min(anchor + AHEAD, len(types) - 1))])
+        bits = of_type[np.uint64(types[anchor])] | of_pos[np.uint64(tokens.pos[anchor])]
+        if not bits & any_anchor:
             continue
         fitting = 0
-        for shape in range(len(item_bounds) - 1):
+        for shape in range(len(anchors)):
+            if not bits & anchors[shape]:
+                continue
             own = items[item_bounds[shape] : item_bounds[shape + 1]]
             first, last = anchor + own[0]["offset"], anchor + own[-1]["offset"]
             if first >= 0 and last < len(types) and _fits(tokens, classes, keys, own, anchor):

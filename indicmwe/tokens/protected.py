@@ -52,7 +52,7 @@ def _compiled() -> Any:
 
 def group_of(word: str) -> str | None:
     """Which sort of protected span a token is, if any."""
-    match = _compiled().fullmatch(word)
+    match = _compiled().fullmatch(word, concurrent=False)
     return match.lastgroup if match else None
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 from itertools import chain, pairwise
 from typing import Any
 
@@ -75,7 +75,7 @@ class Splitter:
 
     def _spans(self, chunks: list[str]) -> list[list[Span]]:
         """For chunks of any sort. What they need to know of words is asked for all at once."""
-        find = self._token.finditer
+        find = partial(self._token.finditer, concurrent=False)  # else it lets go of the GIL for each token
         spans = [[match.span() for match in find(chunk)] for chunk in chunks]
         several = [i for i, own in enumerate(spans) if len(own) > 1]
 
