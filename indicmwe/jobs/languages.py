@@ -43,7 +43,7 @@ def by_language(batch: Batch, annotator: Callable[[str], Callable[[Sequence[Segm
 
 def _codes_of_segments(batch: Batch) -> dict[int, str]:
     """Of those that are in another language with a model."""
-    foreign = np.flatnonzero(batch.flags & FOREIGN)
+    foreign = np.flatnonzero(batch.flags & FOREIGN > 0)
     if not len(foreign):
         return {}
     types, which = np.unique(batch.types[foreign], return_inverse=True)

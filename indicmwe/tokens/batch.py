@@ -60,7 +60,7 @@ class Batch:
 
     def broken_lines(self) -> list[int]:
         """The lines in which spaces have been put inside words, as Moses and PDF readers do."""
-        segments = self.segment_of((self.flags & FRAGMENT).nonzero()[0])
+        segments = self.segment_of((self.flags & FRAGMENT > 0).nonzero()[0])
         return list(map(line_numbers(self.segments).__getitem__, dict.fromkeys(segments.tolist())))
 
     def text_of(self, segment: int) -> str:

@@ -85,16 +85,17 @@ class Cutter:
         """The spans of the words in each typed word that holds several, by its index."""
         candidates = {i: spellings.word(i) for i in self._candidates(spellings)}
         cuts = zip(candidates, self._cuts(list(candidates.values())), strict=True)
-        typed_cuts = {i: self._as_typed(words[i], candidates[i], own) for i, own in cuts if own}
+        typed_cuts = {i: self._as_typed(words.word(i), candidates[i], own) for i, own in cuts if own}
         for i in words.holding(self._always_after):
-            mark = self._always_after.search(words[i])
-            if mark and len(rest := words[i][mark.end() :]) > 1 and rest[0].isalpha():
+            mark = self._always_after.search(word := words.word(i))
+            if mark and len(rest := word[mark.end() :]) > 1 and rest[0].isalpha():
                 typed_cuts[i] = [mark.end()]
-        spans = {i: list(pairwise([0, *own, len(words[i])])) for i, own in typed_cuts.items() if own}
-        with_marks = words.holding(_ZERO_WIDTH)
-        for i, count in zip(with_marks, self._known.counts([words[i] for i in with_marks]), strict=True):
-            if not count and len(parts := self._at_zero_width(words[i])) > 1:
-                spans[i] = [span for start, end in parts for span in self._within(words[i], start, end)]
+        spans = {i: list(pairwise([0, *own, len(words.word(i))])) for i, own in typed_cuts.items() if own}
+        marked = {i: words.word(i) for i in words.holding(_ZERO_WIDTH)}
+        marked = {i: word for i, word in marked.items() if _parting_marks(word)}
+        for (i, word), count in zip(marked.items(), self._known.counts(list(marked.values())), strict=True):
+            if not count and len(parts := self._at_zero_width(word)) > 1:
+                spans[i] = [span for start, end in parts for span in self._within(word, start, end)]
         return spans
 
     def _within(self, word: str, start: int, end: int) -> list[Span]:
@@ -192,9 +193,7 @@ class Cutter:
 
         Gives each group's start and end, and its length if it is known.
         """
-        marks = [match.span() for match in _ZERO_WIDTH.finditer(typed) if _may_part_words(typed, match)]
-        if not marks:
-            return []
+        marks = _parting_marks(typed)
         starts, ends = [0, *(end for _, end in marks)], [*(start for start, _ in marks), len(typed)]
         groups = [
             (first, last)
@@ -215,6 +214,10 @@ class Cutter:
             found.append((starts[first], ends[end - 1], length))
             end = first
         return found[::-1]
+
+
+def _parting_marks(typed: str) -> list[Span]:
+    return [match.span() for match in _ZERO_WIDTH.finditer(typed) if _may_part_words(typed, match)]
 
 
 def _may_part_words(typed: str, mark: re.Match[str]) -> bool:

@@ -58,10 +58,15 @@ def given_tokens(
 
 def peeled(batch: Batch, splitter: Splitter) -> dict[int, list[Span]]:
     """The given tokens that are a word with marks attached, as annotation tools export them."""
-    words = batch.vocabulary.words
+    vocabulary = batch.vocabulary
 
-    def has_marks(start: int) -> Array:
-        return np.array([bool(splitter.word_and_marks(word)) for word in words[start:]], bool)
+    def spans_of_types(start: int) -> Array:
+        words = vocabulary.typed.since(start)
+        spans = np.empty(len(words), object)
+        for i, own in splitter.words_and_marks(dict(enumerate(words))).items():
+            spans[i] = own
+        return spans
 
-    tokens = batch.vocabulary.facts(peeled, has_marks)[batch.types].nonzero()[0].tolist()
-    return {at: splitter.word_and_marks(words[batch.types[at]]) for at in tokens}
+    spans = vocabulary.facts((peeled, "spans"), spans_of_types)
+    tokens = vocabulary.facts(peeled, lambda start: spans[start:].astype(bool))[batch.types].nonzero()[0]
+    return dict(zip(tokens.tolist(), spans[batch.types[tokens]].tolist(), strict=True))

@@ -1,7 +1,7 @@
 """Cuts a chunk of text, which is a run of characters without white space, into tokens."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property, lru_cache, partial
 from itertools import chain, pairwise
 from typing import Any
@@ -93,25 +93,24 @@ class Splitter:
             spans[i] = self._attach_dots(spans[i], tokens, [keys.get(token, "") for token in tokens])
         return spans
 
-    def word_and_marks(self, token: str) -> list[Span]:
-        """The spans in a token that is one word with punctuation round it; none for any other token.
+    def words_and_marks(self, tokens: Mapping[int, str]) -> dict[int, list[Span]]:
+        """The spans in those tokens that are one word with punctuation round it, under their numbers."""
+        likely = {
+            number: token
+            for number, token in tokens.items()
+            if len(token) > 1 and not token.isascii() and not is_plain_word(token[0] + token[-1])
+        }
+        spans = zip(likely, self._spans(list(likely.values())), strict=True) if likely else ()
+        return {number: own for number, own in spans if len(own) > 1 and self._is_word_and_marks(likely[number], own)}
 
-        A dot is left on, since it may end an abbreviation, unless the word can be none.
-        """
-        if len(token) < 2 or is_plain_word(token[0] + token[-1]) or token.isascii():
-            return []
-        (spans,) = self._spans([token])
+    def _is_word_and_marks(self, token: str, spans: list[Span]) -> bool:
+        """A dot is left on, since it may end an abbreviation, unless the word can be none."""
         words = [token[start:end] for start, end in spans]
         marks = [word for word in words if not is_plain_word(word)]
         if len(words) - len(marks) != 1 or not marks or not self._peels.issuperset(map(self._key, marks)):
-            return []
-        return (
-            spans
-            if "." not in marks
-            or len(words[0]) > _LONGEST_ABBREVIATION
-            or self._key(words[0]) in self._language.words("whole_words")
-            else []
-        )
+            return False
+        is_long = len(words[0]) > _LONGEST_ABBREVIATION
+        return "." not in marks or is_long or self._key(words[0]) in self._language.words("whole_words")
 
     def _joins(self, chunk: str, spans: list[Span]) -> Iterator[Span]:
         """The words that there may be, the longer first.

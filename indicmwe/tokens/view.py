@@ -96,7 +96,7 @@ def share_analysis(batch: Batch) -> None:
     (seen, places), symbol = batch.view, batch.language.pos.ids["SYM"]
     batch.readings = batch.view.batch.readings
     batch.pos, batch.reading_ids = np.full(len(batch), symbol), np.zeros(len(batch), np.int64)
-    hidden = (batch.flags & HIDDEN).nonzero()[0]
+    hidden = (batch.flags & HIDDEN > 0).nonzero()[0]
     batch.reading_ids[hidden] = batch.readings.intern(batch.types[hidden], batch.pos[hidden])
     own = ~peeled_marks(batch) if len(places) + len(hidden) > len(batch) else slice(None)  # a slice copies nothing
     batch.pos[places[own]], batch.reading_ids[places[own]] = seen.pos[own], seen.reading_ids[own]
@@ -110,7 +110,7 @@ def for_finders(batch: Batch) -> Batch:
         return batch
     gaps, lengths = np.append(seen.starts[:1], seen.starts[1:] - seen.ends[:-1]), seen.ends - seen.starts
     if batch.view:
-        hidden = (batch.flags & HIDDEN).nonzero()[0]
+        hidden = (batch.flags & HIDDEN > 0).nonzero()[0]
         widths = batch.ends[hidden] - batch.starts[hidden]
         kept = ~in_group(batch, hidden, MARKUP)
         gaps = np.append(gaps, 0)

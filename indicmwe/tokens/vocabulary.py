@@ -215,7 +215,9 @@ class Readings(Inventory):
     def keys_since(self, start: int) -> WordText:
         """Of the words of the readings from this id on."""
         first, latest = self._latest_keys
-        return latest if start == first and len(latest) == len(self) - start else self._keys_of(self.types[start:])
+        if start != first or len(latest) != len(self) - start:
+            self._latest_keys = start, (latest := self._keys_of(self.types[start:]))
+        return latest
 
     def _keys_of(self, types: Array) -> WordText:
         return self.vocabulary.folded.take(types, self.vocabulary.key_hashes[types])

@@ -126,7 +126,7 @@ class ReduplicationFinder:
 
     def _share(self, batch: Batch, first: int, last: int) -> Label | None:
         """10-10 रुपये is ten rupees each; 2-2 से is a score."""
-        left, _, right, following = _keys(batch, np.arange(first, last + 2))
+        left, right, following = (batch.vocabulary.folded.word(batch.types[at]) for at in (first, last, last + 1))
         is_share = left == right and batch.flags[last + 1] & NATIVE
         return _SHARE if is_share and following not in self._pairs.words["after_scores"] else None
 
