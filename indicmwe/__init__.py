@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from indicmwe.tasks.train import train as train
     from indicmwe.web.server import review as review
 
-__version__ = "0.3.0.dev0"
+__version__ = "0.3.0"
 
 # Imported on first use, so that each command loads only what it needs.
 _HOMES = {

@@ -1,6 +1,9 @@
-"""A small job runs the kernels as plain Python, and must get what a large one gets from their machine code."""
+"""Kernels give the same as plain Python and as machine code, and a wheel has that code ready."""
 
 import random
+import shutil
+import subprocess
+import sys
 
 import pytest
 from conftest import ROOT
@@ -33,3 +36,17 @@ def test_plain_python_and_machine_code_agree(code, monkeypatch):
     monkeypatch.setattr(jit, "_characters_left_to_interpret", 10**9)
     plain = tagger.afresh()
     assert list(map(plain.tag, lines)) == [line._replace(line=1) for line in compiled]
+
+
+def test_a_wheel_comes_with_all_that_tagging_compiles(tmp_path):
+    build = pytest.importorskip("hatchling.builders.wheel")
+    (wheel,) = build.WheelBuilder(str(ROOT)).build(directory=str(tmp_path), versions=["standard"])
+    shutil.unpack_archive(wheel, site := tmp_path / "site", "zip")
+    for code in ODD_WORDS:
+        (tmp_path / f"{code}.txt").write_text("\n".join(word_salads(code)), "utf-8")
+    inputs = [tmp_path / "hi.txt", tmp_path / "ur.txt", ROOT / "examples/hindi.cupt", ROOT / "examples/parallel.tsv"]
+    for format in "inline", "jsonl", "cupt":
+        command = [sys.executable, "-m", "indicmwe", "tag", *inputs, "--format", format]
+        assert b"MWE_IP" in subprocess.run(command, cwd=site, capture_output=True, check=True).stdout
+    assert list(site.glob("indicmwe/_compiled/*.arrays"))
+    assert [file.name for file in site.glob("indicmwe/__pycache__/*.arrays")] == []

@@ -25,6 +25,7 @@ WORD = (1 << 64) - 1
 @pytest.mark.parametrize("model", sorted(FIXTURES.glob("format-*.model")), ids=lambda path: path.stem)
 def test_a_model_of_each_format_gives_what_it_always_gave(model):
     """They were trained on examples/hindi.cupt with --learn-pos, and one with --lang mr, which has no folder.
+    The one with facts was given arbitrary word facts and weights for looks, and then adapted with --base.
 
     The .tsv files of formats 1 and 2 are from version 0.2.0. Never make a released format's files again.
     """
