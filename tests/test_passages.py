@@ -44,7 +44,7 @@ def column_lines(words):
     return [*(f"{word}\tNN" for word in words), ""]
 
 
-@given(st.lists(st.text("a\t 😀\0", max_size=6), min_size=1, max_size=6))
+@given(st.lists(st.text("a1१\t 😀\0", max_size=6), min_size=1, max_size=6))
 def test_a_grid_has_the_cells_of_each_row(rows):
     grid, cut = Grid(Passage(*texts_of(rows), 1).lines), [row.split("\t") for row in rows]
     assert grid.widths.tolist() == list(map(len, cut))
@@ -52,6 +52,8 @@ def test_a_grid_has_the_cells_of_each_row(rows):
         cells, wanted = grid.column(index).take(grid.widths > index), [row[index] for row in cut if len(row) > index]
         assert cells.strings() == cells.numbered().strings() == wanted
         assert cells.equal("a").tolist() == [cell == "a" for cell in wanted]
+        assert cells.start_with("a1").tolist() == [cell.startswith("a1") for cell in wanted]
+        assert cells.are_digits().tolist() == list(map(str.isdigit, wanted))
 
 
 @given(st.lists(st.text("a \t\xa0$", max_size=3), max_size=12), st.integers(1, 4))

@@ -204,10 +204,13 @@ class WordStore:
         bounds = self._bounds.rows
         return text_of(self._codes.rows[bounds.item(index) : bounds.item(index + 1) - 1])
 
-    def strings(self) -> list[str]:
+    def strings(self, alike: "WordStore | None" = None) -> list[str]:
         """All of them. Tagging itself needs only a few, for which there are `take` and `word`."""
         if (start := len(self._strings)) < len(self._bounds.rows) - 1:
             words = self.since(start).words
+            if alike:  # most words are the same in both, and one string then serves, which saves memory
+                others = alike.strings()[start:]
+                words = [other if other == word else word for word, other in zip(words, others, strict=False)]
             self._strings[start : start + len(words)] = words
         return self._strings
 

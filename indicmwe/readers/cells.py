@@ -1,12 +1,13 @@
 """The cells of many rows as spans of code points, so that none needs a string of its own."""
 
+import sys
 from collections.abc import Sequence
 from itertools import pairwise
 
 import numpy as np
 
 from indicmwe.core import jit
-from indicmwe.core.arrays import Array, bounds_of, lengths_of
+from indicmwe.core.arrays import Array, bounds_of, code_points, lengths_of
 from indicmwe.core.bulk import Categories, GivenTokens
 from indicmwe.core.hashing import Numbering, span_hashes
 from indicmwe.core.segment import Segment
@@ -16,7 +17,7 @@ _SPACE = ord(" ")
 
 
 class CellSpans:
-    """Some character follows each."""
+    """A delimiter or a line end follows each."""
 
     def __init__(self, codes: Array, starts: Array, ends: Array) -> None:
         self.codes, self.starts, self.ends = codes, starts, ends
@@ -40,17 +41,24 @@ class CellSpans:
     def are_empty(self) -> Array:
         return self.starts == self.ends
 
-    def start_with(self, prefix: str) -> Array:
-        places = (self.ends - self.starts >= len(prefix)).nonzero()[0]
-        for offset, character in enumerate(prefix):
-            if not len(places := places[self.codes[self.starts[places] + offset] == ord(character)]):
-                break
-        mask = np.zeros(len(self), bool)
-        mask[places] = True
+    def are_digits(self) -> Array:
+        """As `str.isdigit`. For the usual one or two, the first and the last character tell."""
+        first, last = self.codes.take(self.starts), self.codes.take(self.ends - 1)
+        mask = (np.maximum(first - ord("0"), last - ord("0")) < 10) & (self.ends - self.starts <= 2)
+        if len(others := (~mask).nonzero()[0]):
+            mask[others] = list(map(str.isdigit, self.take(others).strings()))
         return mask
 
+    def start_with(self, prefix: str) -> Array:
+        return self._hold_at_start(prefix, sys.maxsize)
+
     def equal(self, word: str) -> Array:
-        return self.start_with(word) & (self.ends - self.starts == len(word))
+        return self._hold_at_start(word, len(word))
+
+    def _hold_at_start(self, prefix: str, longest: int) -> Array:
+        mask = np.empty(len(self), bool)
+        _mark_prefixes(self.codes, self.starts, self.ends, code_points(prefix), longest, mask)
+        return mask
 
     def or_else(self, others: "CellSpans", mask: Array) -> "CellSpans":
         """With the others, which are of the same text, under the mask."""
@@ -62,6 +70,16 @@ class CellSpans:
         new, starts, ends = WordText.of(strings), self.starts.copy(), self.ends.copy()
         starts[places], ends[places] = new.starts + len(self.codes), new.ends + len(self.codes)
         return CellSpans(np.concatenate([self.codes, new.codes]), starts, ends)
+
+
+@jit.kernel
+def _mark_prefixes(codes: Array, starts: Array, ends: Array, prefix: Array, longest: int, mask: Array) -> None:
+    for cell in range(len(mask)):
+        start, same = starts[cell], 0
+        if codes[np.uint64(start)] == prefix[0] and len(prefix) <= ends[cell] - start <= longest:
+            while same < len(prefix) and codes[np.uint64(start + same)] == prefix[same]:
+                same += 1
+        mask[cell] = same == len(prefix)
 
 
 class Grid:

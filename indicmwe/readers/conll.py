@@ -107,11 +107,14 @@ class _ConllReader:
         tags = tags.or_else(grid.column(UPOS), tags.equal(UNTAGGED)).take(tokens)
         counts, own_texts = lengths_of(tokens.searchsorted(rows.bounds)), list(map(_text_among, comments))
         texts, given = sentences_of(grid.column(FORM).take(tokens), counts, tags.numbered(), own_texts)
-        bodies = rows.texts(passage)
-        contexts = list(map(Rows, comments, bodies, repeat(COLUMNS[MARKS] in self._columns)))
         are_new = ["\n# newdoc" in "\n".join(["", *own]) for own in comments]
-        given = given._replace(lemmas_in=_lemmas)
-        return SegmentTable(texts, rows.numbers.tolist(), contexts, are_new, len(passage.text), given)
+        table = SegmentTable(texts, rows.numbers.tolist(), [None] * len(texts), are_new, tokens=given)
+        if file.options.keeps_rows:
+            table.file_contexts = list(
+                map(Rows, comments, rows.texts(passage), repeat(COLUMNS[MARKS] in self._columns))
+            )
+            table.size, table.tokens = len(passage.text), given._replace(lemmas_in=_lemmas)
+        return table
 
 
 class _RowsAt(NamedTuple):
@@ -207,9 +210,10 @@ def _pos_column(file: InputFile, columns: list[str]) -> int:
 
 def _token_rows(grid: Grid, rows: _RowsAt, file: InputFile) -> Array:
     """Those that are no range rows or empty nodes."""
-    (names, numbers), words = grid.column(ID).numbered(), grid.column(FORM)
-    is_token = np.array(list(map(str.isdigit, names)))[numbers]
+    ids, words = grid.column(ID), grid.column(FORM)
+    is_token = ids.are_digits()
     if (is_odd := ~is_token | words.are_empty()).any():
+        names, numbers = ids.numbered()
         is_faulty = np.array([not _ID.fullmatch(name) for name in names])[numbers] | words.are_empty()
         for row in (is_faulty & rows.in_sentences_with(is_odd)).nonzero()[0][:1]:
             found = f"{names[numbers[row]]!r} and {words.take(row[None]).strings()[0]!r}"

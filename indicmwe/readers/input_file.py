@@ -26,6 +26,7 @@ class ReadOptions:
     only_unmark: bool = False  # a file that inline output could be is read as lines, whatever else it looks like
     errors: str | None = None  # for invalid bytes, strict or replace; None where the user has no such option
     promptly: bool = False  # someone may be waiting for the answer to what a pipe has brought so far
+    keeps_rows: bool = True  # of .cupt and CoNLL, with their lemmas; to do without them is quicker
 
 
 def never() -> bool:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 
 import numpy as np
 
@@ -68,6 +68,7 @@ def _lemmas(original: Original) -> list[str]:
     return [(row and row[1]) or UNTAGGED for row in rows]
 
 
+@lru_cache(1)  # a passage is asked about twice
 def _words_and_tags(passage: Passage) -> tuple[CellSpans, CellSpans]:
     """Of each line. One that is no row has an empty word."""
     edges = np.empty((4, len(passage.lines)), np.int64)

@@ -6,14 +6,13 @@ from typing import NamedTuple
 import numpy as np
 
 from indicmwe.core import jit
-from indicmwe.core.arrays import HASH_MULTIPLIER, Array, Growing, code_points, ranges
+from indicmwe.core.arrays import HASH_MULTIPLIER, IS_SPACE, Array, Growing, code_points, ranges
 from indicmwe.core.hashing import Numbering
 from indicmwe.core.lanes import AHEAD, prefetch
 from indicmwe.core.word_text import WordText
 from indicmwe.tokens.batch import Tokens
 from indicmwe.tokens.protected import spans_with_spaces
 
-_IS_SPACE = np.strings.isspace(np.arange(0x3002, dtype=np.uint32).view("U1"))  # there is none above U+3000
 _START, _LENGTH, _TYPE = range(3)  # the columns of a chunk's pieces, and of the tokens made of them
 _INNER_SPACE = 0x110000  # no character; it keeps a protected span in one chunk
 _MOST_CHUNKS = 400_000  # since few words can make any number of them
@@ -81,7 +80,7 @@ class ChunkTable:
             inside = ranges(*np.array([(start, end - start) for start, end in spaced]).T)
             codes[inside[codes[inside] == ord(" ")]] = _INNER_SPACE
         hashes, (starts, ends) = np.empty(most, np.uint64), np.empty((2, most), np.int64)
-        count = _find_chunks(codes, _IS_SPACE, hashes, starts, ends)
+        count = _find_chunks(codes, IS_SPACE, hashes, starts, ends)
         if len(self._ids) > _MOST_CHUNKS:
             self._forget()
 

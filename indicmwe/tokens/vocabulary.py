@@ -102,11 +102,11 @@ class Vocabulary(Inventory):
 
     @property
     def spellings(self) -> list[str]:
-        return self.spelt.strings()
+        return self.spelt.strings(self.typed)
 
     @property
     def keys(self) -> list[str]:
-        return self.folded.strings()
+        return self.folded.strings(self.typed)
 
     @property
     def key_hashes(self) -> Array:

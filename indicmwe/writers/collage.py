@@ -9,7 +9,7 @@ from indicmwe.core import jit
 from indicmwe.core.arrays import Array, bounds_of
 from indicmwe.core.lanes import load, store
 from indicmwe.core.word_text import WordText
-from indicmwe.writers.utf_8 import encoded_spans, has_surrogates
+from indicmwe.writers.utf_8 import as_written, encoded_spans
 
 _STRIDE = 32  # bytes that are copied at once
 
@@ -20,7 +20,6 @@ class Collage:
     def __init__(self, places: int) -> None:
         self._pieces = np.zeros(places, np.int64)  # the number of each place's text; 0 is the empty one
         self._encoded, self._lengths, self._count = [np.zeros(0, np.uint8)], [np.zeros(1, np.int64)], 1
-        self._has_surrogates = False
 
     def put(self, places: Array, texts: Sequence[str], which: Array | None = None) -> None:
         """Each place gets its text, or the one that `which` names for it. A single text goes to all."""
@@ -33,7 +32,6 @@ class Collage:
         self._encoded.append(encoded)
         self._lengths.append(lengths)
         self._count += len(starts)
-        self._has_surrogates |= has_surrogates(codes)
 
     def texts(self, bounds: Array) -> list[str]:
         """Of the stretches of places between these bounds."""
@@ -45,8 +43,7 @@ class Collage:
         return self._utf_8()[0].decode(errors="surrogatepass")
 
     def written(self) -> str | bytes:
-        """UTF-8, unless it may have half a surrogate pair."""
-        return self.text() if self._has_surrogates else self._utf_8()[0]
+        return as_written(self._utf_8()[0])
 
     def _utf_8(self) -> tuple[bytes, Array]:
         """With the size of each place."""

@@ -44,8 +44,7 @@ def given_rows(batch: Batch, marks: Categories, conllu: bool) -> tuple[Collage, 
     out.put(bounds[:-1], ["\n".join([*_comments(context, line, conllu), more]) for context, line, more in rows])
     out.put(bounds[1:][filled] - 1, ["\n"])
 
-    names, numbers = grid.column(ID).numbered()
-    token_rows = np.array(list(map(str.isdigit, names)), bool)[numbers].nonzero()[0]
+    token_rows = grid.column(ID).are_digits().nonzero()[0]
     tokens = np.full(len(owners), -1)  # of each row
     tokens[token_rows] = batch.per_token(np.array([one is not _NOTHING for one in contexts], bool)).nonzero()[0]
     is_undecided = np.zeros(len(contexts), bool)

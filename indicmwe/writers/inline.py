@@ -27,7 +27,7 @@ from indicmwe.readers.contexts import Frame, Original
 from indicmwe.tokens.batch import Batch
 from indicmwe.writers.contexts import with_texts, within
 from indicmwe.writers.terminal import in_colour
-from indicmwe.writers.utf_8 import has_surrogates, utf_8_of_spans
+from indicmwe.writers.utf_8 import as_written, utf_8_of_spans
 from indicmwe.writers.writer import WriteOptions, Written
 
 _ESCAPES = str.maketrans({"⟦": "⟦(⟧", "⟧": "⟦)⟧"})
@@ -76,23 +76,21 @@ def numbers_of_split(batch: Batch, runs: Runs) -> tuple[Array, Array]:
 
 
 def write_inline(batch: Batch, options: WriteOptions) -> Written:
-    encoded, is_faulty = _in_file_contexts(batch)
-    if not (options.coloured or is_faulty):
-        return encoded
-    text = encoded.decode(errors="surrogatepass")
+    encoded = _in_file_contexts(batch)
     if not options.coloured:
-        return text
+        return as_written(encoded)
+    text = encoded.decode(errors="surrogatepass")
     runs = find_runs(batch)
     return in_colour(text, batch.mwes.take(runs.mwes[runs.bounds[:-1]]).tags())
 
 
-def _in_file_contexts(batch: Batch) -> tuple[bytes, bool]:
-    """The marks go straight into the text of the whole output. Also says whether that has half a surrogate pair."""
+def _in_file_contexts(batch: Batch) -> bytes:
+    """The marks go straight into the text of the whole output."""
     if isinstance(batch.segments, TextLines):
-        return _marked(batch), False
+        return _marked(batch)
     contexts, moved = file_contexts(batch.segments), with_texts(batch, _in_place)
     if Frame not in map(type, contexts) and count_lines(batch.text) == len(contexts):
-        return _marked(moved), has_surrogates(code_points(moved.text))
+        return _marked(moved)
     frames = [one if type(one) is Frame else _IN_PLACE if _in_place(one) else _ON_ONE_LINE for one in contexts]
     _, befores, afters, escapes, _, _, are_literal = map(list, zip(*frames, strict=True))
     # A character that no text holds is put round each that must be escaped once it has its marks.
@@ -107,7 +105,7 @@ def _in_file_contexts(batch: Batch) -> tuple[bytes, bool]:
         escapes[index](piece.decode("utf-8", "surrogatepass")).encode("utf-8", "surrogatepass")
         for index, piece in zip(odd, pieces[1::2], strict=True)
     ]
-    return b"".join(pieces), has_surrogates(code_points(characters))
+    return b"".join(pieces)
 
 
 def _in_place(file_context: object) -> bool:
@@ -123,20 +121,21 @@ def _marked(batch: Batch) -> bytes:
     text = batch.text
     if not len(batch.mwes):
         return _escape(text).encode(errors="surrogatepass")
-    runs, codes = find_runs(batch), code_points(text)
-    starts, ends = runs.starts, runs.ends
-    if len(brackets := (codes | 1 == _CLOSING).nonzero()[0]):  # either; each grows by two characters
-        codes, starts, ends = code_points(_escape(text)), *(at + 2 * brackets.searchsorted(at) for at in (starts, ends))
+    runs, escaped = find_runs(batch), _escape(text)
+    starts, ends, size = runs.starts, runs.ends, len(escaped)
+    if size > len(text):  # each bracket, of either kind, has grown by two characters
+        brackets = (code_points(text) | 1 == _CLOSING).nonzero()[0]
+        starts, ends = (at + 2 * brackets.searchsorted(at) for at in (starts, ends))
     marks, which = _marks(batch, runs)
     # The output is spans of the text and of the marks. Each run has the text before it, a bracket, itself, its marks.
     ends = np.maximum.accumulate(np.append(0, ends))  # of the run before each
     starts, openings = np.maximum(starts, ends[:-1]), runs.bounds + 3 * np.arange(len(runs.bounds))
     pieces = np.zeros(openings[-1] + 1, np.int64)
     pieces[np.arange(len(which)) + 3 * row_of_each(runs.bounds) + 3] = which
-    firsts, stops = (marks.starts + len(codes))[pieces], (marks.ends + len(codes))[pieces]
-    firsts[openings], stops[openings] = ends, np.append(starts, len(codes))
+    firsts, stops = (marks.starts + size)[pieces], (marks.ends + size)[pieces]
+    firsts[openings], stops[openings] = ends, np.append(starts, size)
     firsts[openings[:-1] + 2], stops[openings[:-1] + 2] = starts, ends[1:]
-    return utf_8_of_spans(np.concatenate([codes, marks.codes]), firsts, stops)
+    return utf_8_of_spans(code_points(escaped + marks.text), firsts, stops)
 
 
 def _marks(batch: Batch, runs: Runs) -> tuple[WordText, Array]:

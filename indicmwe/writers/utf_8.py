@@ -11,6 +11,7 @@ from indicmwe.core.lanes import load, store
 from indicmwe.core.word_text import text_of
 
 _WIDEST = 4  # bytes
+_OPENS_SURROGATE = b"\xed"
 
 
 def utf_8_of_spans(codes: Array, starts: Array, ends: Array) -> bytes:
@@ -24,8 +25,9 @@ def encoded_spans(codes: Array, starts: Array, ends: Array) -> tuple[Array, Arra
     return out[: _encode(codes, starts, ends, encoded, bounds, out, sizes)], sizes
 
 
-def has_surrogates(codes: Array) -> bool:
-    return bool(codes.max(initial=0) >= 0xD800 and (codes >> 11 == 0xD800 >> 11).any())
+def as_written(encoded: bytes) -> str | bytes:
+    """What may have half a surrogate pair is no UTF-8, and so goes back to being a text."""
+    return encoded.decode(errors="surrogatepass") if _OPENS_SURROGATE in encoded else encoded
 
 
 def are_line_breaks_or_controls(codes: Array) -> Array:
