@@ -15,7 +15,7 @@ import numpy as np
 P = ParamSpec("P")
 R = TypeVar("R")
 
-_characters_left_to_interpret = 2500
+_characters_left_to_interpret = 1200  # which takes about as long as starting Numba
 _new_parts: list[Callable[..., Any]] = []  # those that Numba has not been told of
 _registering = Lock()
 
