@@ -12,6 +12,7 @@ import indicnlp
 import numpy as np
 from indicnlp.normalize import indic_normalize
 
+from indicmwe.core import jit
 from indicmwe.core.arrays import Array, code_points
 from indicmwe.core.data import Tables, data_pattern
 from indicmwe.core.errors import InputError
@@ -73,6 +74,8 @@ class Keys:
 
     def spell_and_fold(self, typed: WordText) -> tuple[WordText, WordText]:
         """As `spellings` and `fold`, but the words that are settled go only through the language's own patterns."""
+        if not jit.is_compiling():  # then sorting the words takes longer than it saves
+            return self.spellings(typed), WordText.of(self.fold(typed.words))
         is_unsettled = self._settled.others(typed)
         if with_drops := typed.holding(self._dropped):
             is_unsettled[with_drops] = True
