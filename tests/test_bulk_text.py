@@ -1,5 +1,6 @@
 """Lines, words and bytes that are handled in bulk come out as they would one by one."""
 
+import json
 import pickle
 
 import numpy as np
@@ -17,6 +18,10 @@ from indicmwe.core.word_text import WordStore, WordText
 from indicmwe.crf.features import string_attributes
 from indicmwe.language.keys import Keys
 from indicmwe.pipeline import Tagger
+from indicmwe.readers.input_file import InputFile, ReadOptions
+from indicmwe.readers.json_fields import read_field
+from indicmwe.readers.tally import Tally
+from indicmwe.writers.collage import Collage
 from indicmwe.writers.utf_8 import utf_8_of_spans
 
 quick = settings(derandomize=True, max_examples=60, deadline=None)
@@ -38,6 +43,34 @@ def test_spans_are_written_as_python_encodes_them(words):
     text = WordText.of(words)
     written = utf_8_of_spans(text.codes, text.starts[::-1].copy(), text.ends[::-1].copy())
     assert written == "".join(reversed(words)).encode(errors="surrogatepass")
+
+
+@quick
+@given(st.lists(st.tuples(ODD_TEXT, st.integers(0, 30)), min_size=1, max_size=4), st.lists(st.integers(0, 9)))
+def test_a_collage_is_its_pieces_end_to_end(repeated, choices):
+    texts = [text * times for text, times in repeated]
+    out, which = Collage(2 * len(choices)), np.array(choices, np.int64) % len(texts)
+    out.put(2 * np.arange(len(which)), texts, which)
+    assert out.texts(2 * np.arange(len(which) + 1)) == [texts[i] for i in which]
+
+
+@quick
+@given(st.lists(st.text('कa "\\\n⟦u27e6', max_size=6), min_size=3, max_size=3), st.booleans(), st.integers(0, 2))
+def test_a_json_field_is_found_whatever_stands_round_it(texts, is_ascii, place):
+    members = [("id", texts[1]), ("inner", {"text" * (place % 2): texts[2]})]
+    members.insert(place, ("text", texts[0]))
+    line = json.dumps(dict(members), ensure_ascii=is_ascii)
+    (segment,) = read_field([line], InputFile("file", [line], ReadOptions(field="text"), False, Tally("file")))
+    frame, marked = segment.file_context, f"⟦{segment.text}|X⟧"
+    assert json.loads(frame.around(marked)) == dict(members) | {"text": f"⟦{texts[0]}|X⟧"}
+    assert not frame.is_literal or frame.escape(marked) == marked
+
+
+def test_a_result_cuts_the_same_tokens_from_any_kind_of_batch(hindi):
+    texts = ["डॉ. ए. के. शर्मा ने <b>काम</b> किया।\nधीरे-धीरे", "", "😀 मदद की"]
+    wanted = [hindi.analyse([Segment(text)]).words() for text in texts]
+    for lines in (hindi.pipe(texts), hindi.pipe([*texts, ["मदद"]]), map(hindi.tag, texts)):
+        assert [pickle.loads(pickle.dumps(line)).tokens for line in lines][:3] == wanted
 
 
 @quick

@@ -104,3 +104,8 @@ def test_the_first_fault_is_reported_after_the_sentences_before_it():
         for segments in read_conll(texts_of(lines), file_of(lines, annotated=True)):
             seen += [segment.text for segment in segments]
     assert seen == ["a b", "c"]
+
+
+def test_a_flood_of_blank_lines_comes_in_small_passages():
+    sizes = [len(passage) for passage in passages(["\n" * 50_000], file_of([]))]
+    assert sum(sizes) == 50_000 > 2 * max(sizes)

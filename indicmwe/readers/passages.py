@@ -20,6 +20,7 @@ from indicmwe.readers.input_file import MAX_SENTENCE_CHARACTERS, InputFile
 T = TypeVar("T")
 
 MAX_SENTENCE_ROWS = 100_000
+_MOST_SENTENCES = 10_000  # in a passage, though each be only a blank line
 _LONG_SENTENCE = 1_000_000  # characters
 _CUT_PER_TAGGED = 100  # characters that take as long to cut as one takes to tag
 
@@ -131,7 +132,8 @@ def passages(
         if text and len(held) > _LONG_SENTENCE and 4 * len(more) < len(held) and not file.paused():
             continue
         jit.expect(len(more) // _CUT_PER_TAGGED)
-        passage = Passage(held + more, number)
+        held, more = held + more, ""
+        passage = Passage(held, number)
         is_last = passage.are_blank() | passage.hold(*closers)
         passage.sentences = np.append(0, is_last.nonzero()[0] + 1)
         error = _cut_before_overlong(passage, file)
@@ -139,12 +141,13 @@ def passages(
             passage.sentences = grouped(passage)
         if not text and not error and passage.sentences[-1] < len(is_last):
             passage.sentences = np.append(passage.sentences, len(is_last))
-        done = int(passage.sentences[-1])
-        if done:
-            yield passage
+        for first in range(0, len(passage), _MOST_SENTENCES):
+            yield passage.part(first, min(first + _MOST_SENTENCES, len(passage)))
         if error:
             raise error
-        held, more, number = passage.text[passage.bounds[done] :], "", number + done
+        done = int(passage.sentences[-1])
+        held, number = held[passage.bounds[done] :], number + done
+        del passage  # so that a long sentence's code points are not there twice
 
 
 def _cut_before_overlong(passage: Passage, file: InputFile) -> InputError | None:
