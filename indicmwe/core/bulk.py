@@ -9,8 +9,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from indicmwe.core.arrays import Array, bounds_of, objects, ranges
+from indicmwe.core.arrays import Array, bounds_of, code_points, objects, ranges
 from indicmwe.core.segment import CHARACTERS_PER_SEGMENT, Segment
+from indicmwe.core.word_text import WordText
 
 BULK_CHARACTERS = 450_000  # in a batch; more than of segments, since these take less memory
 _CONTEXT_WEIGHT = 1 / 8  # of a character that is only kept, against one that is tagged
@@ -125,10 +126,11 @@ class SegmentTable(Bulk):
             for text, line, context, is_new in zip(*self._columns(), strict=True)
         ]
         if tokens := self.tokens:
-            starts, ends, tags = tokens.starts.tolist(), tokens.ends.tolist(), tokens.tags and tokens.tags.strings()
+            origins = self.offsets[:-1].repeat(tokens.counts)
+            words = WordText.cut_from(code_points(self.text), origins + tokens.starts, origins + tokens.ends).words
+            starts, tags = tokens.starts.tolist(), tokens.tags and tokens.tags.strings()
             for segment, (first, stop) in zip(segments, pairwise(bounds_of(tokens.counts).tolist()), strict=True):
-                text, segment.starts = segment.text, starts[first:stop]
-                segment.words = [text[start:end] for start, end in zip(segment.starts, ends[first:stop], strict=True)]
+                segment.words, segment.starts = words[first:stop], starts[first:stop]
                 segment.tags = None if tags is None else tags[first:stop]
                 segment.lemmas = tokens.lemmas_in(segment.file_context) if tokens.lemmas_in else None
         return segments

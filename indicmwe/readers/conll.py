@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, pairwise, repeat
+from itertools import groupby, islice, pairwise, repeat
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -82,7 +82,7 @@ class _ConllReader:
         yield passage.part(first, len(passage))
 
     def read(self, passage: Passage) -> Sequence[Segment]:
-        is_comment, file = passage.lines.start_with("#"), self._file
+        is_comment = passage.lines.start_with("#")
         rows, notes = passage.where(~is_comment & ~passage.are_blank()), passage.where(is_comment)
         row_counts = passage.counts(rows)
         filled = row_counts.nonzero()[0]  # the others are only comments or blank lines
@@ -92,12 +92,11 @@ class _ConllReader:
             return []
         comments[0][:0] = self.comments
         lines = (passage.sentences[:-1] + passage.counts(notes) + passage.first_number)[filled]
-        table = self._table(passage, _RowsAt(rows, bounds_of(row_counts[filled]), lines), comments)
-        segments = [_with_mwes(segment, file) for segment in table] if file.annotated else table
+        segments = self._sentences(passage, _RowsAt(rows, bounds_of(row_counts[filled]), lines), comments)
         self.comments = left  # only now, since a faulty passage is read again
         return segments
 
-    def _table(self, passage: Passage, rows: "_RowsAt", comments: list[list[str]]) -> SegmentTable:
+    def _sentences(self, passage: Passage, rows: "_RowsAt", comments: list[list[str]]) -> Sequence[Segment]:
         file = self._file
         self._columns = self._columns or _usual_columns(file.head + passage.line_texts(rows.lines[: rows.bounds[1]]))
         self._pos_column = self._pos_column or _pos_column(file, self._columns)
@@ -109,12 +108,14 @@ class _ConllReader:
         texts, given = sentences_of(grid.column(FORM).take(tokens), counts, tags.numbered(), own_texts)
         are_new = ["\n# newdoc" in "\n".join(["", *own]) for own in comments]
         table = SegmentTable(texts, rows.numbers.tolist(), [None] * len(texts), are_new, tokens=given)
+        is_marked = COLUMNS[MARKS] in self._columns
         if file.options.keeps_rows:
-            table.file_contexts = list(
-                map(Rows, comments, rows.texts(passage), repeat(COLUMNS[MARKS] in self._columns))
-            )
+            table.file_contexts = list(map(Rows, comments, rows.texts(passage), repeat(is_marked)))
             table.size, table.tokens = len(passage.text), given._replace(lemmas_in=_lemmas)
-        return table
+        if not file.annotated:
+            return table
+        cells = iter(grid.column(MARKS if is_marked else MISC).take(tokens).numbered().strings())
+        return [_with_mwes(segment, list(islice(cells, len(segment.words or ()))), file) for segment in table]
 
 
 class _RowsAt(NamedTuple):
@@ -150,7 +151,7 @@ def _comments_up_to(passage: Passage, notes: Array, stops: Array) -> list[list[s
 
 
 def _lemmas(rows: Rows) -> list[str]:
-    return rows.token_cells(LEMMA)
+    return [cells[LEMMA] for row in rows.rows if (cells := row.split("\t", LEMMA + 1))[ID].isdigit()]
 
 
 def _text_among(comments: list[str]) -> str | None:
@@ -221,12 +222,12 @@ def _token_rows(grid: Grid, rows: _RowsAt, file: InputFile) -> Array:
     return is_token.nonzero()[0]
 
 
-def _with_mwes(segment: Segment, file: InputFile) -> Segment:
+def _with_mwes(segment: Segment, last_cells: list[str], file: InputFile) -> Segment:
     file_context: Rows = segment.file_context
     if file_context.marked:
-        marks = file_context.token_cells(MARKS)
+        marks = last_cells
     elif any(comment.startswith(COUNT_COMMENT) for comment in file_context.comments):
-        marks = [cell.partition(MISC_KEY)[2].partition("|")[0] or "*" for cell in file_context.token_cells(MISC)]
+        marks = [cell.partition(MISC_KEY)[2].partition("|")[0] or "*" for cell in last_cells]
     else:
         from indicmwe.readers.treebank import derive  # every run imports this file, to recognise the format
 

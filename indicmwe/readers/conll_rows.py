@@ -1,6 +1,5 @@
 """The columns of CoNLL-U and .cupt, which their reader, their writer and the treebank rules share."""
 
-from itertools import compress
 from typing import NamedTuple
 
 CONLLU_COLUMNS = ["ID", "FORM", "LEMMA", "UPOS", "XPOS", "FEATS", "HEAD", "DEPREL", "DEPS", "MISC"]
@@ -23,11 +22,6 @@ class Rows(NamedTuple):
     @property
     def rows(self) -> list[str]:
         return self.text.split("\n")[:-1]
-
-    def token_cells(self, column: int) -> list[str]:
-        """Without range rows and empty nodes."""
-        cells, width = self.text.replace("\n", "\t").split("\t"), len(CONLLU_COLUMNS) + self.marked
-        return list(compress(cells[column::width], map(str.isdigit, cells[ID::width])))
 
 
 def text_of(rows: list[str]) -> str:
