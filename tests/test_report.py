@@ -103,7 +103,7 @@ def test_direction_follows_each_lines_script():
 @given(batches())
 def test_coloured_output_is_inline_output_with_colours(batch):
     coloured = write_coloured(batch)
-    assert re.sub("\x1b\\[[0-9;]*m", "", coloured) == write_inline(batch, WriteOptions())
+    assert re.sub("\x1b\\[[0-9;]*m", "", coloured).encode() == write_inline(batch, WriteOptions())
     assert ("\x1b" in coloured) == bool(len(batch.mwes))
 
 

@@ -20,6 +20,7 @@ from indicmwe.readers.sample import FILE_CHARACTERS, first_segments
 from indicmwe.readers.source import Source, bulk_batches, open_source
 from indicmwe.writers.containers import reframed
 
+_ONLY_TEXT_AND_MWES = ("inline", "joined", "jsonl")  # is what these write of a .cupt
 _COLUMNS = [attrgetter(column.name) for column in fields(Segment)]
 
 
@@ -58,7 +59,9 @@ def read_blocks(job: Job, file: int, path: Path) -> Iterator[Block]:
     warnings: list[str] = []
     size_left = size_of(path)
     try:
-        source = open_source(path, replace(job.read, language=models.language), warn=warnings.append)
+        keeps_rows = bool(job.write.container) or job.write.format not in _ONLY_TEXT_AND_MWES
+        options = replace(job.read, language=models.language, keeps_rows=keeps_rows)
+        source = open_source(path, options, warn=warnings.append)
         read_so_far = len(warnings)
         language = _FileLanguage(models, source, warnings.append)
         bytes_per_character = _bytes_per_character(source, path)

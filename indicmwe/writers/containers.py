@@ -18,7 +18,6 @@ from indicmwe.readers.input_file import ReadOptions
 from indicmwe.readers.lines import is_stream
 from indicmwe.writers.writer import WriteOptions
 
-_ONLY_TEXT_AND_MWES = ("inline", "joined", "jsonl")  # is what these write of a .cupt
 _CSV_LIST = "csv list"  # the container of a table that is written as TSV
 
 
@@ -34,8 +33,7 @@ def write_options(path: StrPath | None, format: str | None, joiner: str, min_cou
 def reading_for(writing: WriteOptions, path: StrPath | None, reading: ReadOptions) -> ReadOptions:
     """What such an output asks of the readers. A `path` of None is a folder."""
     only_unmark = writing.converting and writing.format == "text" and writing.container in ("", "tsv")
-    keeps_rows = bool(writing.converting or writing.container) or writing.format not in _ONLY_TEXT_AND_MWES
-    return replace(reading, only_unmark=only_unmark, promptly=bool(path and is_stream(path)), keeps_rows=keeps_rows)
+    return replace(reading, only_unmark=only_unmark, promptly=bool(path and is_stream(path)))
 
 
 def _container_of_name(path: StrPath | None, format: str) -> str:
