@@ -213,13 +213,13 @@ def consonants(text: str) -> str:
 
 def is_verb(base: str, known: Container[str]) -> bool:
     """Whether this dictionary form is that of an irregular verb, or has a verb's ending in one of the `known` words."""
-    return base in _irregular_bases() or any(map(known.__contains__, _verb_forms(base)))
+    forms = filter(known.__contains__, _with_verb_endings(base))
+    return base in _irregular_bases() or any(lemma(form, (base,)) == base for form in forms)
 
 
 @lru_cache(_REMEMBERED_WORDS)
-def _verb_forms(base: str) -> list[str]:
-    forms = (rest + ending for rest in (base, base[:-1], base + base[-1:]) for ending in _listed("verb_endings"))
-    return [form for form in forms if lemma(form, (base,)) == base]
+def _with_verb_endings(base: str) -> list[str]:
+    return [rest + ending for rest in (base, base[:-1], base + base[-1:]) for ending in _listed("verb_endings")]
 
 
 @cache
