@@ -5,7 +5,6 @@
 Each figure is for reading, tagging and writing in one process, after start-up.
 """
 
-import gc
 import json
 import tempfile
 import time
@@ -18,7 +17,10 @@ from xml.sax.saxutils import escape
 from common import argument_parser, raw_lines
 
 import indicmwe
+from indicmwe.core.garbage import collect_rarely
 from indicmwe.formats import OUTPUT_FORMATS
+from indicmwe.jobs.blocks import read_blocks
+from indicmwe.jobs.job import Job
 from indicmwe.language.recognition import language_of_text
 from indicmwe.readers.input_file import ReadOptions
 from indicmwe.readers.source import open_source
@@ -79,9 +81,12 @@ def time_writers(tagger, path, folder):
 
 
 def time_reader(tagger, path, options):
-    writer, started = make_writer(WriteOptions()), time.process_time()
-    for batch in tagger.batches(open_source(path, options).segments):
-        writer.render(batch)
+    job = Job(language=tagger.model.language.code, read=options)
+    job.check()  # which loads the model
+    writer, started = make_writer(job.write), time.process_time()
+    for block in read_blocks(job, 0, path):
+        assert not block.report.errors, block.report.errors
+        writer.render(tagger.annotate(block.segments))
     return time.process_time() - started
 
 
@@ -102,7 +107,7 @@ if __name__ == "__main__":
     parser = argument_parser(__doc__)
     parser.add_argument("--words", type=int, default=2_000_000)
     arguments = parser.parse_args()
-    gc.set_threshold(200_000)  # as `indicmwe tag` does
+    collect_rarely()  # as `indicmwe tag` does
     with tempfile.TemporaryDirectory() as name:
         folder, words = Path(name), 0
         with (sample := folder / "sample").open("w", encoding="utf-8") as file:
