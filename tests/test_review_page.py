@@ -192,7 +192,9 @@ def test_a_reload_returns_to_the_sentence_and_two_tabs_lose_nothing(review, visi
     expect(one.page.locator("#marks .chip")).to_have_text(["NE"])
     assert one.text() == other.text() == text
 
+    other.page.route("**/api/save", lambda route: route.abort())  # or the refusal might come between the two keys
     other.press("8 Enter")
+    other.page.unroute("**/api/save")
     expect(other.page.locator("#saved")).to_have_text("Not saved")
     expect(other.page.locator("#marks .chip")).to_have_text(["NE"])
     assert [mwe.tag for line in indicmwe.read(one.corpus) for mwe in line.mwes] == ["MWE_NE"]
