@@ -105,7 +105,7 @@ def test_numbers_stay_while_their_table_grows():
 def test_a_filter_passes_all_its_keys_and_few_others():
     own, others = np.random.default_rng(0).integers(1, 2**64, (2, 3000), np.uint64)
     words = key_filter(own)
-    assert may_hold(words, own).all() and may_hold(words, others).mean() < 0.15
+    assert may_hold(words, own).all() and may_hold(words, others).mean() < 0.1
 
 
 def test_a_tagger_is_sound_after_an_interruption(hindi, monkeypatch):

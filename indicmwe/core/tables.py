@@ -40,13 +40,13 @@ class KeyTable:
 
     def rows(self, keys: Array) -> Array:
         rows = np.empty(keys.shape, np.uint32)
-        _look_up(keys.ravel(), self.slots, self.shift, rows.ravel())
+        _look_up(keys.ravel(), *self.arrays, rows.ravel())
         return rows
 
 
 def key_filter(keys: Array) -> Array:
     """A Bloom filter, for `may_hold`. It stays in the processor's cache, as a large table does not."""
-    words = np.zeros(1 << (len(keys) // 16).bit_length(), np.uint64)
+    words = np.zeros(1 << (len(keys) // 8).bit_length(), np.uint64)
     np.bitwise_or.at(words, (keys >> _FILTER_SHIFT).view(np.int64) & len(words) - 1, _filter_bits(keys))
     return words
 
@@ -68,7 +68,7 @@ class WordTable:
         """`of` makes these two arrays, which can be stored."""
         self.hashes, self.numbers = sorted_hashes, numbers
         self.keys = KeyTable(sorted_hashes)
-        self.arrays: WordArrays = self.keys.slots, self.keys.shift, numbers
+        self.arrays: WordArrays = *self.keys.arrays, numbers
 
     @classmethod
     def of(cls, numbers: Mapping[str, int], dtype: type = np.int64) -> Self:

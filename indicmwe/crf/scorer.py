@@ -65,7 +65,7 @@ class Scorer:
 
     def _add(self, features: Features, places: Array, columns: Array, margins: Array, pos: Array, sums: Array) -> None:
         work = np.empty((3, (len(places) + 1) * min(len(sums), _TOKENS_AT_ONCE) + KEYS_AHEAD), np.uint64)
-        model = self._filter, self._table.slots, self._table.shift, self._weights, self._width
+        model = self._filter, *self._table.arrays, self._weights, self._width
         _add_weights(columns, margins, pos, features.layout, places, model, work, sums.ravel())
 
 
